@@ -1,0 +1,1 @@
+"""See and handle a linear regression in any terminal."""

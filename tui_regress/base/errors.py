@@ -1,0 +1,20 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A way to settle an ambiguous file: reading options to change, which the app offers as a choice."""
+
+    label: str
+    options: Mapping[str, object]
+
+
+class InputError(ValueError):
+    """A file, formula or value that cannot be used. The message is one line and names the cause."""
+
+    def __init__(self, message: str, remedies: Iterable[Remedy] = ()) -> None:
+        super().__init__(message)
+        self.remedies = tuple(remedies)

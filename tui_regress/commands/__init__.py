@@ -1,0 +1,1 @@
+"""Keys become commands, and commands make new states."""

@@ -1,0 +1,1 @@
+"""Tables of data, the shipped samples and simulation."""

@@ -1,0 +1,1 @@
+"""The frozen state of an exploration, and everything derived from it."""
