@@ -1,0 +1,176 @@
+"""What a formula learns from the rows (levels, polynomials, omissions), and the design matrix that follows."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.text import shorten
+from tui_regress.data.table import Table, TextColumn
+from tui_regress.formula.coding import Coding, Indicators, Orthogonal, Powers, Zero
+from tui_regress.formula.columns import row_count, tally, values_of
+from tui_regress.formula.limits import MAX_COLUMNS, MAX_LEVELS
+from tui_regress.formula.omissions import omissions, usable_rows
+from tui_regress.formula.spelling import exact_number, rounded_number
+from tui_regress.formula.terms import Formula, Values, Variable
+
+_CodedTerm = tuple[tuple[Variable, Coding], ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Spec:
+    formula: Formula
+    names: tuple[str, ...]
+    term_of: tuple[int, ...]  # -1 is the intercept
+    notes: tuple[str, ...]
+    levels: Mapping[str, tuple[float, ...]]  # by a category's label, baseline first
+    level_names: Mapping[str, tuple[str, ...]]
+    usable: Mask | None  # None when all rows are
+    omissions: tuple[str, ...]
+    _terms: tuple[_CodedTerm, ...]
+    _level_rows: Mapping[Variable, Counter[float]]
+    _row_count: int
+    _depends_on_every_row: bool
+
+    def matrix(self, values: Values) -> Floats:
+        """The design columns and then the response, with NaN somewhere in each row that cannot be used.
+
+        For a prediction the response's columns can be left out of `values`; the last column is then NaN.
+        """
+        matrix = np.empty((row_count(values), len(self.names) + 1), order="F")
+        columns = matrix.T
+        start = int(self.formula.intercept)
+        columns[:start] = 1.0
+        with np.errstate(all="ignore"):
+            for term in self._terms:
+                start += _fill(columns[start:], term, values)
+        response = self.formula.response
+        columns[-1] = response.evaluate(values) if all(name in values for name in response.columns) else np.nan
+        if self.usable is not None:  # otherwise the table holds no infinity
+            _blank_infinities(columns)
+        return matrix
+
+    def survives(self, removed: Values, added: Values) -> bool:
+        """Whether learning again, without these usable rows and with those, would give the same."""
+        taken, given = row_count(removed), row_count(added)
+        if not taken and not given:
+            return True
+        if self._depends_on_every_row or self._row_count - taken + given <= 0:
+            return False
+        if given and usable_rows(self.formula, added) is not None:
+            return False
+        for category, rows in self._level_rows.items():
+            after = rows + tally(category, added, None, MAX_LEVELS) - tally(category, removed, None, MAX_LEVELS)
+            if after.keys() != rows.keys():
+                return False
+        return True
+
+
+def _fill(columns: Floats, term: _CodedTerm, values: Values) -> int:
+    """Write a term into the first of `columns`, and say how many it took."""
+    variable, coding = term[0]
+    block = coding.expand(variable.evaluate(values))
+    for variable, coding in term[1:]:
+        factor = coding.expand(variable.evaluate(values))
+        # As in R, the earlier variable changes fastest.
+        block = (factor[:, np.newaxis] * block).reshape(len(factor) * len(block), block.shape[1])
+    columns[: len(block)] = block
+    if len(term) > 1 or variable.function == "poly":
+        _blank_infinities(columns[: len(block)])
+    return len(block)
+
+
+def _blank_infinities(columns: Floats) -> None:
+    columns[np.isinf(columns)] = np.nan
+
+
+def learn(formula: Formula, table: Table, included: Mask | None) -> Spec:
+    """Never raises: a variable that the rows cannot support gets redundant columns and a note."""
+    values = values_of(table, formula.columns)
+    usable = usable_rows(formula, values)
+    rows = included if usable is None else usable if included is None else usable & included
+    count = len(table) if rows is None else int(np.count_nonzero(rows))
+
+    notes: list[str] = []
+    level_rows = _count_levels(formula, values, rows, notes)
+    levels = {category.label: tuple(sorted(counts)) for category, counts in level_rows.items()}
+    level_names = {category.label: _level_names(category, levels[category.label], table) for category in level_rows}
+    polynomials = {v.label: _polynomial(v, values, rows, notes) for v in formula.variables if v.function == "poly"}
+
+    def coding(variable: Variable, full: bool) -> Coding:
+        label = variable.label
+        if variable.is_category:
+            return Indicators(levels[label], level_names[label], full) if levels[label] else Zero()
+        return polynomials.get(label) or Coding()
+
+    terms = tuple(
+        tuple((variable, coding(variable, full)) for variable, full in zip(term.variables, flags, strict=True))
+        for term, flags in zip(formula.terms, formula.full_coding, strict=True)
+    )
+    named = [("(Intercept)", -1)] if formula.intercept else []
+    named += [(name, index) for index, term in enumerate(terms) for name in _column_names(term)]
+    has_basis = any(isinstance(polynomial, Orthogonal) for polynomial in polynomials.values())
+    return Spec(
+        formula,
+        names=tuple(name for name, _ in named),
+        term_of=tuple(index for _, index in named),
+        notes=tuple(notes) if count else ("no rows are left to fit",),
+        levels=levels,
+        level_names=level_names,
+        usable=usable,
+        omissions=() if usable is None else omissions(formula, values, usable),
+        _terms=terms,
+        _level_rows=level_rows,
+        _row_count=count,
+        _depends_on_every_row=has_basis or not count or not all(levels.values()),
+    )
+
+
+def _column_names(term: _CodedTerm) -> list[str]:
+    choices = [[variable.label + suffix for suffix in coding.suffixes] for variable, coding in reversed(term)]
+    return [":".join(reversed(parts)) for parts in product(*choices)]
+
+
+def _count_levels(
+    formula: Formula, values: Values, rows: Mask | None, notes: list[str]
+) -> dict[Variable, Counter[float]]:
+    """The rows at each level of each category. Edits can give factor() more levels than parsing allowed."""
+    level_rows = {v: tally(v, values, rows, MAX_LEVELS) for v in formula.variables if v.is_category}
+    sizes = {category.label: len(counts) for category, counts in level_rows.items()}
+    for category in sorted(level_rows, key=lambda category: -sizes[category.label]):
+        label = category.label
+        if sizes[label] == 1:
+            notes.append(f"{shorten(label, 40)} has only one level in the rows used, so there is nothing to compare")
+        elif sizes[label] > MAX_LEVELS or formula.width(sizes) > MAX_COLUMNS:
+            notes.append(f"{shorten(label, 40)} now has too many levels, so it is left out of the fit")
+            level_rows[category], sizes[label] = Counter(), 0
+    return level_rows
+
+
+def _level_names(category: Variable, levels: Sequence[float], table: Table) -> tuple[str, ...]:
+    column = table.column(category.columns[0])
+    if isinstance(column, TextColumn):
+        return tuple(column.levels[int(code)] for code in levels)
+    if column.kind == "date" and category.expression.kind == "name" and all(abs(days) < 1e7 for days in levels):
+        moments = (np.datetime64(round(days * 86_400), "s") for days in levels)
+        names = tuple(str(moment).removesuffix("T00:00:00").replace("T", " ") for moment in moments)
+    else:
+        names = tuple(map(rounded_number, levels))
+    return names if len(set(names)) == len(names) else tuple(map(exact_number, levels))
+
+
+def _polynomial(variable: Variable, values: Values, rows: Mask | None, notes: list[str]) -> Coding:
+    if variable.raw:
+        return Powers(variable.degree)
+    x = variable.evaluate(values)
+    distinct = len(tally(variable, values, rows, variable.degree))
+    basis = Orthogonal(variable.degree, x if rows is None else x[rows], distinct)
+    if basis.supported_degree < variable.degree:
+        notes.append(
+            f"{shorten(variable.label, 40)} needs {variable.degree + 1} distinct values"
+            f" and the rows used have {basis.supported_degree + 1}"
+        )
+    return basis
