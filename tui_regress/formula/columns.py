@@ -13,7 +13,7 @@ from tui_regress.data.table import Column, Table, TextColumn
 from tui_regress.formula.terms import Values, Variable
 
 _COUNTER_WORDS = {"", "id", "idx", "index", "no", "nr", "num", "number", "obs", "observation", "case", "unnamed"}
-_COUNTER_WORDS |= {"row", "rowid", "rowname", "rownames", "rownum", "names", "record", "serial", "seq"}
+_COUNTER_WORDS |= {"row", "rowid", "rowname", "rownames", "rownum", "record", "serial", "seq"}
 
 
 def candidates(table: Table) -> list[Column]:

@@ -24,6 +24,7 @@ class Expansion:
         self._bits = {response.label: 1}
         self._steps = 0
         self.intercept = True
+        self.notes: tuple[str, ...] = ()
         terms, self.text = self._expand(node, adding=True, bare=True)
         self.terms = tuple(map(self._term, sorted(terms, key=int.bit_count)))
         self.drops_variables = reduce(or_, terms, 1).bit_count() < len(self._variables)
@@ -94,7 +95,9 @@ class Expansion:
 
     def _power(self, terms: _Terms, power: Node) -> _Terms:
         if power.kind != "number" or not float(power.text).is_integer() or power.text == "0":
-            raise self._scope.refuse(power, "^ crosses terms and takes a whole number; for a power write I(x^0.5)")
+            raise self._scope.refuse(power, "^ crosses terms and takes a whole number; a power goes in I()")
+        if len(terms) == 1:
+            self.notes = ("^ on a single term changes nothing, as in R; a power is written as I(x^2)",)
         result = terms
         for _ in range(int(float(power.text)) - 1):
             previous, result = result, self._interact(terms, result, power)

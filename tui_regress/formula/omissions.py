@@ -20,7 +20,7 @@ def usable_rows(formula: Formula, values: Values) -> Mask | None:
     usable = None
     for span in spans(count):
         piece = rows_of(values, span)
-        for quantities in (_variables(formula, piece), _products(formula, piece)):
+        for quantities in (_variables(formula, piece), products(formula, piece)):
             for _, quantity in quantities:
                 finite = np.isfinite(quantity)
                 if not finite.all():
@@ -39,7 +39,7 @@ def omissions(formula: Formula, values: Values, usable: Mask) -> tuple[str, ...]
         ("missing", values.items(), np.isnan, ""),
         ("infinite", values.items(), np.isinf, ""),
         ("undefined", _variables(formula, values), np.isnan, bias),
-        ("too large to compute", _products(formula, values), np.isinf, bias),
+        ("too large to compute", products(formula, values), lambda product: ~np.isfinite(product), bias),
     )
     sentences = []
     for state, quantities, test, warning in kinds:
@@ -63,7 +63,7 @@ def _variables(formula: Formula, values: Values) -> Iterator[tuple[str, Floats]]
     return ((variable.label, variable.evaluate(values)) for variable in (formula.response, *formula.variables))
 
 
-def _products(formula: Formula, values: Values) -> Iterator[tuple[str, Floats]]:
+def products(formula: Formula, values: Values) -> Iterator[tuple[str, Floats]]:
     """The highest power in each term that multiplies numbers, since it can overflow where they do not."""
     for term in formula.terms:
         factors = [v for v in term.variables if not v.is_category and (v.function != "poly" or v.raw)]

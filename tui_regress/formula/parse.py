@@ -29,7 +29,7 @@ def parse(text: str, table: Table) -> Formula:
     if len(canonical) > MAX_LENGTH:
         raise scope.refuse(right, f"written out, a formula can have at most {MAX_LENGTH:,} characters")
 
-    formula = Formula(canonical, response, terms, intercept)
+    formula = Formula(canonical, response, terms, intercept, expansion.notes)
     _check_predictors(formula, right, scope)
     return formula
 

@@ -29,10 +29,13 @@ class Scope:
 
     def column(self, name: Node) -> Column:
         if name.text not in self._found:
+            # Looking for names close to a very long one would take seconds.
+            if len(name.text) > 200 and all(column.name != name.text for column in self._table.columns):
+                raise self.refuse(name, "no column has this name")
             try:
                 self._found[name.text] = self._table.column(name.text)
             except InputError as error:
-                raise self.refuse(name, shorten(str(error), 200)) from None
+                raise self.refuse(name, shorten(str(error), 160)) from None
         return self._found[name.text]
 
     def dot(self, node: Node, response: Variable) -> Node:

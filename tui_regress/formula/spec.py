@@ -13,7 +13,7 @@ from tui_regress.data.table import Table, TextColumn
 from tui_regress.formula.coding import Coding, Indicators, Orthogonal, Powers, Zero
 from tui_regress.formula.columns import row_count, tally, values_of
 from tui_regress.formula.limits import MAX_COLUMNS, MAX_LEVELS
-from tui_regress.formula.omissions import omissions, usable_rows
+from tui_regress.formula.omissions import omissions, products, usable_rows
 from tui_regress.formula.spelling import exact_number, rounded_number
 from tui_regress.formula.terms import Formula, Values, Variable
 
@@ -49,12 +49,14 @@ class Spec:
                 start += _fill(columns[start:], term, values)
         response = self.formula.response
         columns[-1] = response.evaluate(values) if all(name in values for name in response.columns) else np.nan
-        if self.usable is not None:  # otherwise the table holds no infinity
+        if self.usable is not None:  # otherwise nothing in the table is infinite or overflows
             _blank_infinities(columns)
+            for _, highest in products(self.formula, values):  # a category's zeros can hide an overflow
+                matrix[~np.isfinite(highest)] = np.nan
         return matrix
 
     def survives(self, removed: Values, added: Values) -> bool:
-        """Whether learning again, without these usable rows and with those, would give the same."""
+        """Whether learning again, without some rows that were learnt from and with others, would give the same."""
         taken, given = row_count(removed), row_count(added)
         if not taken and not given:
             return True
@@ -94,7 +96,7 @@ def learn(formula: Formula, table: Table, included: Mask | None) -> Spec:
     rows = included if usable is None else usable if included is None else usable & included
     count = len(table) if rows is None else int(np.count_nonzero(rows))
 
-    notes: list[str] = []
+    notes = list(formula.notes)
     level_rows = _count_levels(formula, values, rows, notes)
     levels = {category.label: tuple(sorted(counts)) for category, counts in level_rows.items()}
     level_names = {category.label: _level_names(category, levels[category.label], table) for category in level_rows}
@@ -140,13 +142,15 @@ def _count_levels(
     """The rows at each level of each category. Edits can give factor() more levels than parsing allowed."""
     level_rows = {v: tally(v, values, rows, MAX_LEVELS) for v in formula.variables if v.is_category}
     sizes = {category.label: len(counts) for category, counts in level_rows.items()}
+    too_wide = formula.width(sizes) > MAX_COLUMNS
     for category in sorted(level_rows, key=lambda category: -sizes[category.label]):
         label = category.label
         if sizes[label] == 1:
             notes.append(f"{shorten(label, 40)} has only one level in the rows used, so there is nothing to compare")
-        elif sizes[label] > MAX_LEVELS or formula.width(sizes) > MAX_COLUMNS:
+        elif sizes[label] > MAX_LEVELS or too_wide:
             notes.append(f"{shorten(label, 40)} now has too many levels, so it is left out of the fit")
             level_rows[category], sizes[label] = Counter(), 0
+            too_wide = formula.width(sizes) > MAX_COLUMNS
     return level_rows
 
 

@@ -62,6 +62,7 @@ class Formula:
     response: Variable = field(compare=False, repr=False)
     terms: tuple[Term, ...] = field(compare=False, repr=False)
     intercept: bool = field(compare=False, repr=False)
+    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # on what may not mean what was meant
     _categories: frozenset[str] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:

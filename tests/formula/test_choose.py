@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+
+from tui_regress.base.errors import InputError
+from tui_regress.data.table import NumberColumn
+from tui_regress.formula.choose import (
+    completions,
+    default_formula,
+    toggle_log,
+    toggle_predictor,
+    toggle_square,
+    with_response,
+)
+from tui_regress.formula.parse import parse
+
+DATA, COUNTER = [5, 3, 8], [1, 2, 3]
+DATES = NumberColumn("when", np.array([100.0, 101, 105]), "date")
+FAULTY = NumberColumn("bad", np.full(3, np.nan), fault=InputError("bad is ambiguous"))
+
+
+@pytest.mark.parametrize(
+    ("columns", "given", "text"),
+    [
+        ({"a": DATA, "b": DATA, "c": DATA, "g": "uuv"}, {}, "c ~ a"),
+        ({"a": DATA, "Y": DATA, "X": COUNTER, "c": DATA}, {}, "Y ~ X"),
+        ({"a": DATA, "x": DATA}, {}, "a ~ x"),
+        ({"y": DATA, "x": "uuv"}, {}, "y ~ x"),
+        ({"rownames": COUNTER, "CustomerID": [0, 1, 2], "a": DATA, "b": DATA}, {}, "b ~ a"),
+        ({"day": COUNTER, "a": DATA, "b": DATA}, {}, "b ~ day"),
+        ({"id": [1, 5, 3], "b": DATA}, {}, "b ~ id"),
+        ({"id": COUNTER, "b": DATA, "blank": [None] * 3}, {}, "b ~ row"),
+        ({"a": DATA, "when": DATES}, {}, "a ~ when"),
+        ({"a": DATA, "bad": FAULTY, "c": DATA}, {}, "c ~ a"),
+        ({"a": DATA, "b": DATA, "c": DATA}, {"y": "A"}, "a ~ b"),
+        ({"a": DATA, "b": DATA, "c d": DATA}, {"xs": ["c d", "a"]}, "b ~ `c d` + a"),
+    ],
+)
+def test_default_formula(table_of, columns, given, text):
+    assert default_formula(table_of(**columns), **given).text == text
+
+
+@pytest.mark.parametrize(
+    ("columns", "given", "message"),
+    [
+        ({"id": COUNTER, "g": "uuv"}, {}, "^no column holds numbers"),
+        ({"a": DATA}, {"xs": ["a"]}, "^no other column holds numbers"),
+        ({"a": DATA, "c": DATA, "bad": FAULTY}, {}, "^bad is ambiguous"),
+        ({"a": DATA, "g": "uuv"}, {"y": "g"}, "^the response must be a number"),
+    ],
+)
+def test_no_default_formula(table_of, columns, given, message):
+    with pytest.raises(InputError, match=message):
+        default_formula(table_of(**columns), **given)
+
+
+@pytest.mark.parametrize(
+    ("before", "edit", "column", "after"),
+    [
+        ("y ~ a * b", with_response, "a", "a ~ b"),
+        ("log(y) ~ a - 1", with_response, "a", "a ~ log(y) - 1"),
+        ("y/a ~ a", with_response, "a", "a ~ y"),
+        ("y ~ 1", with_response, "c", "c ~ 1"),
+        ("y ~ a", toggle_predictor, "G", "y ~ a + g"),
+        ("y ~ a * b + I(a^2)", toggle_predictor, "a", "y ~ b"),
+        ("y ~ a - 1", toggle_predictor, "a", "y ~ 1"),
+        ("y ~ a * g", toggle_log, "a", "y ~ log(a) + g + log(a):g"),
+        ("y ~ log(a) + b", toggle_log, "a", "y ~ a + b"),
+        ("y ~ a", toggle_log, "b", "y ~ a + log(b)"),
+        ("y ~ a", toggle_log, "y", "log(y) ~ a"),
+        ("log(y) ~ a", toggle_log, "y", "y ~ a"),
+        ("y ~ a", toggle_square, "a", "y ~ a + I(a^2)"),
+        ("y ~ a", toggle_square, "b", "y ~ a + b + I(b^2)"),
+        ("y ~ a + I(a^2)", toggle_square, "a", "y ~ a"),
+    ],
+)
+def test_the_pickers_edits(table, before, edit, column, after):
+    assert edit(parse(before, table), table, column).text == after
+
+
+@pytest.mark.parametrize(
+    ("edit", "column"), [(with_response, "g"), (toggle_predictor, "y"), (toggle_log, "g"), (toggle_square, "y")]
+)
+def test_edits_that_make_no_model_are_refused(table, edit, column):
+    with pytest.raises(InputError, match=f"'{column}'"):
+        edit(parse("log(y) ~ a", table), table, column)
+
+
+@pytest.mark.parametrize(
+    ("typed", "start", "choices"),
+    [
+        ("y ~ LO", 4, ["load", "log(", "log2(", "log10(", "slope"]),
+        ("y ~ log(ste", 8, ["`stem height`"]),
+        ("y ~ `stem h", 4, ["`stem height`"]),
+        ("y ~ zz", 4, []),
+    ],
+)
+def test_completions(table_of, typed, start, choices):
+    table = table_of(y=DATA, slope=DATA, load=DATA, **{"stem height": DATA})
+    assert completions(typed + " + y", len(typed), table) == (start, choices)
+
+
+def test_everything_completes_an_empty_name(table):
+    start, choices = completions("y ~ a + ", 8, table)
+    assert (start, choices[:2], choices[-1]) == (8, ["y", "a"], "poly(")
