@@ -1,0 +1,109 @@
+"""Delimited and aligned text. Polars cuts the regular pieces, and the csv module those that need a closer look."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+import polars as pl
+
+from tui_regress.base.errors import InputError
+from tui_regress.data.table import Table
+from tui_regress.files.account import Account
+from tui_regress.files.grid import HEAD_ROWS, Block, Row, usual_width
+from tui_regress.files.rows import read_rows
+from tui_regress.files.separators import Separator, choose_separator, split_lines
+
+_HEAD_BYTES = 1 << 17
+_EXCEL_HINT = re.compile(rb'"?sep=([\t;,|])"?[;,]*(?=\n)')
+
+
+def read_delimited(first: bytes, rest: Iterator[bytes], account: Account) -> Table:
+    given = account.options.separator
+    if hint := _EXCEL_HINT.match(first):
+        first, given = first[hint.end() :], given or hint[1].decode()
+    # Twenty lines at the least, however wide they are.
+    count = min(max(first.count(b"\n", 0, _HEAD_BYTES), 20), HEAD_ROWS) + (account.options.header or 0)
+    *head, after = first.split(b"\n", min(count, len(first)))
+    separator = choose_separator(head, given)
+    account.separator = separator.char
+    account.tell("format", "aligned text" if separator.gap else "delimited text")
+    account.tell("separator", separator.name)
+    pieces = chain([first[: len(first) - len(after)], after], rest)
+    return read_rows(_cut(pieces, separator, account), account, quoted_starts=bool(head) and head[-1].startswith(b'"'))
+
+
+def _cut(pieces: Iterator[bytes], separator: Separator, account: Account) -> Iterator[Block | list[Row]]:
+    line, width = 1, 0
+    open_quote: list[str] = []
+    for piece in map(separator.tidy, filter(None, pieces)):
+        if width and not open_quote and (cells := _regular(piece, separator.char, width)) is not None:
+            yield Block(np.arange(line, line + len(cells)), cells)
+            line += len(cells)
+            continue
+        lines = open_quote + split_lines(piece)
+        for index, number in enumerate(range(line, line + len(lines)) if account.to_skip else ()):
+            if number in account.to_skip:
+                lines[index] = lines[index].replace('"', "")  # so that a stray quote can be skipped too
+        rows, open_quote = separator.cut(lines, line)
+        width = width or usual_width([row for row in rows if row.cells])
+        end = line + len(lines) - len(open_quote)
+        if len(rows) < end - line:
+            for row, stop in zip(rows, [*(row.line for row in rows[1:]), end], strict=True):
+                if stop - row.line > 1 and _swallows_rows(lines[row.line - line : stop - line], separator.char, width):
+                    _refuse_quote(row.line, account)
+        line = end
+        yield rows
+    if open_quote:
+        raise _unclosed(line, account)
+
+
+def _refuse_quote(line: int, account: Account) -> None:
+    if line not in account.to_keep:
+        raise _unclosed(line, account)
+
+
+def _unclosed(line: int, account: Account) -> InputError:
+    return InputError(
+        f"line {line} opens a quote that it does not close; mend it, or leave it out with --skip {line}",
+        [account.skipping(line)],
+    )
+
+
+def _swallows_rows(lines: list[str], char: str, width: int) -> bool:
+    """Whether a cell that runs over these lines comes of two stray quotes, and not of a line break in its text."""
+    try:
+        list(csv.reader(lines, delimiter=char, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return width > 1 and char != " " and all(line.count(char) >= width - 1 for line in lines if line)
+
+
+def _count(text: bytes, char: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(char)))
+
+
+def _regular(piece: bytes, char: str, width: int) -> pl.DataFrame | None:
+    """The cells, if each line is empty or a row of `width` cells."""
+    if b'"' in piece and b' "' in piece and char != " " and f'{char} "'.encode() in piece:
+        return None  # polars does not see a quote that follows a space
+    # With a header of ours in front, polars cannot take the first bytes for a compressed stream.
+    header = char.join(map(str, range(width))).encode() + b"\n"
+    try:
+        cells = pl.read_csv(header + piece, separator=char, infer_schema=False)
+    except pl.exceptions.PolarsError:
+        return None
+    if len(cells) != _count(piece, "\n"):
+        return None
+    last = cells.to_series(width - 1)
+    if last.has_nulls():
+        # Polars pads a short row silently, but refuses a long one: so the separators add up only if none is short.
+        lacking = len(cells) * (width - 1) - _count(piece, char)
+        if b'"' in piece:
+            lacking += sum(cells.select(pl.all().str.count_matches(char, literal=True).sum()).row(0))
+        if lacking and not cells.filter(last.is_null()).select(pl.all().is_null().all()).to_numpy().all():
+            return None
+    if f"{char} ".encode() in piece[:2000] or f" {char}".encode() in piece[:2000]:
+        return cells.select(pl.all().str.strip_chars())
+    return cells
