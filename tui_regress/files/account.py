@@ -9,6 +9,7 @@ from tui_regress.data.table import Column, Table
 from tui_regress.files.options import ReadOptions
 
 EMPTY = "empty"  # the one reason to skip a line that cannot change a result
+_MOST_NOTES = 20
 
 
 def quoted(text: str) -> str:
@@ -68,4 +69,7 @@ class Account:
                 example = self._examples[reason]
                 notes.append(f"{self.place(lines)} skipped ({reason})" + (f": {quoted(example)}" if example else ""))
         notes += [f"{listed(names, most=4)}: {note}" if names else note for note, names in self._notes.items()]
+        reading += [("note", note) for note in notes[_MOST_NOTES:]]
+        if len(notes) > _MOST_NOTES:
+            notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES:,} more notes are listed with how the file was read"]
         return Table(tuple(columns), tuple(notes), tuple(reading))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Ints
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import tick
 from tui_regress.base.text import listed
@@ -32,7 +32,7 @@ class _Pile:
     numeric: bool
     mark: str | None = None
     votes: Votes = field(default_factory=Counter)
-    values: list[Floats] = field(default_factory=list)
+    values: bytearray = field(default_factory=bytearray)  # grows in place, where a list of arrays would be copied
     cells: list[pl.Series] = field(default_factory=lambda: [pl.Series(dtype=pl.String)])
     rows: list[Ints] = field(default_factory=lambda: [np.empty(0, np.intp)])
 
@@ -40,26 +40,27 @@ class _Pile:
         if numbers is None:
             self.cells.append(cells.str.strip_chars())
             return
-        self.values.append(numbers.to_numpy())
+        self.values += numbers.to_numpy().data
         if numbers.null_count() > cells.null_count():
             rows = (numbers.is_null() & cells.is_not_null()).arg_true()
             self.cells.append(cells.gather(rows).str.strip_chars())
             self.rows.append(rows.to_numpy().astype(np.intp) + start)
 
     def draft(self, name: str) -> Draft:
-        cells = pl.concat(self.cells, rechunk=True).alias(name)
+        cells = pl.concat(self.cells, rechunk=False).alias(name)
         self.cells.clear()
         if not self.numeric:
             return Draft(name, "text", cells)
-        values = np.concatenate(self.values)
-        self.values.clear()
+        values, self.values = np.frombuffer(self.values), bytearray()
         return Draft(name, "number", cells, np.concatenate(self.rows), values)
 
     def is_blank(self) -> bool:
         return not self.numeric and not any((cells != "").any() for cells in self.cells)
 
 
-def read_columns(names: list[str], blocks: Iterable[Block], account: Account) -> Table:
+def read_columns(given: list[str], blocks: Iterable[Block], account: Account) -> Table:
+    """`given` has the file's names. A column with neither a name nor a cell is dropped."""
+    names = distinct_names(given)
     piles: list[_Pile] = []
     lines, count = [], 0
     for block in (block for block in blocks if len(block.lines)):
@@ -75,14 +76,13 @@ def read_columns(names: list[str], blocks: Iterable[Block], account: Account) ->
         lines.append(block.lines)
         count += len(block.lines)
     if not count:
-        raise InputError("the file has no rows of data" + (", only a header (see --header)" if any(names) else ""))
-    used = [(name, pile) for name, pile in zip(names, piles, strict=True) if name or not pile.is_blank()]
-    names = distinct_names([name for name, _ in used])
-    if renamed := [
-        quoted(new) for new, (old, _) in zip(names, used, strict=True) if old and new.split() != old.split()
-    ]:
+        raise InputError("the file has no rows of data" + (", only a header (see --header)" if any(given) else ""))
+    if renamed := [quoted(new) for new, old in zip(names, given, strict=True) if old and new.split() != old.split()]:
         account.note(f"repeated names are numbered: {listed(renamed, most=4)}")
-    return _table(names, [pile for _, pile in used], np.concatenate(lines), account)
+    used = {name: pile for name, old, pile in zip(names, given, piles, strict=True) if old or not pile.is_blank()}
+    if not used:
+        raise InputError("the file is empty")
+    return _table(list(used), list(used.values()), np.concatenate(lines), account)
 
 
 def _begin(names: list[str], cells: pl.DataFrame, account: Account) -> list[_Pile]:
@@ -104,8 +104,8 @@ def _table(names: list[str], piles: list[_Pile], lines: Ints, account: Account) 
     for name, pile in zip(names, piles, strict=True):
         tick(1)
         drafts.append(pile.draft(name))
-        if not pile.as_text:
-            pile.votes += vote(sample(drafts[-1].cells))
+        if not pile.as_text and not (pile.numeric and pile.mark):
+            pile.votes = vote(sample(drafts[-1].cells))
     whole_file = sum((pile.votes for pile in piles), Votes())
     for draft, pile in zip(drafts, piles, strict=True):
         mark = (pile.numeric and pile.mark) or account.options.decimal or choose_mark(pile.votes, whole_file)

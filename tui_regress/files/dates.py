@@ -89,4 +89,4 @@ def as_days(moments: pl.Series) -> Floats:
         per_day = 1.0
     else:
         per_day = _MICROSECONDS_A_DAY * {"ms": 1e-3, "us": 1, "ns": 1e3}[getattr(moments.dtype, "time_unit", "ns")]
-    return moments.to_physical().cast(pl.Float64).to_numpy() / per_day
+    return np.asarray(moments.to_physical().cast(pl.Float64).to_numpy() / per_day)

@@ -46,7 +46,7 @@ def _texts(data: bytes, account: Account) -> Iterator[str]:
                 "line 1 is binary, not text; if the file is UTF-16, give --encoding utf-16le",
                 [Remedy("Read as UTF-16", {"encoding": "utf-16le"})],
             )
-        yield text.replace("\0", "")
+        yield text.replace("\0", "") if "\0" in text else text
 
 
 def _undecodable(before: bytes, label: str) -> InputError:

@@ -1,9 +1,10 @@
 """Delimited and aligned text. Polars cuts the regular pieces, and the csv module those that need a closer look."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, takewhile
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,7 @@ from tui_regress.files.account import Account
 from tui_regress.files.grid import HEAD_ROWS, Block, Row, usual_width
 from tui_regress.files.rows import read_rows
 from tui_regress.files.separators import Separator, choose_separator, split_lines
+from tui_regress.files.spelling import is_value
 
 _HEAD_BYTES = 1 << 17
 _EXCEL_HINT = re.compile(rb'"?sep=([\t;,|])"?[;,]*(?=\n)')
@@ -23,10 +25,12 @@ def read_delimited(first: bytes, rest: Iterator[bytes], account: Account) -> Tab
     given = account.options.separator
     if hint := _EXCEL_HINT.match(first):
         first, given = first[hint.end() :], given or hint[1].decode()
-    # Twenty lines at the least, however wide they are.
-    count = min(max(first.count(b"\n", 0, _HEAD_BYTES), 20), HEAD_ROWS) + (account.options.header or 0)
+    above = max((account.options.header or 0) - 1, 0)
+    comments = sum(1 for _ in takewhile(lambda line: line.startswith((b"#", b"\n")), io.BytesIO(first)))
+    # The head has twenty lines of the table at the least, however wide they are.
+    count = max(above, comments) + min(max(first.count(b"\n", 0, _HEAD_BYTES), 20), HEAD_ROWS)
     *head, after = first.split(b"\n", min(count, len(first)))
-    separator = choose_separator(head, given)
+    separator = choose_separator(head[above:], given)
     account.separator = separator.char
     account.tell("format", "aligned text" if separator.gap else "delimited text")
     account.tell("separator", separator.name)
@@ -43,30 +47,33 @@ def _cut(pieces: Iterator[bytes], separator: Separator, account: Account) -> Ite
             line += len(cells)
             continue
         lines = open_quote + split_lines(piece)
-        for index, number in enumerate(range(line, line + len(lines)) if account.to_skip else ()):
-            if number in account.to_skip:
-                lines[index] = lines[index].replace('"', "")  # so that a stray quote can be skipped too
+        for number in account.to_skip.intersection(range(line, line + len(lines))):
+            # So that a stray quote or an overlong cell can be skipped too.
+            lines[number - line] = lines[number - line][:1000].replace('"', "")
         rows, open_quote = separator.cut(lines, line)
         width = width or usual_width([row for row in rows if row.cells])
         end = line + len(lines) - len(open_quote)
         if len(rows) < end - line:
             for row, stop in zip(rows, [*(row.line for row in rows[1:]), end], strict=True):
-                if stop - row.line > 1 and _swallows_rows(lines[row.line - line : stop - line], separator.char, width):
-                    _refuse_quote(row.line, account)
+                spread = lines[row.line - line : stop - line]
+                if (
+                    len(spread) > 1
+                    and row.line not in account.to_keep
+                    and _swallows_rows(spread, separator.char, width)
+                ):
+                    raise _unclosed(row.line, account)
         line = end
+        if sum(map(len, open_quote)) > csv.field_size_limit():
+            break
         yield rows
     if open_quote:
         raise _unclosed(line, account)
 
 
-def _refuse_quote(line: int, account: Account) -> None:
-    if line not in account.to_keep:
-        raise _unclosed(line, account)
-
-
 def _unclosed(line: int, account: Account) -> InputError:
     return InputError(
-        f"line {line} opens a quote that it does not close; mend it, or leave it out with --skip {line}",
+        f"line {line} has an unclosed quote, or a cell of over {csv.field_size_limit():,} characters; "
+        f"mend it, or leave it out with --skip {line}",
         [account.skipping(line)],
     )
 
@@ -77,7 +84,8 @@ def _swallows_rows(lines: list[str], char: str, width: int) -> bool:
         list(csv.reader(lines, delimiter=char, skipinitialspace=True, strict=True))
     except csv.Error:
         return True
-    return width > 1 and char != " " and all(line.count(char) >= width - 1 for line in lines if line)
+    are_full = all(line.count(char) >= width - 1 for line in lines if line)
+    return are_full and any(is_value(cell.strip()) for cell in lines[0].rpartition('"')[2].split(char)[1:])
 
 
 def _count(text: bytes, char: str) -> int:
@@ -86,7 +94,9 @@ def _count(text: bytes, char: str) -> int:
 
 def _regular(piece: bytes, char: str, width: int) -> pl.DataFrame | None:
     """The cells, if each line is empty or a row of `width` cells."""
-    if b'"' in piece and b' "' in piece and char != " " and f'{char} "'.encode() in piece:
+    start = piece[:2000]
+    is_padded = f"{char} ".encode() in start or f" {char}".encode() in start
+    if is_padded and f'{char} "'.encode() in piece:
         return None  # polars does not see a quote that follows a space
     # With a header of ours in front, polars cannot take the first bytes for a compressed stream.
     header = char.join(map(str, range(width))).encode() + b"\n"
@@ -104,6 +114,4 @@ def _regular(piece: bytes, char: str, width: int) -> pl.DataFrame | None:
             lacking += sum(cells.select(pl.all().str.count_matches(char, literal=True).sum()).row(0))
         if lacking and not cells.filter(last.is_null()).select(pl.all().is_null().all()).to_numpy().all():
             return None
-    if f"{char} ".encode() in piece[:2000] or f" {char}".encode() in piece[:2000]:
-        return cells.select(pl.all().str.strip_chars())
-    return cells
+    return cells.select(pl.all().str.strip_chars()) if is_padded else cells

@@ -11,6 +11,7 @@ from tui_regress.files.spelling import is_value, is_word
 
 ROW_NAMES = "rownames"
 _MOST_DETAILS = 30
+_NUMERAL = re.compile(r"\b\d|^[<>]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%‰$€£]|°.?|deg ?[CF]?|(?:[kcmµμnMG]?(?:[mgslLVAWNJK]|Hz|Pa|Wh|mol|bar)[23²³]?|h|min|sec)(?:/\S+)?"
@@ -26,7 +27,7 @@ def is_units(row: Row, valued: list[int]) -> bool:
     if has_values(row, valued):
         return False
     words = [cell for cell in row.under(valued) if is_word(cell)]
-    return 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= len(words) > 0
+    return set(row.filled) == {"-"} or 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= len(words) > 0
 
 
 def _is_data(row: Row, valued: list[int]) -> bool:
@@ -70,7 +71,8 @@ def _best_names(rows: list[Row], count: int, valued: list[int], prose_fits: bool
     best = max(reversed(rows), key=merit, default=None)
     for row in reversed(rows):
         if best and row.line == best.line - 1 and merit(row) == merit(best):
-            best = row if not prose_fits or is_units(best, valued) or has_values(best, valued) else best
+            is_doubtful = is_units(best, valued) or any(map(_NUMERAL.search, best.under(valued)))
+            best = row if is_doubtful or not prose_fits else best
     return best
 
 

@@ -10,8 +10,7 @@ from tui_regress.data.table import NumberColumn, Table
 from tui_regress.files.account import Account, quoted
 from tui_regress.files.dates import date_format, is_time_alone, parse_dates
 from tui_regress.files.draft import Draft, Kind
-from tui_regress.files.header import distinct_names
-from tui_regress.files.numbers import parse_numbers
+from tui_regress.files.numbers import parse_numbers, plain_numbers
 from tui_regress.files.options import MARK_NAMES, ORDER_NAMES
 from tui_regress.files.spelling import MISSING, MISSING_TEXT, is_word, marks_of
 
@@ -28,8 +27,8 @@ def sample(cells: pl.Series) -> list[str]:
 
 
 def wanted_as_text(names: list[str], account: Account) -> list[bool]:
-    """Which columns --text names. They are found as a formula's names are."""
-    empty = Table(tuple(NumberColumn(name, np.empty(0)) for name in distinct_names(names)))
+    """Which of these distinct names --text gives. They are matched as a formula's names are."""
+    empty = Table(tuple(NumberColumn(name, np.empty(0)) for name in names))
     try:
         wanted = {empty.column(name).name for name in account.options.text}
     except InputError as error:
@@ -39,20 +38,23 @@ def wanted_as_text(names: list[str], account: Account) -> list[bool]:
 
 def interpret(draft: Draft, as_text: bool, mark: str | None, account: Account) -> None:
     """Settle the draft's kind, and read all the cells that can be read."""
-    if account.options.missing:
-        blank_named(draft, account)
+    named = _blank_named_cells(draft, account.options.missing)
+    if draft.kind == "text" and not as_text:
+        draft.kind = _kind_of(draft.cells)
+        if draft.kind != "text":
+            draft.rows, draft.values = np.arange(len(draft.cells)), np.full(len(draft.cells), np.nan)
     if draft.kind == "text":
-        draft.kind = "text" if as_text else _kind_of(draft.cells)
-        if draft.kind == "text":
-            draft.cells = _tidy_text(draft.cells)
-            return
-        draft.rows, draft.values = np.arange(len(draft.cells)), np.full(len(draft.cells), np.nan)
-    if len(draft.cells):
+        draft.cells = _tidy_text(draft.cells)
+    elif len(draft.cells):
         draft.retain(_is_present(draft.cells).to_numpy())
     if draft.kind == "date":
         _read_dates(draft, account)
-    else:
+    elif draft.kind == "number":
         _read_numbers(draft, mark, account)
+        named += _blank_named_values(draft, account.options.missing, mark)
+    if named:
+        words = listed(map(quoted, account.options.missing), most=4)
+        account.note(f"{counted(named, 'cell')} read as missing by --missing {words}", draft.name)
 
 
 def _is_present(cells: pl.Series) -> pl.Series:
@@ -67,7 +69,9 @@ def _kind_of(cells: pl.Series) -> Kind:
         seen = sample(cells.filter(_is_present(cells)))
     words = [cell for cell in seen if is_word(cell)]
     values = [cell for cell in seen if not is_word(cell)]
-    # Many numbers beside one word, such as "<LOD", are still numbers.
+    if values:
+        words = [word for word in words if not word.startswith(("<", ">", "≤", "≥"))]  # readings past a limit
+    # Many numbers beside one word, such as "pending", are still numbers.
     if len(words) > len(values) and len(set(values)) <= 2 * len(set(words)):
         return "text"
     return "date" if 2 * sum(not marks_of(cell) for cell in values) > len(values) else "number"
@@ -79,21 +83,25 @@ def _tidy_text(cells: pl.Series) -> pl.Series:
         cells = cells.set(absent.fill_null(False), None)
     if cells.drop_nulls().first() in _LOGICAL and cells.is_in(list(_LOGICAL)).all():
         return cells.str.to_uppercase()
-    return cells.str.normalize("NFC")
+    is_ascii = cells.str.len_bytes().sum() == cells.str.len_chars().sum()
+    return cells if is_ascii else cells.str.normalize("NFC")
 
 
-def blank_named(draft: Draft, account: Account) -> None:
-    """Apply --missing: to text exactly, and to numbers however they are written."""
-    words = [word.strip() for word in account.options.missing]
-    named = draft.cells.is_in(words).fill_null(False)
+def _blank_named_cells(draft: Draft, missing: tuple[str, ...]) -> int:
+    if not missing:
+        return 0
+    named = draft.cells.is_in([word.strip() for word in missing]).fill_null(False)
     draft.cells = draft.cells.set(named, None)
-    numbers = pl.Series(words).str.replace(",", ".").cast(pl.Float64, strict=False).drop_nulls()
-    equal = np.isin(draft.values, numbers.to_numpy())
-    draft.values[equal] = np.nan
-    if count := int(named.sum() + equal.sum()):
-        account.note(
-            f"{counted(count, 'cell')} read as missing by --missing {listed(map(quoted, words), most=4)}", draft.name
-        )
+    return int(named.sum())
+
+
+def _blank_named_values(draft: Draft, missing: tuple[str, ...], mark: str | None) -> int:
+    """So that -999 also stands for -999.00."""
+    if not missing:
+        return 0
+    named = np.isin(draft.values, pl.select(plain_numbers(pl.lit(pl.Series(missing)), mark or ".")).to_series())
+    draft.values[named] = np.nan
+    return int(named.sum())
 
 
 def _read_numbers(draft: Draft, mark: str | None, account: Account) -> None:

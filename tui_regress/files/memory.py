@@ -15,7 +15,7 @@ from tui_regress.data.table import Column, NumberColumn, Table, TextColumn
 from tui_regress.files import limits
 from tui_regress.files.account import quoted
 from tui_regress.files.dates import as_days
-from tui_regress.files.header import distinct_names
+from tui_regress.files.header import ROW_NAMES, distinct_names
 
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 _DAY = datetime.timedelta(days=1)
@@ -28,6 +28,8 @@ def table_from(data: Any) -> Table:
     if not isinstance(data, Mapping) and not (hasattr(data, "items") and hasattr(data, "columns")):
         raise InputError(f"data must be a data frame or a mapping of names to arrays, not {type(data).__name__}")
     items = list(data.items())
+    if getattr(getattr(data, "index", None), "inferred_type", None) == "string":
+        items.insert(0, (data.index.name or ROW_NAMES, data.index))  # pandas' row labels
     if not items:
         raise InputError("the data has no columns")
     names = distinct_names([str(name) for name, _ in items])

@@ -24,8 +24,11 @@ def choose_mark(own: Votes, whole_file: Votes) -> str | None:
     for mark, other in (MARKS, MARKS[::-1]):
         if own[mark] > own[other] + own[EITHER]:
             return mark
-    point, comma = (whole_file[mark] for mark in MARKS)
-    return "." if point > comma else "," if comma > point else None
+    lead = whole_file["."] - whole_file[","]
+    # One cell may be a typo, and must not decide a whole column.
+    if abs(lead) < (2 if own[EITHER] > 2 else 1):
+        return None
+    return "." if lead > 0 else ","
 
 
 def plain_numbers(cells: pl.Expr, mark: str | None) -> pl.Expr:

@@ -14,8 +14,8 @@ from tui_regress.files.account import Account
 from tui_regress.files.damage import refusing
 from tui_regress.files.draft import Draft
 from tui_regress.files.faults import finish
-from tui_regress.files.header import distinct_names
-from tui_regress.files.kinds import blank_named, interpret, sample, wanted_as_text
+from tui_regress.files.header import ROW_NAMES, distinct_names
+from tui_regress.files.kinds import interpret, sample, wanted_as_text
 from tui_regress.files.memory import typed_column
 from tui_regress.files.numbers import choose_mark, vote
 
@@ -35,10 +35,12 @@ def read_parquet(data: bytes, account: Account) -> Table:
         frame, lines = frame.filter(~unwanted), lines[~unwanted]
     if frame.is_empty():
         raise InputError("the file has no rows of data")
+    # pandas stores its index as a last column, where it would be taken for the response.
+    names = distinct_names([ROW_NAMES if name == "__index_level_0__" else name for name in frame.columns])
     columns = []
-    for name, as_text in zip(distinct_names(frame.columns), wanted_as_text(frame.columns, account), strict=True):
+    for stored, name, as_text in zip(frame.columns, names, wanted_as_text(names, account), strict=True):
         tick(1)
-        columns.append(_column(name, frame.drop_in_place(frame.columns[0]), as_text, lines, account))
+        columns.append(_column(name, frame.drop_in_place(stored), as_text, lines, account))
     return account.table(columns)
 
 
@@ -60,12 +62,10 @@ def _column(name: str, series: pl.Series, as_text: bool, lines: Ints, account: A
         return column
     if isinstance(column, NumberColumn) and not as_text:
         draft = Draft(name, column.kind, pl.Series(dtype=pl.String), values=np.require(column.values, requirements="W"))
-        if account.options.missing:
-            blank_named(draft, account)
     else:
         draft = Draft(name, "text", series.cast(pl.String).str.strip_chars())
-        votes = vote(sample(draft.cells))
-        interpret(
-            draft, as_text or series.dtype != pl.String, account.options.decimal or choose_mark(votes, votes), account
-        )
+    votes = vote(sample(draft.cells))
+    interpret(
+        draft, as_text or series.dtype != pl.String, account.options.decimal or choose_mark(votes, votes), account
+    )
     return finish(draft, lines, account)

@@ -19,7 +19,9 @@ from tui_regress.files.layout import Layout, find_layout, is_rule
 from tui_regress.files.spelling import is_word
 
 _FOOTER_ROWS = 50
-_REMARK = re.compile(r"(?i)\W*(?:sources?|notes?|quelle|generated|exported|created|printed|copyright)(?::| |$)|[*©†]")
+_REMARK = re.compile(
+    r"(?i)\W*(?:sources?|notes?|quelle|generated|exported|created|printed|copyright|rows|records|count)(?::| |$)|[*©†]"
+)
 
 
 def read_rows(pieces: Iterator[Block | list[Row]], account: Account, quoted_starts: bool = False) -> Table:
@@ -30,6 +32,8 @@ def read_rows(pieces: Iterator[Block | list[Row]], account: Account, quoted_star
         if any(any(row.cells) for row in head):
             break
     layout = find_layout(head, account, quoted_starts)
+    if len(layout.names) == 1 and any("," in cell for row in head for cell in row.cells):
+        account.note("the file is read as one column, with commas inside its cells (see --separator)")
     return read_columns(layout.names, _Sieve(layout, account).sift(chain([head], pieces)), account)
 
 
@@ -53,9 +57,10 @@ class _Sieve:
     def _sift_block(self, block: Block) -> Iterator[Block]:
         """Only rows that a rule could apply to are looked at one by one."""
         count = len(block.lines)
-        suspect = self._suspects(block)
+        fits = block.cells.width == self.layout.cell_count and not self._overflows(block)
+        suspect = self._suspects(block) if fits else np.ones(count, bool)
         sound = np.flatnonzero(~suspect)
-        if len(sound) <= _FOOTER_ROWS or block.cells.width != self.layout.cell_count or self._overflows(block):
+        if len(sound) <= _FOOTER_ROWS:
             yield Block.of(self._data(block.rows()), self.width)
             return
         yield Block.of(self._release(), self.width)
@@ -74,15 +79,19 @@ class _Sieve:
         return self.width > block.cells.width or any((column.str.strip_chars() != "").any() for column in extra)
 
     def _suspects(self, block: Block) -> Mask:
-        first = pl.first().str.strip_chars_start()
-        looks = [pl.all_horizontal(pl.nth(range(min(block.cells.width, 4))).str.len_bytes().fill_null(0) == 0)]
-        looks += [first.str.starts_with(start) for start in ("#", "--", "==", "__", "```", "\ufeff")]
-        if header := self.layout.header:
-            j = min(len(header.cells), block.cells.width) - 1
-            looks += [pl.nth(j).str.starts_with(header.cells[j])] if header.cells[j] else []
-            looks += [first == header.cells[0]]
-        found = block.cells.select(pl.any_horizontal(looks).fill_null(False)).to_series().to_numpy()
-        return np.asarray(found | (block.lines < self.layout.start) | np.isin(block.lines, self.account.options.skip))
+        """Rows that may be empty, a comment or the header again. The tests are cheap; `_skips` has the last word."""
+        first, last = block.cells.to_series(0), block.cells.to_series(self.width - 1)
+        found = (first < "!").fill_null(True)
+        if found.any():
+            found &= (last < "!").fill_null(True)
+        if not self.layout.hash_labels:
+            found |= first.str.starts_with("#")
+        for column, name in zip(block.cells, self.layout.names, strict=False):
+            if name:
+                found |= (column == name) | (column == "\ufeff" + name)
+                break
+        suspect = found.fill_null(False).to_numpy() | (block.lines < self.layout.start)
+        return np.asarray(suspect | np.isin(block.lines, self.account.options.skip))
 
     def _data(self, rows: list[Row]) -> list[Row]:
         data = []
@@ -132,14 +141,15 @@ class _Sieve:
 
     def _could_be_footer(self, row: Row) -> bool:
         filled, fits = row.filled, len(row.cells) == self.layout.cell_count
-        if (fits and len(filled) > 2) or row.line in self.account.to_keep or (self.width == 1 and not self.after_gap):
+        remark = _REMARK.match(filled[0])
+        is_apart = self.after_gap or bool(self.held)
+        if row.line in self.account.to_keep or (self.width == 1 and not is_apart):
             return False
-        if not is_word(filled[0]):
+        if remark and (is_apart or not fits or remark[0].endswith(":")):
+            return True
+        if (fits and len(filled) > 1) or not is_word(filled[0]):
             return False
-        if has_values(row, self.layout.valued):
-            apart = self.after_gap or bool(self.held)
-            return (apart and not fits and len(filled) <= 2) or ((apart or not fits) and bool(_REMARK.match(filled[0])))
-        return not fits or len(filled) == 1 or bool(_REMARK.match(filled[0]))
+        return not has_values(row, self.layout.valued) or (is_apart and len(filled) <= 2)
 
     def _fitted(self, row: Row) -> Row:
         """A row of another width may have its cells under the wrong names."""

@@ -2,11 +2,11 @@
 
 import csv
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from tui_regress.base.errors import InputError
 from tui_regress.files.grid import Row, usual_width
 from tui_regress.files.spelling import is_value
 
@@ -36,14 +36,12 @@ class Separator:
         """Rows, numbered from `first`, and the last lines if they end inside quotes."""
         reader = csv.reader([*(line + "\n" for line in lines), "\n"], delimiter=self.char, skipinitialspace=True)
         rows, start = [], 0
-        try:
+        with suppress(csv.Error):  # a cell grew past the module's limit: its lines are left over too
             for cells in reader:
                 if reader.line_num > len(lines):
                     break
                 rows.append(Row(first + start, [cell.strip() for cell in cells]))
                 start = reader.line_num
-        except csv.Error:
-            raise InputError(f"line {first + start} has an unclosed quote, or a cell longer than the limit") from None
         return rows, lines[start:]
 
 
@@ -79,5 +77,7 @@ def _merit(separator: Separator, sample: bytes) -> float:
     merit = 0.0
     for cells in (row.cells[:20] for row in rows if len(row.cells) == width):
         merit += 1 + any(map(is_value, cells)) + all(is_value(cell) for cell in cells if _UNCUT.search(cell))
+    if width == 1 and any(_UNCUT.search(row.cells[0]) and not is_value(row.cells[0]) for row in rows if row.cells):
+        return merit / 4
     # Spaces also occur within cells, so they need a clear lead.
     return merit * (0.9 if separator.gap else 1) - (width == 1)

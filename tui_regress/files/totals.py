@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from tui_regress.base.progress import tick
 from tui_regress.files.account import Account, quoted
 from tui_regress.files.draft import Draft
 
-Statistic = Callable[[Floats], float]
+Statistic = Callable[..., Any]
 
 _SUM = r"(?:grand |sub[- ]?)?total[se]?|sum|(?:zwischen|gesamt)?summe|(?:ins)?gesamt|totaal|suma|somme|итого|合[计計]"
 _SUM_LABEL = rf"(?i)^(?:{_SUM})(?:$|[ :])| (?:sub)?total:?$"
@@ -46,26 +47,34 @@ def find_totals(drafts: list[Draft], lines: Ints, account: Account) -> list[int]
     if not labels:
         _check_unlabelled(columns, int(lines[-1]), account)
         return []
-    is_data = np.ones(count, bool)
-    is_data[list(labels)] = False
-    data = np.flatnonzero(is_data)
-    totals, previous = [], -1
+    totals: list[int] = []
+    previous = -1
     for row, label in sorted(labels.items()):
-        tick(1)
-        group, previous = np.arange(previous + 1, row), row
-        statistics = _statistics(label) if row in closing else (np.sum,)
-        # Beside sums, a totals row often has a rate or two, which follow from nothing that we can check.
-        share = 0.5 if np.sum in statistics else 1
-        scopes = [group, data] if row in closing or row == 0 else [group]
-        if any(_agreement(columns, row, scope, statistics) >= share for scope in scopes):
+        is_closing = row in closing
+        statistics = _statistics(label) if is_closing else (np.sum,)
+        scopes = [np.arange(previous + 1, row)]
+        if is_closing or row == 0:
+            scopes.append(np.delete(np.arange(count), [*totals, *closing, row]))
+        previous = row
+        agreeing, filled = max(_agreement(columns, row, scope, statistics) for scope in scopes)
+        is_sum = np.sum in statistics
+        # Beside its sums, a totals row often has a rate or two. But one sum among other numbers may be chance.
+        if (agreeing == filled > 0 and (is_closing or _SUBTOTAL.match(label))) or (
+            is_sum and 2 <= agreeing >= filled / 2
+        ):
             totals.append(row)
+        elif is_sum and (agreeing or (is_closing and _dwarfs(columns, row, scopes[-1]))):
+            line = int(lines[row])
+            raise _undecided(f"{account.unit} {line} says {quoted(label)}, but does not fully add up", line, account)
     if all(_statistics(labels[row], _LESSER) for row in totals):
         totals = []
-    for row, label in sorted(labels.items()):
-        if row in totals:
-            account.skip("total or average", int(lines[row]), [label])
-    if doubtful := [row for row in sorted(labels) if row not in totals and _statistics(labels[row], _LABELS)]:
-        _check_labelled(columns, doubtful, data, labels[doubtful[-1]], lines, account)
+    for row in totals:
+        account.skip("total or average", int(lines[row]), [labels[row]])
+    if kept := [row for row in sorted(labels) if row not in totals and _statistics(labels[row], _LABELS)]:
+        account.note(
+            f"{account.place(lines[kept].tolist())} read as data: despite the label {quoted(labels[kept[0]])}, "
+            "the numbers do not sum up the other rows (see --skip)"
+        )
     return totals
 
 
@@ -87,7 +96,7 @@ def _closing_labels(drafts: list[Draft], count: int) -> dict[int, str]:
 
 def _sum_labels(drafts: list[Draft]) -> dict[int, str]:
     """Totals and subtotals anywhere in the table."""
-    labels = {}
+    labels: dict[int, str] = {}
     for draft in (draft for draft in drafts if len(draft.cells)):
         tick(1)
         found = draft.cells.str.contains(_SUM_LABEL).arg_true()
@@ -101,53 +110,46 @@ def _sum_labels(drafts: list[Draft]) -> dict[int, str]:
     return labels
 
 
-def _agreement(columns: list[Floats], row: int, scope: Ints, statistics: tuple[Statistic, ...]) -> float:
-    """The share of the row's numbers that are one of these statistics of the rows in scope. Zeros prove nothing."""
-    verdicts = []
-    for column in columns:
+def _agreement(columns: list[Floats], row: int, scope: Ints, statistics: tuple[Statistic, ...]) -> tuple[int, int]:
+    """How many of the row's numbers are that statistic of the rows in scope, of how many. Zeros prove nothing."""
+    filled = [column for column in columns if np.isfinite(column[row]) and column[row]]
+    agreeing = 0
+    for column in filled:
         tick(1)
-        shown = float(column[row])
-        if np.isfinite(shown) and shown:
-            values = column[scope]
-            values = values[np.isfinite(values)]
-            with np.errstate(all="ignore"):
-                matches = [s for s in statistics if len(values) > 1 and _rounds_to(float(s(values)), shown, s)]
-            verdicts.append(matches)
-    if not any(statistics[0] in matches for matches in verdicts) and np.sum in statistics and not all(verdicts):
-        return 0
-    return sum(map(bool, verdicts)) / len(verdicts) if verdicts else 0
+        values = column[scope]
+        values = values[np.isfinite(values)]
+        agreeing += len(values) > 1 and any(_rounds_to(statistic, values, column[row]) for statistic in statistics)
+    return agreeing, len(filled)
 
 
-def _rounds_to(exact: float, shown: float, statistic: Statistic) -> bool:
-    decimals = len(np.format_float_positional(shown).partition(".")[2])
-    # A sum may have been taken before its terms were rounded.
-    slack = 1e-3 if statistic is np.sum else 1e-9
-    return bool(abs(exact - shown) <= 0.501 * 10.0**-decimals + slack * abs(shown))
+@np.errstate(all="ignore")
+def _rounds_to(statistic: Statistic, values: Floats, shown: float) -> bool:
+    rounding = 0.501 * 10.0 ** -len(np.format_float_positional(shown).partition(".")[2])
+    if statistic is np.sum:
+        rounding += 1e-3 * abs(shown)  # it may have been taken before its terms were rounded
+    else:
+        rounding = min(rounding, float(values.std()) / 20)  # or any middling row would pass for the mean
+    return bool(abs(statistic(values) - shown) <= rounding + 1e-9 * abs(shown))
+
+
+def _dwarfs(columns: list[Floats], row: int, scope: Ints) -> bool:
+    """Whether the row looks like a total that is out of date."""
+    filled = [column for column in columns if np.isfinite(column[row])]
+    return bool(filled) and len(scope) > 2 and all(abs(c[row]) / 2 > np.fmax.reduce(np.abs(c[scope])) for c in filled)
 
 
 def _check_unlabelled(columns: list[Floats], line: int, account: Account) -> None:
     """A last row of sums without a label that we know."""
     filled = [column for column in columns if np.isfinite(column[-1])]
-    if len(filled) < min(2, len(columns)) or len(columns[0]) < 5 or line in account.to_keep:
+    if line in account.to_keep:
         return
     with np.errstate(all="ignore"):
-        sums = (np.isclose(np.nansum(column[:-1]), column[-1], rtol=1e-9, atol=0) for column in filled)
+        sums = (
+            np.isclose(column[:-1].sum(where=~np.isnan(column[:-1])), column[-1], rtol=1e-5, atol=0)
+            for column in filled
+        )
         if all(sums) and any(column[-1] and np.count_nonzero(column) > 4 for column in filled):
             raise _undecided(f"{account.unit} {line} holds the sums of the rows above it", line, account)
-
-
-def _check_labelled(
-    columns: list[Floats], rows: list[int], data: Ints, label: str, lines: Ints, account: Account
-) -> None:
-    """Rows with a total's label but not its arithmetic are data, unless the last one dwarfs the data."""
-    row, line = rows[-1], int(lines[rows[-1]])
-    filled = [column for column in columns if np.isfinite(column[row])]
-    if filled and len(data) > 2 and all(abs(c[row]) > 2 * np.fmax.reduce(np.abs(c[data])) for c in filled):
-        raise _undecided(f"{account.unit} {line} says {quoted(label)}, but is not the sum of the rows", line, account)
-    account.note(
-        f"{account.place(lines[rows].tolist())} read as data: despite the label {quoted(label)}, "
-        "the numbers do not sum up the other rows (see --skip)"
-    )
 
 
 def _undecided(cause: str, line: int, account: Account) -> InputError:
