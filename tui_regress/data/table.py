@@ -91,9 +91,20 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
+    @property
+    def size(self) -> int:
+        return len(self) * len(self.columns)
+
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+    @cached_property
+    def _by_loose_name(self) -> dict[str, list[Column]]:
+        alike: dict[str, list[Column]] = {}
+        for column in self.columns:
+            alike.setdefault(_loose(column.name), []).append(column)
+        return alike
 
     @cached_property
     def _row_numbers(self) -> NumberColumn:
@@ -111,7 +122,7 @@ class Table:
         """The column of that name, whatever its case and padding. Failing that, `row` is the row number."""
         if name in self._by_name:
             return self._by_name[name]
-        alike = [column for column in self.columns if _loose(column.name) == _loose(name)]
+        alike = self._by_loose_name.get(_loose(name), [])
         if len(alike) == 1:
             return alike[0]
         if name == ROW_NUMBER and not alike:
@@ -122,7 +133,7 @@ class Table:
         from difflib import SequenceMatcher
 
         def likeness(other: str) -> float:
-            typed, real = _loose(name), _loose(other)
+            typed, real = _loose(name[:200]), _loose(other[:200])
             return max(SequenceMatcher(None, typed, real).ratio(), 0.7 * (len(typed) > 1 and typed in real))
 
         close = sorted((other for other in self._by_name if likeness(other) >= 0.6), key=likeness, reverse=True)

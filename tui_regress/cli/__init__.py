@@ -1,0 +1,13 @@
+"""The command line."""
+
+import gc
+import os
+
+
+def main() -> None:
+    # Both shorten start-up. The matrices here are narrow, and more BLAS threads only compete with the keys.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)
+    from tui_regress.cli.arguments import run
+
+    run()

@@ -1,0 +1,89 @@
+"""The flags, and how errors reach the user."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from tui_regress.base.errors import InputError
+from tui_regress.base.glyphs import in_ascii
+from tui_regress.base.look import terminal_look
+from tui_regress.base.text import printable
+
+_EXAMPLES = """\b
+  tui-regress                                 the classroom's 20 points
+  tui-regress --lesson                        a guided class
+  tui-regress data.csv                        picks x and y, and says which
+  tui-regress data.csv "mpg ~ wt + log(hp)"   or: -y mpg -x wt -x hp
+  cut -f2,5 log.tsv | tui-regress             keys still come from the terminal
+  tui-regress data.csv "y ~ x" --exclude 6,16 --report json
+"""
+
+
+@click.command("tui-regress", epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("words", nargs=-1, metavar="[FILE] [FORMULA]", type=click.Path(readable=False, allow_dash=True))
+@click.option("-y", metavar="COLUMN", help="The response.")
+@click.option("-x", "xs", metavar="COLUMN", multiple=True, help="A predictor; repeat it for more.")
+@click.option("--exclude", metavar="ROWS", multiple=True, help="Rows to leave out, such as 6,16,20-25.")
+@click.option("--robust", is_flag=True, help="HC3 standard errors.")
+@click.option("--report", type=click.Choice(["text", "markdown", "json", "rows", "plot"]), help="Print and exit.")
+@click.option(
+    "--fragility",
+    metavar="[TERM]",
+    is_flag=False,
+    flag_value="",
+    multiple=True,
+    help="In the report: how few rows change this coefficient's sign or significance. With no term, every slope.",
+)
+@click.option("--sample", metavar="NAME", help="cars, duncan, penguins, anscombe1 to anscombe4, plane or classroom.")
+@click.option("--simulate", metavar="SETTINGS", help='Such as "n=100 beta=3,1.5,-2 mean=10,5 sd=2,1 sigma=2 seed=123".')
+@click.option("--seed", type=int, help="Other points for the classroom, the plane or a simulation.")
+@click.option("--lesson", is_flag=True, help="Start the lesson, or go on with it.")
+@click.option("--resume", is_flag=True, help="Bring back the last exploration, or the last of FILE.")
+@click.option("--ascii", "ascii_only", is_flag=True, help="Write nothing but ASCII.")
+@click.option("--encoding", metavar="NAME", help="Of the file, if it is not UTF-8: windows-1252, shift_jis and so on.")
+@click.option("--sheet", metavar="NAME", help="Of a workbook.")
+@click.option("--separator", metavar="MARK", help="One character, tab or space.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
+@click.option("--header", type=int, metavar="LINE", help="The line that holds the names; 0 for none.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first.")
+@click.option("--missing", metavar="TEXT", multiple=True, help="A cell that means missing; repeat it for more.")
+@click.option("--skip", metavar="LINES", multiple=True, help="Lines of the file to leave out.")
+@click.option("--keep", metavar="LINES", multiple=True, help="Lines that are data, though they look like a total.")
+@click.option("--text", metavar="COLUMN", multiple=True, help="Read this column as categories.")
+@click.version_option(package_name="tui-regress")
+def command(**flags: Any) -> int:
+    """See and handle a linear regression, by keyboard. In the app, ? lists the keys.
+
+    FILE is a table (CSV and its kin, xlsx, Parquet, JSON Lines, gzip; - for standard input) or a saved exploration.
+    FORMULA is as in R.
+    """
+    from tui_regress.cli.launch import launch
+    from tui_regress.cli.start import Flags
+
+    return launch(Flags(**flags))
+
+
+def _fail(message: str, status: int) -> int:
+    line = f"tui-regress: {printable(message)}"
+    is_ascii = terminal_look("--ascii" in sys.argv).glyphs == "ascii"
+    print(in_ascii(line) if is_ascii else line, file=sys.stderr)
+    return status
+
+
+def run() -> None:
+    try:
+        status = command.main(standalone_mode=False)
+    except click.ClickException as error:
+        status = _fail(f"{' '.join(error.format_message().split())} See --help.", 2)
+    except InputError as error:
+        status = _fail(str(error), 1)
+    except MemoryError:
+        status = _fail("there is not enough memory for this data", 1)
+    except click.Abort:
+        status = 130
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python fails again, flushing on its way out
+        status = _fail(f"could not write the output: {error.strerror}", 1)
+    sys.exit(status)

@@ -1,0 +1,42 @@
+"""Tail areas and quantiles. scipy is imported late, since it takes as long to load as the first frame does."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats
+
+
+def special() -> Any:
+    from scipy import special
+
+    return special
+
+
+def t_two_sided(t: Floats, df: float) -> Floats:
+    p: Floats = 2 * special().stdtr(df, -np.abs(t))
+    return p
+
+
+def t_critical(df: float) -> float:
+    """The multiple of a standard error that gives a 95% interval."""
+    return float(special().stdtrit(df, 0.975)) if df > 0 else math.nan
+
+
+def f_upper(f: float, df_model: float, df_residual: float) -> float:
+    return float(special().fdtrc(df_model, df_residual, f))
+
+
+def joint_radius(df: float) -> float:
+    """The radius, in standard errors, of a 95% region for two coefficients: √(2·F), which has a closed form."""
+    return math.sqrt(df * (0.05 ** (-2 / df) - 1)) if df > 0 else math.nan
+
+
+def normal_quantiles(p: Floats) -> Floats:
+    if len(p) <= 1000:  # not worth loading scipy for
+        from statistics import NormalDist
+
+        return np.array([NormalDist().inv_cdf(value) for value in p])
+    quantiles: Floats = special().ndtri(p)
+    return quantiles
