@@ -93,3 +93,8 @@ def test_a_cell_unlike_its_column_is_a_fault(refusal, written):
 
 def test_a_missing_code_matches_however_it_is_written(read, cells):
     assert cells(read(column("-999.00", "1", "-999"), missing=("-999",)))["v"] == [None, 1, None]
+
+
+@pytest.mark.parametrize("name", ["^a$", "*"])
+def test_a_name_is_never_a_pattern(read, cells, name):
+    assert cells(read(f"{name},x\nu,1\nNA,2\n"))[name] == ["u", None]

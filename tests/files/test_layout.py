@@ -124,3 +124,15 @@ def test_the_reading_lists_every_choice(read):
         "skipped (title)": "line 1",
         "skipped (empty)": "line 2",
     }
+
+
+def test_an_empty_line_can_be_kept(read, cells):
+    assert cells(read("x,y\n1,2\n\n3,4\n", keep=(3,)))["x"] == [1, None, 3]
+
+
+def test_a_full_row_is_no_footer_whatever_its_label(read):
+    assert len(read(CLEAN + "\nSource: a spring,6,60\n")) == 5
+
+
+def test_a_bad_first_row_does_not_replace_the_header(refusal):
+    assert "line 2: 'late' in column 'y'" in str(refusal("who,y\nAl,late\nBo,2\nCy,3\n"))

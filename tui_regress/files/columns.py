@@ -47,7 +47,7 @@ class _Pile:
             self.rows.append(rows.to_numpy().astype(np.intp) + start)
 
     def draft(self, name: str) -> Draft:
-        cells = pl.concat(self.cells, rechunk=False).alias(name)
+        cells = pl.concat(self.cells, rechunk=False)
         self.cells.clear()
         if not self.numeric:
             return Draft(name, "text", cells)

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 
+import numpy as np
 import webencodings
 
 from tui_regress.base.errors import InputError, Remedy
@@ -10,11 +11,20 @@ from tui_regress.base.progress import spans
 from tui_regress.files import limits
 from tui_regress.files.account import Account, quoted
 
+_CACHED = 1 << 18
 _COMMON = {"windows-1252": "Western European", "windows-1250": "Central European", "windows-1251": "Cyrillic"}
+
+
+def count_of(text: bytes, char: str) -> int:
+    """As `bytes.count`, but several times faster."""
+    codes = np.frombuffer(text, np.uint8)
+    return sum(int(np.count_nonzero(codes[at : at + _CACHED] == ord(char))) for at in range(0, len(codes), _CACHED))
 
 
 def decoded(data: bytes, account: Account) -> Iterator[bytes]:
     """Pieces of UTF-8 that each hold whole lines, ended by line feeds."""
+    if len(data) > limits.MAX_ROWS:
+        limits.check_shape(count_of(data, "\n") - 1, 1)
     unfinished = b""
     for text in _texts(data, account):
         piece = unfinished + text.encode()

@@ -12,6 +12,7 @@ import polars as pl
 from tui_regress.base.errors import InputError
 from tui_regress.data.table import Table
 from tui_regress.files.account import Account
+from tui_regress.files.decoding import count_of
 from tui_regress.files.grid import HEAD_ROWS, Block, Row, usual_width
 from tui_regress.files.rows import read_rows
 from tui_regress.files.separators import Separator, choose_separator, split_lines
@@ -88,10 +89,6 @@ def _swallows_rows(lines: list[str], char: str, width: int) -> bool:
     return are_full and any(is_value(cell.strip()) for cell in lines[0].rpartition('"')[2].split(char)[1:])
 
 
-def _count(text: bytes, char: str) -> int:
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(char)))
-
-
 def _regular(piece: bytes, char: str, width: int) -> pl.DataFrame | None:
     """The cells, if each line is empty or a row of `width` cells."""
     start = piece[:2000]
@@ -104,12 +101,12 @@ def _regular(piece: bytes, char: str, width: int) -> pl.DataFrame | None:
         cells = pl.read_csv(header + piece, separator=char, infer_schema=False)
     except pl.exceptions.PolarsError:
         return None
-    if len(cells) != _count(piece, "\n"):
+    if len(cells) != count_of(piece, "\n"):
         return None
     last = cells.to_series(width - 1)
     if last.has_nulls():
         # Polars pads a short row silently, but refuses a long one: so the separators add up only if none is short.
-        lacking = len(cells) * (width - 1) - _count(piece, char)
+        lacking = len(cells) * (width - 1) - count_of(piece, char)
         if b'"' in piece:
             lacking += sum(cells.select(pl.all().str.count_matches(char, literal=True).sum()).row(0))
         if lacking and not cells.filter(last.is_null()).select(pl.all().is_null().all()).to_numpy().all():

@@ -30,7 +30,7 @@ def is_units(row: Row, valued: list[int]) -> bool:
     return set(row.filled) == {"-"} or 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= len(words) > 0
 
 
-def _is_data(row: Row, valued: list[int]) -> bool:
+def is_data(row: Row, valued: list[int]) -> bool:
     return has_values(row, valued) and not any(map(is_word, row.under(valued)))
 
 
@@ -38,11 +38,13 @@ def find_header(rows: list[Row], count: int, valued: list[int], account: Account
     if not valued:
         return next((row for row in rows if len(row.cells) == count), None)
     rows = rows[_details(rows, valued) :]
-    first = next((i for i, row in enumerate(rows) if len(row.cells) == count and _is_data(row, valued)), len(rows))
+    first = next((i for i, row in enumerate(rows) if len(row.cells) == count and is_data(row, valued)), len(rows))
     if first + 1 < len(rows) and _is_numbered(rows[first], rows[first + 1 :], valued):
         header: Row | None = rows[first]
     else:
-        header = _best_names(rows[:first], count, valued, prose_fits=count == 2 or account.separator == " ")
+        header = _best_names(
+            rows[:first], count, valued, prose_fits=count == len(valued) == 2 or account.separator == " "
+        )
     if header and has_values(header, valued) and len(header.cells) == count:
         account.note(f"line {header.line} is taken as the header, though it holds numbers (see --header)")
     return header
@@ -54,7 +56,7 @@ def _details(rows: list[Row], valued: list[int]) -> int:
         stands_apart = i > 0 and (len(row.filled) > 2 or row.line > rows[i - 1].line + 1)
         names = row.under(valued)
         if stands_apart and names and all(map(is_word, names)) and row.cells != rows[0].cells:
-            return i if _is_data(rows[i + 1], valued) or len(row.filled) > 2 else 0
+            return i if is_data(rows[i + 1], valued) or len(row.filled) > 2 else 0
         if len(row.filled) > 2 or not is_word(row.filled[0]):
             break
     return 0

@@ -48,7 +48,7 @@ def table_from(data: Any) -> Table:
 
 def typed_column(name: str, series: pl.Series) -> Column:
     """The result may share memory with `series`."""
-    kind = series.dtype
+    series, kind = series.alias(""), series.dtype  # polars takes a name such as "^a$" for a pattern
     if kind.is_numeric() or kind == pl.Null:
         return NumberColumn(name, series.cast(pl.Float64).to_numpy())
     if kind.is_temporal():

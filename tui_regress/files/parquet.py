@@ -40,7 +40,7 @@ def read_parquet(data: bytes, account: Account) -> Table:
     columns = []
     for stored, name, as_text in zip(frame.columns, names, wanted_as_text(names, account), strict=True):
         tick(1)
-        columns.append(_column(name, frame.drop_in_place(stored), as_text, lines, account))
+        columns.append(_column(name, frame.drop_in_place(stored).alias(""), as_text, lines, account))
     return account.table(columns)
 
 

@@ -33,9 +33,8 @@ def read_bytes(path: str) -> bytes:
                 raise InputError("standard input is closed")
             return _drain(sys.stdin.buffer.read)
         with open(path, "rb") as file:
-            size = os.fstat(file.fileno()).st_size
-            limits.check_bytes(size)
-            return _drain(file.read, size)
+            limits.check_bytes(os.fstat(file.fileno()).st_size)
+            return _drain(file.read)
     except FileNotFoundError:
         raise InputError("no such file") from None
     except OSError as error:
@@ -44,10 +43,8 @@ def read_bytes(path: str) -> bytes:
         ) from None
 
 
-def _drain(read: Callable[[int], bytes], size: int = 0) -> bytes:
-    """A known size is read in one call, and is then never copied: a BytesIO shares its first content."""
-    whole = io.BytesIO(read(size))
-    whole.seek(0, io.SEEK_END)
+def _drain(read: Callable[[int], bytes]) -> bytes:
+    whole = io.BytesIO()  # grows in place, and hands over its bytes without a copy
     while piece := read(limits.PIECE_BYTES):
         tick(0)
         limits.check_bytes(whole.tell() + len(piece))
@@ -95,8 +92,8 @@ def _expand(data: bytes) -> bytes:
                 size += len(piece)
                 limits.check_bytes(size, expanded=True)
                 if size > limits.MAX_BYTES // 16:
-                    # Far enough in to judge the whole by, with a wide margin: a bomb is refused before it fills memory.
-                    limits.check_bytes(size * len(data) // source.tell() // 2, expanded=True)
+                    # Far enough in to judge the whole by, with a margin: a bomb is refused before it fills memory.
+                    limits.check_bytes(size * len(data) // source.tell() * 4 // 5, expanded=True)
                 kept.write(piece)
     except (OSError, EOFError, zlib.error):
         raise InputError("the gzip file is damaged or cut short") from None

@@ -15,6 +15,7 @@ from tui_regress.data.table import Table
 from tui_regress.files import limits
 from tui_regress.files.account import EMPTY, Account
 from tui_regress.files.columns import read_columns
+from tui_regress.files.decoding import count_of
 from tui_regress.files.grid import HEAD_ROWS, Block, spelled
 from tui_regress.files.separators import split_lines
 
@@ -60,7 +61,7 @@ def _widened(blocks: list[Block], width: int) -> Iterator[Block]:
 def _blocks(pieces: Iterable[bytes], keys: dict[str, None], account: Account) -> Iterator[Block]:
     line = 1
     for piece in filter(None, pieces):
-        count = piece.count(b"\n")
+        count = count_of(piece, "\n")
         cells = (
             _regular(piece, count, keys) if keys and not account.to_skip and account.options.decimal != "," else None
         )
@@ -75,7 +76,7 @@ def _blocks(pieces: Iterable[bytes], keys: dict[str, None], account: Account) ->
 def _regular(piece: bytes, count: int, keys: dict[str, None]) -> pl.DataFrame | None:
     """The cells, if each line is a flat record with no new key."""
     codes = np.frombuffer(piece, np.uint8)
-    if b"[" in piece or np.count_nonzero(codes == ord("{")) != count:
+    if b"[" in piece or count_of(piece, "{") != count:
         return None
     try:
         cells = pl.read_ndjson(piece, schema=dict.fromkeys(keys, pl.String)) if piece.startswith(b"{") else None

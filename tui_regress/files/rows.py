@@ -14,13 +14,14 @@ from tui_regress.data.table import Table
 from tui_regress.files.account import EMPTY, Account
 from tui_regress.files.columns import read_columns
 from tui_regress.files.grid import Block, Row
-from tui_regress.files.header import has_values
+from tui_regress.files.header import has_values, is_data
 from tui_regress.files.layout import Layout, find_layout, is_rule
 from tui_regress.files.spelling import is_word
 
 _FOOTER_ROWS = 50
 _REMARK = re.compile(
-    r"(?i)\W*(?:sources?|notes?|quelle|generated|exported|created|printed|copyright|rows|records|count)(?::| |$)|[*©†]"
+    r"(?i)\W*(?:sources?|notes?|quelle|generated|exported|created|printed|copyright)(?::| |$)"
+    r"|(?:rows|records|count)(?::|$)|[*©†]"
 )
 
 
@@ -141,11 +142,11 @@ class _Sieve:
 
     def _could_be_footer(self, row: Row) -> bool:
         filled, fits = row.filled, len(row.cells) == self.layout.cell_count
-        remark = _REMARK.match(filled[0])
         is_apart = self.after_gap or bool(self.held)
         if row.line in self.account.to_keep or (self.width == 1 and not is_apart):
             return False
-        if remark and (is_apart or not fits or remark[0].endswith(":")):
+        remark = _REMARK.match(filled[0]) and not (fits and len(filled) > 2 and is_data(row, self.layout.valued))
+        if remark and (is_apart or not fits or ":" in filled[0]):
             return True
         if (fits and len(filled) > 1) or not is_word(filled[0]):
             return False

@@ -38,10 +38,11 @@ def _check_size(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.check_bytes(sum(member.file_size for member in archive.infolist()), expanded=True)
         for member in (member for member in archive.infolist() if member.filename.endswith(".xml")):
-            height, width = 0, 1
+            height, width, piece = 0, 1, b""
             with archive.open(member) as file:
-                while piece := file.read(limits.PIECE_BYTES):
+                while more := file.read(limits.PIECE_BYTES):
                     tick(0)
+                    piece = piece[-200:] + more  # a tag may straddle two reads
                     far = _FAR_CELL.findall(piece)
                     height = max([height, *(int(row) for _, row in far), *map(int, _ROW.findall(piece))])
                     width = max([width, *map(_column_number, {letters for letters, _ in far})])
