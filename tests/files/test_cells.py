@@ -26,6 +26,7 @@ def column(*values, separator="\t"):
         (["None", "NA", "Mild", "-"], ["None", None, "Mild", "-"]),
         (["true", "False", ""], ["TRUE", "FALSE", None]),
         (["e\u0301", "é"], ["é", "é"]),
+        (["St\xa0Ives", "St Ives"], ["St Ives", "St Ives"]),
     ],
 )
 def test_spellings(read, cells, written, want):

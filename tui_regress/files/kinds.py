@@ -84,7 +84,7 @@ def _tidy_text(cells: pl.Series) -> pl.Series:
     if cells.drop_nulls().first() in _LOGICAL and cells.is_in(list(_LOGICAL)).all():
         return cells.str.to_uppercase()
     is_ascii = cells.str.len_bytes().sum() == cells.str.len_chars().sum()
-    return cells if is_ascii else cells.str.normalize("NFC")
+    return cells if is_ascii else cells.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
 
 
 def _blank_named_cells(draft: Draft, missing: tuple[str, ...]) -> int:
