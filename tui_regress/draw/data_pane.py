@@ -98,7 +98,7 @@ def _key(scene: Scene, state: State, view: Slice, hand: HandFit | None) -> list[
         return [(f"{' ' * (mark != '●')}{mark} {shorten(name, 12)}", style) for mark, style, (_, name) in marks]
     key: list[Inked] = [("── yours" if hand else "── model", ink.YOURS)]
     key += [("  ╌╌ best", ink.BEST)] * bool(hand and state.view.show_best)
-    key += [("  ╌╌ squares", ink.QUIET)] * bool(hand and state.view.show_best and state.doc.loss != "squared")
+    key += [("  ╌╌ least sq.", ink.QUIET)] * bool(hand and state.view.show_best and state.doc.loss != "squared")
     if hand and state.doc.loss == "perpendicular" and abs(stretch(scene.canvas) - 1) > 0.05:
         return [("unequal scales: right angles look slanted", ink.QUIET)]
     return key + [(f"  {SHADES} rows", ink.POINT)] * is_dense(scene)

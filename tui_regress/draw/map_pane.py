@@ -73,7 +73,7 @@ def _key(hand: HandFit, top: float, cells: int) -> list[Inked]:
     bar = list(zip(_SHADES, ink.MAP, strict=True))
     name = LOSS_NAMES[hand.surface.loss]
     bar = bar if cells >= len(name) + len(least) + 24 else bar[::2]
-    return [(f"{name} {least} ", ink.QUIET), *bar, (f" {brief(top, 2)}+", ink.QUIET)]
+    return [(f"{name} {least} ", ink.QUIET), *bar, (f" {brief(float(f'{top:.2g}'), 2)}+", ink.QUIET)]
 
 
 def paint(pane: Pane) -> None:

@@ -166,8 +166,9 @@ def paint_tried(pane: Pane) -> None:
         chosen = if_ready(lambda: comparison.score(doc.table, before, doc.edits)) if len(tried) > 1 else None
     if chosen and current:
         verdict, other = comparison.verdict(chosen, current), _short_formulas([chosen.formula.text], doc.formula.text)[0]
-        room = inside.width - len(verdict) - 7
-        said = f"vs {shorten(other, room)}: {verdict}" if room >= 6 else verdict
-        inside.write_all(1, inside.height - 1, [(said, ink.FOCUS)])
+        row = min(len(shown) + 2, inside.height - 1)
+        if row > len(shown) + 1:
+            inside.write_all(1, row - 1, [(f"● against {other}:", ink.QUIET)])
+        inside.write_all(1, row, [(verdict, ink.FOCUS)])
     elif len(tried) == 1:
         inside.paragraph(3, "v or F tries another, to compare.", ink.QUIET)

@@ -11,7 +11,7 @@ from tui_regress.stats.line import Line
 _MOST_RESIDUALS = 120
 _MOST_PERPENDICULARS = 50
 _MOST_SQUARES = 60
-_MOST_COVER = 0.45  # of the picture, past which squares would bury it
+_MOST_COVER = 0.33  # of the picture, past which squares would bury it
 
 
 def _few(size: Floats, selected: Mask) -> Ints:

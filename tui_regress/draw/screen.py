@@ -50,20 +50,18 @@ def _paint_pane(pane: Pane) -> None:
 
 
 def _tabs(screen: Frame, state: State) -> None:
-    column, roomy = 0, screen.width >= 60
+    column, roomy = 0, screen.width >= 64
     for number, page in enumerate(PAGES, 1):
-        gap = " " * (screen.width >= 100)
         if page == state.view.page:
             column = screen.write(column, 0, f" {number} {page} ", ink.TAB)
         elif roomy:
-            column = screen.write_all(column, 0, [(f" {number}", ink.FOCUS), (f" {page}{gap}", ink.PLAIN)])
-            column += not gap and number < len(PAGES) and PAGES[number] == state.view.page
-    doc, room = state.doc, screen.width - column - 3
+            column = screen.write_all(column, 0, [(f" {number}", ink.FOCUS), (f" {page} ", ink.PLAIN)])
+    doc, room = state.doc, screen.width - column - 2
     model = if_ready(lambda: doc.model)
     title, rows = doc.data.source.title, counted(model.fit.n if model else doc.row_count, "row")
     parts = [title, doc.formula.text, rows]
     if width(" · ".join(parts)) > room:
-        parts = [shorten(title, max(room - len(rows) - 3, 0)), rows]
+        parts = [shorten(title if len(doc.formula.terms) < 2 else doc.formula.text, room - len(rows) - 3), rows]
     screen.write_right(screen.width - 1, 0, shorten(" · ".join(filter(None, parts)), room), ink.QUIET)
 
 

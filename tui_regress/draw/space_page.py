@@ -53,7 +53,10 @@ class _Stage:
         column, row = self.place(place[:, None])[:, 0]
         if abs(column) + abs(row) < 1e6:
             start = math.floor(column + side * 1.5 - (width(text) - 1) * (1 - side) / 2)
-            self.frame.write(start, math.floor(row) + down, text, style)
+            line = math.floor(row) + down
+            if style == ink.STRONG:  # an axis keeps its name however the box is turned
+                start, line = min(max(start, 0), self.frame.width - width(text)), min(max(line, 0), self.frame.height - 1)
+            self.frame.write(start, line, text, style)
 
     def box(self) -> None:
         left, back = (_CORNERS[:, [k]] for k in (self.place(_CORNERS)[0].argmin(), self.nearness(_CORNERS).argmin()))
@@ -71,14 +74,14 @@ class _Stage:
             length = np.abs(cells[:, 1] - cells[:, 0])
             side = -1.0 if k == 2 else float(np.clip((cells[0].mean() - self._middle[0, 0]) / self._scale[0, 0] * 2, -1, 1))
             lies_across = k < 2 and length[0] > 2 * length[1]
-            room = int(length[0] * 0.7 if lies_across else length[1])
+            room = int(length[0] * 1.2 if lies_across else length[1] * 1.4)
             for value, text in ticks(axis, span, room, lies_across) if room > 3 else ():
                 self.label(ends @ [1 - span.share(value), span.share(value)], text, ink.QUIET, side, k < 2)
             name = shorten(axis.name, 20)
             if k == 2:
                 self.label(ends[:, 1], name, ink.STRONG, -0.3, -1)
             else:
-                self.label(ends.mean(axis=1) * (1.3 - 0.3 * (np.arange(3) == 2)), name, ink.STRONG, side, 1 + (abs(side) < 0.7))
+                self.label(ends.mean(axis=1) * [1.3, 1.3, 1], name, ink.STRONG, side, 1 + (abs(side) < 0.7))
 
 
 def _specks(stage: _Stage, specks: space.Specks) -> None:

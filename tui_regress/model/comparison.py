@@ -70,4 +70,4 @@ def verdict(other: Score, current: Score) -> str:
         return f"not comparable: {reason}"
     if test := nested_test(other, current):
         return f"F({test.df_model}, {test.df_residual}) = {figure(test.statistic)}, {p_clause(test.p_value)}"
-    return "not nested in this one, so no F test"
+    return "not nested, so no F test"

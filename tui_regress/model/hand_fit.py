@@ -24,7 +24,7 @@ from tui_regress.stats.losses import Loss
 
 _THIN_VALLEY = 6  # standard deviations from 0 to the mean of x, past which the bowl is thinner than a cell
 _MAP_POINTS = 320
-_MAP_REACH = 1.5  # in the data's own spreads, on each side of the best line
+_MAP_REACH = 1.15  # in the data's own spreads, on each side of the best line
 
 
 class _Cloud(NamedTuple):

@@ -119,8 +119,8 @@ def prediction(model: Model, chosen: Held, robust: bool) -> Prediction:
 def equation(line: Line, pivot: float, middle: float, sizes: tuple[float, float]) -> str:
     """With the digits to reproduce the line near x = `middle`, to a ten-thousandth of the data's `sizes`."""
     x_step, y_step = sizes[0] / 1000, sizes[1] / 1000
-    pivot = float(f"{pivot:.{digits_to_resolve(pivot, x_step * 10, 3)}g}")
+    pivot = float(f"{pivot:.{digits_to_resolve(pivot, x_step, 5)}g}")
     height = line.at(pivot) if abs(line.at(pivot)) > 1e-14 * abs(line.slope * (line.x - pivot)) else 0.0
     slope = brief(line.slope, digits_to_resolve(line.slope, y_step / (abs(middle - pivot) + sizes[0]), 5))
-    x = f"(x {'-' if pivot > 0 else '+'} {brief(abs(pivot), digits_to_resolve(pivot, x_step * 10, 3))})" if pivot else " x"
+    x = f"(x {'-' if pivot > 0 else '+'} {brief(abs(pivot), digits_to_resolve(pivot, x_step, 5))})" if pivot else " x"
     return f"y = {slope}{x} {'-' if height < 0 else '+'} {brief(abs(height), digits_to_resolve(height, y_step, 5))}"

@@ -29,7 +29,7 @@ _PROGRESS_EVERY = 0.1  # seconds
 _LAST_ANSWER = 1.0  # seconds that quitting waits for the terminal, whose answer would otherwise reach the shell
 
 
-def _warm_up() -> None:
+def warm_up() -> None:
     """Loads, after the first frame, what would otherwise stall the first key that needs it."""
     from tui_regress import exports  # noqa: F401
     from tui_regress.draw import algebra_page, check_page, dialogs, rows_page, space_page  # noqa: F401
@@ -76,7 +76,7 @@ class Explorer(App[None], inherit_bindings=False):
 
     def on_ready(self) -> None:
         self._send("", probe=True)
-        threading.Timer(0.05, _warm_up).start()
+        threading.Timer(0.05, warm_up).start()
 
     def watch_state(self, state: State) -> None:
         self.keeper.notice(state)

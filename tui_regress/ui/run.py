@@ -13,7 +13,7 @@ from tui_regress.base.look import Look
 from tui_regress.model.state import State
 from tui_regress.ui.app import Explorer
 
-_SWITCH_INTERVAL = 0.0005  # seconds; so that a key takes the interpreter from background work at once
+SWITCH_INTERVAL = 0.0005  # seconds; so that a key takes the interpreter from background work at once
 
 
 class Ending(NamedTuple):
@@ -54,7 +54,7 @@ def _crash_report(error: BaseException) -> str:
 def run(state: State, look: Look, keep_untouched: bool = True) -> Ending:
     _take_keys_from_terminal()
     app, interval = Explorer(state, look, keep_untouched), sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     with _ending_on_signals(app):
         try:
             app.run(mouse=False)  # the terminal keeps its own text selection
