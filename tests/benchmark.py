@@ -38,7 +38,23 @@ from tui_regress.ui.run import SWITCH_INTERVAL
 SMALL = 100
 SIZE = (120, 40)
 # The keys that reach each view, pane and mode.
-PLACES = ["1", "tab", "tab tab", "space", "P", "L", "L L", "2", "2 tab", "2 tab tab", "3", "4", "5", "6", "6 right*3 space"]
+PLACES = [
+    "1",
+    "tab",
+    "tab tab",
+    "space",
+    "P",
+    "L",
+    "L L",
+    "2",
+    "2 tab",
+    "2 tab tab",
+    "3",
+    "4",
+    "5",
+    "6",
+    "6 right*3 space",
+]
 
 
 def write_data(folder, rows, predictors):
@@ -94,7 +110,9 @@ def compare(folder, rows, predictors):
     print(f"  median stall: {middles[0]:.1f} ms, {middles[1]:.1f} ms ({middles[1] / middles[0]:.1f}x)")
     for title, results, column in (("stalls, small", small, 0), ("stalls, large", large, 0), ("to settle", large, 1)):
         worst = sorted(results, key=lambda name: -results[name][column])[:5]
-        print(f"  longest {title}: " + ", ".join(f"[{at}] {key} {results[at, key][column]:.0f} ms" for at, key in worst))
+        print(
+            f"  longest {title}: " + ", ".join(f"[{at}] {key} {results[at, key][column]:.0f} ms" for at, key in worst)
+        )
     for kind in REPORTS:
         quick, slow = (time_report(path, kind) for path in paths)
         print(f"  --report {kind:9}{quick:5.2f} s, {slow:5.2f} s ({slow / quick:.1f}x)")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.look import Look
-from tui_regress.base.saving import write_atomically
 from tui_regress.base.numbers import figure
+from tui_regress.base.saving import write_atomically
 from tui_regress.base.text import listed, printable
 from tui_regress.model.dialogs import Action
 from tui_regress.model.effects import Copy, Export
@@ -89,7 +89,9 @@ def _content_in_app(kind: str, state: State, look: Look, path: Path | None, data
         return [encode(state, path and path.absolute().parent)]
     found, doc = state.sensitivity, state.doc
     is_current = found and found.model is doc.model and found.robust == doc.robust
-    return content(kind, state, Summary(doc, (found,) if found and is_current else ()), look._replace(depth=0), data_file)
+    return content(
+        kind, state, Summary(doc, (found,) if found and is_current else ()), look._replace(depth=0), data_file
+    )
 
 
 def _to_clipboard(kind: str, state: State, look: Look) -> Action:

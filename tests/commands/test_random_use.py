@@ -13,7 +13,12 @@ from tui_regress.model import saved
 from tui_regress.model.fitted import edited, from_scratch
 
 # Those left out end the program, write files or replace the history.
-KEYS = [key for command in COMMANDS for key in command.keys.split() if key not in "q ctrl+z s e O S Q J :".split()]
+KEYS = [
+    key
+    for command in COMMANDS
+    for key in command.keys.split()
+    if key not in ["q", "ctrl+z", "s", "e", "O", "S", "Q", "J", ":"]
+]
 OFTEN = ["up", "down", "left", "right", "space", "x", "1", "tab", "escape", "enter"]
 SIZES = [(80, 24), (80, 24), (140, 42), (72, 20), (40, 12), (200, 60), (13, 6), (5, 3), (1, 1)]
 

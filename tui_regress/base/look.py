@@ -20,7 +20,12 @@ def _locale_is_utf8() -> bool:
     if sys.platform == "win32":
         return True
     # In the C locale Python turns on its own UTF-8 mode and rewrites LC_CTYPE, which says nothing of the terminal.
-    if sys.flags.utf8_mode and "PYTHONUTF8" not in os.environ and "utf8" not in sys._xoptions and sys.version_info < (3, 15):
+    if (
+        sys.flags.utf8_mode
+        and "PYTHONUTF8" not in os.environ
+        and "utf8" not in sys._xoptions
+        and sys.version_info < (3, 15)
+    ):
         named = os.environ.get("LC_ALL") or os.environ.get("LANG") or ""
         return "utf8" in named.lower().replace("-", "")
     return codecs.lookup(locale.getencoding()).name == "utf-8"

@@ -10,4 +10,7 @@ def main() -> None:
     gc.set_threshold(200_000)
     from tui_regress.cli.arguments import run
 
-    run()
+    try:
+        run()
+    finally:
+        gc.freeze()  # so that Python does not search every object for cycles on its way out

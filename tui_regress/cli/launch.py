@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from importlib import import_module
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from tui_regress.base.progress import watched_by
 from tui_regress.base.text import listed
 from tui_regress.cli.start import Flags, first_state
 from tui_regress.model.state import State
-from tui_regress.stats.distributions import special
 
 _SLOW = 0.7  # seconds, after which a load shows its progress
 
@@ -72,7 +72,9 @@ def _report(state: State, flags: Flags, look: Look, progress: bool) -> None:
     with _showing_progress("Fitting", progress), np.errstate(all="ignore"):
         doc = state.doc
         fragile = tuple(sensitivity(doc.model, j, doc.robust) for j in _fragile_columns(state, flags.fragility))
-        pieces = content(flags.report or "text", state, Summary(doc, fragile), look if coloured else look._replace(depth=0))
+        pieces = content(
+            flags.report or "text", state, Summary(doc, fragile), look if coloured else look._replace(depth=0)
+        )
     # A file gets names as they are, whatever the locale; only a terminal needs the stand-ins.
     _write(pieces, look if flags.ascii_only or os.isatty(1) or flags.report in (None, "text", "plot") else Look())
 
@@ -86,11 +88,15 @@ def _explore(state: State, flags: Flags, look: Look) -> int:
 
         state = lesson.go_to(kept.lesson_step(), state)
     gc.freeze()
-    nothing_chosen = state.own_work.doc.data.source.is_classroom and len(sys.argv) == 1 + flags.lesson + flags.ascii_only
+    nothing_chosen = (
+        state.own_work.doc.data.source.is_classroom and len(sys.argv) == 1 + flags.lesson + flags.ascii_only
+    )
     ending = run(state, look, keep_untouched=not (nothing_chosen or state.doc.data.has_changed))
     with suppress(OSError):  # the terminal may be gone
         words = f"{ending.words}\n" * bool(ending.words)
-        os.write(2 if ending.status else 1, (in_ascii(words) if look.glyphs == "ascii" else words).encode(errors="replace"))
+        os.write(
+            2 if ending.status else 1, (in_ascii(words) if look.glyphs == "ascii" else words).encode(errors="replace")
+        )
     return ending.status
 
 
@@ -98,8 +104,9 @@ def launch(flags: Flags) -> int:
     look, interactive = terminal_look(flags.ascii_only), has_screen() and not flags.report and not flags.fragility
     if flags.lesson and not interactive:
         raise InputError("the lesson needs a terminal")
-    if not interactive:  # scipy loads while the file is parsed
-        threading.Thread(target=special).start()
+    # Libraries load while the file is read and parsed, which needs the interpreter little.
+    wanted = ["polars"] * any(map(os.path.isfile, flags.words)) + ["scipy.special"] * (not interactive)
+    threading.Thread(target=lambda: list(map(import_module, wanted))).start()
     progress = os.isatty(2) and os.environ.get("TERM") != "dumb"
     with _showing_progress("Reading", progress):
         state = first_state(flags)

@@ -24,7 +24,7 @@ def _completed(state: State, prompt: Prompt) -> Prompt:
     start, words = prompt.complete(state, prompt.text, prompt.cursor) if prompt.complete else (0, [])
     if not words:
         return prompt
-    shared = os.path.commonprefix(words)
+    shared = os.path.commonprefix(words)  # noqa: RUF071 (letters are what is meant)
     word = shared if len(shared) > prompt.cursor - start else words[0]
     return prompt._replace(text=prompt.text[:start] + word + prompt.text[prompt.cursor :], cursor=start + len(word))
 
@@ -71,7 +71,9 @@ def _in_menu(state: State, menu: Menu, key: str) -> State:
     if item and key in item.keys:
         place = [each.label for each in menu.items(state)].index(item.label)
         return item.keys[key](replace(state, dialog=calm._replace(query="", cursor=place, acted=True)))
-    if step := {"up": -1, "down": 1, "pageup": -_PAGE, "pagedown": _PAGE, "home": -len(items), "end": len(items)}.get(key):
+    if step := {"up": -1, "down": 1, "pageup": -_PAGE, "pagedown": _PAGE, "home": -len(items), "end": len(items)}.get(
+        key
+    ):
         place = menu.cursor + step
         place = place % max(len(items), 1) if abs(step) == 1 else min(max(place, 0), max(len(items) - 1, 0))
         return replace(state, dialog=calm._replace(cursor=place))

@@ -140,11 +140,18 @@ def add_point(state: State) -> State:
     doc, view, window = state.doc, slice_of(state), scenes.data_scene(state).canvas.window
     model, response, row = view.model, doc.formula.response, doc.row_count
     cells = {name: held_value(model, name, state.view.held) for name in doc.formula.predictors}
-    cells = {name: value if math.isfinite(value) else float(not doc.formula.is_category(name)) for name, value in cells.items()}
+    cells = {
+        name: value if math.isfinite(value) else float(not doc.formula.is_category(name))
+        for name, value in cells.items()
+    }
     if not doc.formula.is_category(view.predictor):
         cells[view.predictor] = window.x.middle
     like = _row_cells(state, state.view.selected) if row else {}
-    cells |= {n: like[n] if math.isfinite(like.get(n, math.nan)) and like[n] else 1.0 for n in response.columns if n not in cells}
+    cells |= {
+        n: like[n] if math.isfinite(like.get(n, math.nan)) and like[n] else 1.0
+        for n in response.columns
+        if n not in cells
+    }
     cells[response.columns[0]] = _cell_giving(response, cells, window.y.middle)
     if not _is_complete(state, cells):
         raise InputError("The model is undefined in the middle of the picture; pan to where it is defined.")
@@ -184,7 +191,9 @@ def add_noise(state: State) -> State:
 
 def reset(state: State) -> State:
     fresh = begin(state.doc.data, state.doc.formula.text).doc
-    state = with_new_axes(replace(drop(state), doc=replace(fresh, robust=state.doc.robust, predictor=state.doc.predictor)))
+    state = with_new_axes(
+        replace(drop(state), doc=replace(fresh, robust=state.doc.robust, predictor=state.doc.predictor))
+    )
     selected = min(state.view.selected, max(fresh.row_count - 1, 0))
     return state.with_view(selected=selected, step=0, rate=0).saying("Reset the data and the line; u undoes it.")
 

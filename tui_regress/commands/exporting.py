@@ -30,7 +30,7 @@ def _write_to(kind: str, state: State, text: str) -> State:
     if not path.name or "\0" in text or text.endswith(os.sep) or os.path.isdir(path):
         raise InputError("Give a name for the file.")
     targets = files_written(state.doc, kind, path)
-    inputs = {step.doc.data for step in (state, state.own_work, *state.past, *state.future)}
+    inputs = {state.doc.data, state.own_work.doc.data, *(step.doc.data for step in state.past + state.future)}
     for target in targets:
         if any(_is_input(data, target) for data in inputs):
             raise InputError(f"{target.name} is the input file, which is never written. Give another name.")

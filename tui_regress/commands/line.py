@@ -93,9 +93,8 @@ def type_line(state: State) -> State:
     spot = hand.spot(hand.yours)
 
     def submit(state: State, text: str) -> State:
-        order = ("b", "w") if state.view.adjuster == "b" and len(text.split()) == 1 else ("w", "b")
-        flip = -1 if order[0] == "b" else 1
-        return _placed(_hand(state), *typed_numbers(text, order, spot[::flip])[::flip])
+        is_lone_b = state.view.adjuster == "b" and len(text.split()) == 1 and "=" not in text and "," not in text
+        return _placed(_hand(state), *typed_numbers("b=" * is_lone_b + text, ("w", "b"), spot))
 
     text = " ".join(brief(v, digits_to_resolve(v, step / 1000)) for v, step in zip(spot, hand.steps, strict=True))
     about = f"The slope w, then the {'height b at the mean of x' if hand.at_mean else 'intercept b'}; or one: b=1.5"

@@ -26,7 +26,9 @@ def holding_axes(state: State) -> State:
     hand = if_ready(lambda: hand_fit(state))
     map_window = hand and if_ready(lambda: hand.window)
     at_mean = hand.at_mean if hand else view.pivot_at_mean
-    return state.with_view(window=window or view.window, map_window=map_window or view.map_window, pivot_at_mean=at_mean)
+    return state.with_view(
+        window=window or view.window, map_window=map_window or view.map_window, pivot_at_mean=at_mean
+    )
 
 
 def with_new_axes(state: State) -> State:
@@ -83,7 +85,9 @@ def zoom(state: State, direction: int) -> State:
 def zoom_to_fit(state: State) -> State:
     """To all the points; from there, to those that are included."""
     view = slice_of(state)
-    everything, included = (window_around(extent(view.model, view.points, e), view.points.x_axis) for e in (True, False))
+    everything, included = (
+        window_around(extent(view.model, view.points, e), view.points.x_axis) for e in (True, False)
+    )
     if state.view.window == everything != included:
         return state.with_view(window=included, zoomed=True, map_window=None).saying("Showing the included points.")
     said = "Showing every point; 0 again leaves out the excluded." * (everything != included)

@@ -79,7 +79,9 @@ def read_again(then: Action, remedy: Remedy, state: State) -> State:
         formula, same_rows = parse(doc.formula.text, data.table), _same_rows(doc.data.table, data.table)
         if not same_rows and doc.edits != Edits():
             raise InputError("Read that way the file has other rows, which your edits do not fit. Open it afresh: O.")
-        return lambda now: then(now.with_doc(data=data, formula=formula).with_view(selected=now.view.selected * same_rows))
+        return lambda now: then(
+            now.with_doc(data=data, formula=formula).with_view(selected=now.view.selected * same_rows)
+        )
 
     return replace(state, effect=Task(f"Reading {doc.data.source.title} again", work))
 
@@ -110,7 +112,9 @@ def ask_for_file(state: State) -> State:
             raise InputError("That is a folder." if os.path.isdir(path) else "There is no such file.")
         return open_path(state, os.path.abspath(path))
 
-    return replace(state, dialog=Prompt("Open a file", "A table, or a saved exploration", submit, complete=complete_path))
+    return replace(
+        state, dialog=Prompt("Open a file", "A table, or a saved exploration", submit, complete=complete_path)
+    )
 
 
 def open_sample(name: str, state: State) -> State:

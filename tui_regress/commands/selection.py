@@ -83,7 +83,7 @@ def _found(state: State, text: str) -> State:
     number = text.replace(",", "")
     if number.isdecimal() and len(number) < 12 and 1 <= int(number) <= state.doc.row_count:
         return select(state, int(number) - 1)
-    matches = listing.rows_labelled(state.doc.table, text) if text and labels is not None else []
+    matches = listing.rows_labelled(state.doc.table, text) if text and labels is not None else np.zeros(0, np.intp)
     if not len(matches):
         by_label = f"no label holds {text!r}" if labels is not None else "the rows have no labels"
         raise InputError(f"The rows run from 1 to {state.doc.row_count:,}, and {by_label}.")

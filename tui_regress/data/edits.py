@@ -86,7 +86,8 @@ class Edited:
             values = np.concatenate([stored[rows], np.full(stop - start - len(stored[rows]), np.nan)])
             values[list(here)] = list(here.values())
             return values
-        values = np.where(rows < len(stored), stored.take(rows, mode="clip"), np.nan) if len(stored) else rows * np.nan
+        values, within = np.full(len(rows), np.nan), rows < len(stored)
+        values[within] = stored[rows[within]]
         for row, value in changes.items():
             values[rows == row] = value
         return values

@@ -7,26 +7,28 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.numbers import brief, figure
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import aligned, counted, listed, pad, width
 from tui_regress.draw import ink, layers
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.pane import Pane
 from tui_regress.model.algebra import Algebra, algebra_of, ends
-from tui_regress.model.layout import Rect
 
 Block = list[str]
 
 
-def _matrix(name: str, values: Floats, gap_row: int | None = None, gap_column: int | None = None, digits: int = 4) -> Block:
+def _matrix(
+    name: str, values: Floats, gap_row: int | None = None, gap_column: int | None = None, digits: int = 4
+) -> Block:
     """In brackets, under its name. Dots stand for what is left out before the given row and column."""
     rows = [[brief(value, digits) for value in row] for row in values.reshape(len(values), -1).tolist()]
     if gap_column is not None:
         rows = [[*row[:gap_column], "…", *row[gap_column:]] for row in rows]
     if gap_row is not None:
         rows.insert(gap_row, ["⋮"] * len(rows[0]))
-    lines = aligned(rows, left=())
+    lines = aligned(rows, gap=2, left=())
     edges = ["┌┐", *["││"] * (len(lines) - 2), "└┘"] if len(lines) > 1 else ["[]"]
-    lines = [f"{edge[0]}{line}{edge[1]}" for edge, line in zip(edges, lines, strict=True)]
+    lines = [f"{edge[0]} {line} {edge[1]}" for edge, line in zip(edges, lines, strict=True)]
     return [name.center(width(lines[0])), *lines]
 
 
@@ -66,9 +68,11 @@ def _model(card: _Card, algebra: Algebra) -> None:
     names, first = algebra.model.spec.names, int(not algebra.model.formula.intercept)
     terms = [f"β{j + first}" + (f"·{name}" if name != "(Intercept)" else "") for j, name in enumerate(names)]
     terms = terms if len(terms) <= 3 else [*terms[:2], "…", terms[-1]]
-    card.say("Each y is a straight sum of its predictors, plus an error of its own:")
-    card.show(f"{algebra.model.formula.response.label} = {' + '.join(terms)} + ε", "ε ~ N(0, σ²), independent from row to row")
-    card.say("A choice of β leaves a residual e in each row. Its sum of squares is")
+    card.say("Each y is a weighted sum of its predictors, plus an error:")
+    card.show(
+        f"{algebra.model.formula.response.label} = {' + '.join(terms)} + ε", "ε ~ N(0, σ²), independent from row to row"
+    )
+    card.say("Any β leaves a residual e in each row. The sum of squares is")
     card.show("S(β) = Σ e² = Σ (y - Xβ)²")
     card.say("and least squares takes the β that makes S least:")
     rows = [
@@ -132,7 +136,11 @@ def _closed_form(card: _Card, algebra: Algebra) -> None:
     (n, sx, sy), (_, sxx, sxy) = algebra.gram[:2].tolist()
     top, bottom = n * algebra.centred[1, 2], n * algebra.centred[1, 1]
     card.say("With one predictor, the normal equations solve in five sums:")
-    card.show(f"n = {fit.n:,}   Σx = {brief(sx, 6)}   Σy = {brief(sy, 6)}", f"Σx² = {brief(sxx, 6)}   Σxy = {brief(sxy, 6)}", style=ink.STRONG)
+    card.show(
+        f"n = {fit.n:,}   Σx = {brief(sx, 6)}   Σy = {brief(sy, 6)}",
+        f"Σx² = {brief(sxx, 6)}   Σxy = {brief(sxy, 6)}",
+        style=ink.STRONG,
+    )
 
     def fraction(above: str, below: str) -> Block:
         cells = max(len(above), len(below))
@@ -151,7 +159,7 @@ def _pseudoinverse(card: _Card, algebra: Algebra) -> None:
         weights = _matrix("X⁺", algebra.pseudoinverse(rows)[terms], gap, gap_row, 3)
         return _beside(weights, _matrix("y", rows[:, -1], gap_row), "=", _matrix("β", algebra.best[terms], gap))
 
-    card.say("X is not square, so it has no inverse. Its pseudoinverse does the job:")
+    card.say("X has no inverse, unless square. Its pseudoinverse does the job:")
     card.show("X⁺ = (XᵀX)⁻¹ Xᵀ,  β = X⁺y")
     card.fitting(build)
     card.say("So each coefficient is a weighted sum of the y values, with weights that depend on X alone.")
@@ -165,7 +173,10 @@ def _projection_picture(frame: Frame, angle: float) -> None:
     yours = max(foot - 2 * (ground - top) / max(math.tan(math.radians(angle)), 1e-9), 4.0)
 
     def draw(start: float, style: int) -> None:
-        frame.lay(layers.curves(frame.width, frame.height, [(np.array([start, foot + 0.3]), np.array([ground + 0.3, top]))]), style)
+        frame.lay(
+            layers.curves(frame.width, frame.height, [(np.array([start, foot + 0.3]), np.array([ground + 0.3, top]))]),
+            style,
+        )
 
     frame.write(0, ground, "─" * frame.width, ink.QUIET)
     draw(0.5, ink.POINT)
@@ -180,7 +191,10 @@ def _projection_picture(frame: Frame, angle: float) -> None:
 
 
 def _orthogonality(card: _Card, algebra: Algebra) -> None:
-    card.say("Xᵀe is minus half the slope of S. It is zero at the best line, where the residuals stand square to every column of X.")
+    card.say(
+        "Xᵀe is minus half the slope of S. It is zero at the best line, "
+        "where the residuals stand square to every column of X."
+    )
     columns, gap = ends(len(algebra.best), 4)
     block = _beside(_matrix("Xᵀe", algebra.pull[columns], gap))
     top, square = card.row + 1, not algebra.pull.any()
@@ -188,8 +202,15 @@ def _orthogonality(card: _Card, algebra: Algebra) -> None:
     for row, line in enumerate(["For your line:", *block, "", f"angle {angle}"], top):
         card.frame.write(3, row, line, ink.BEST if square else ink.YOURS)
     height = min(card.frame.height - top - 1, 12)
-    _projection_picture(card.frame.part(Rect(24, top, min(card.frame.width - 26, 50), height)), algebra.angle if math.isfinite(algebra.angle) else 90.0)
-    card.frame.write_all(1, top + max(height, len(block) + 3), [("The fit is the projection of y: its shadow on the column space.", ink.PLAIN)])
+    _projection_picture(
+        card.frame.part(Rect(24, top, min(card.frame.width - 26, 50), height)),
+        algebra.angle if math.isfinite(algebra.angle) else 90.0,
+    )
+    card.frame.write_all(
+        1,
+        top + max(height, len(block) + 3),
+        [("The fit is the projection of y: its shadow on the column space.", ink.PLAIN)],
+    )
 
 
 def _sums_of_squares(card: _Card, algebra: Algebra) -> None:
@@ -208,10 +229,14 @@ def _sums_of_squares(card: _Card, algebra: Algebra) -> None:
         card.frame.write_right(29, card.row, figure(length * length, 5, 11), ink.STRONG)
         card.frame.write(31 + start, card.row, bar * bool(fit.total_norm), style)
         card.row += 1
-    card.show(f"R² = SSR / SST = 1 - SSE / SST = {figure(fit.r_squared, 4)}" + " (y is constant)" * (not fit.total_norm))
+    card.show(
+        f"R² = SSR / SST = 1 - SSE / SST = {figure(fit.r_squared, 4)}" + " (y is constant)" * (not fit.total_norm)
+    )
     if fit.total_norm:
         yours = figure(1 - algebra.your_squares / fit.total_norm / fit.total_norm, 4)
-        card.say(f"Your line has SSE {figure(algebra.your_squares)}, so R² {yours}. Only the best line splits SST exactly.")
+        card.say(
+            f"Your line has SSE {figure(algebra.your_squares)}, so R² {yours}. Only the best line splits SST exactly."
+        )
 
 
 CARDS = (

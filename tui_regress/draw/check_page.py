@@ -65,7 +65,7 @@ def paint_plot(pane: Pane) -> None:
     scene = check_scene(model, pane.name, pane.rect)
     x_axis, y_axis, kind = scene.points.x_axis, scene.points.y_axis, pane.name.split()[0]
     title = PLOT_TITLES[kind] + f": {y_axis.name}" * (kind not in ("residuals", "leverage"))
-    inside = pane.open(f"{names.index(pane.name) + 1}/{len(names)} {title}")
+    inside = pane.open(f"{names.index(pane.name) + 1}/{len(names)} {title}" if pane.name in names else title)
     if not scene.cloud.counts.any():
         reason = next(iter(notes.fit_notes(model)), "every row has leverage 1")
         inside.centred(f"Nothing to plot: {reason}.")
@@ -82,9 +82,8 @@ def paint_findings(pane: Pane) -> None:
     model, names = pane.state.doc.model, layout.pane_names(pane.state)
     found, inside, row = findings(model), pane.open("Findings"), 0
     for finding in found:
-        head = f"{finding.kind} (plot {names.index(finding.plot) + 1}):"
-        after = inside.paragraph(row, f"{head} {finding.evidence}; {finding.remedy}.")
-        inside.write_all(1, row, [(head, ink.ACCENT)])
+        after = inside.paragraph(row, finding.on_screen(names))
+        inside.write_all(1, row, [(finding.kind, ink.ACCENT)])
         row = after
     if not found:
         untestable = not model.fit.sigma > 0 or model.fit.df < 3

@@ -66,8 +66,7 @@ def _bands(plot: Plot, state: State, view: Slice) -> None:
     if errors is None:
         return
     asked, drawn = _model_xs(plot, view)
-    for level in [value for value, _ in view.groups] or [None]:
-        rows = view.rows_at(asked, level)
+    for rows in [view.rows_at(asked, level) for level, _ in view.groups] or [view.rows_at(asked)]:
         centre, (of_mean, of_new) = fit.predict(rows), margins(fit, errors, rows)
         plot.curves([(drawn, centre - of_new), (drawn, centre + of_new)], ink.BAND, dashes=True)
         plot.curves([(drawn, centre - of_mean), (drawn, centre + of_mean)], ink.BAND)
@@ -117,10 +116,10 @@ def paint(pane: Pane) -> None:
     if fresh := if_ready(lambda: scene.cloud):
         pane.memory["cloud"] = scene.canvas, fresh
     canvas, last = pane.memory.get("cloud", (None, None))
+    if state.view.residuals != "off":
+        _residuals(plot, scene, state, view, hand)
     with plot.among_points(scene, last if canvas == scene.canvas else None, ink.POINT if fresh else ink.FAINT):
         if view.model.fit.n:
-            if state.view.residuals != "off":
-                _residuals(plot, scene, state, view, hand)
             if state.view.bands and state.view.show_best and (state.doc.loss == "squared" or not hand):
                 _bands(plot, state, view)
             _lines(plot, state, hand) if hand else _model_curves(plot, view)

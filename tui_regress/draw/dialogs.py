@@ -1,5 +1,6 @@
 """Prompts, menus, sheets and the lesson's strip."""
 
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import pad, printable, shorten, width, wrap
 from tui_regress.commands import lesson
 from tui_regress.draw import ink
@@ -7,7 +8,6 @@ from tui_regress.draw.frame import Frame
 from tui_regress.draw.model_page import in_view
 from tui_regress.model import layout
 from tui_regress.model.dialogs import Menu, Prompt, Sheet
-from tui_regress.model.layout import Rect
 from tui_regress.model.state import LessonPlace, State
 
 _MOST_ITEMS = 14
@@ -27,7 +27,9 @@ def _entry(inside: Frame, row: int, text: str, cursor: int, style: int, marked: 
         start += 1
     column = inside.write(1, row, "… " if start else "> ", ink.FOCUS)
     for index, char in enumerate(f"{text} "[start : start + inside.width], start):
-        column = inside.write(column, row, char, ink.CURSOR if index == cursor else ink.WARNING if index in range(*marked) else style)
+        column = inside.write(
+            column, row, char, ink.CURSOR if index == cursor else ink.WARNING if index in range(*marked) else style
+        )
 
 
 def _prompt(screen: Frame, state: State, prompt: Prompt) -> str:
@@ -61,11 +63,21 @@ def _menu(screen: Frame, state: State, menu: Menu) -> str:
     details = max((width(items[index].detail) for index in shown), default=0)
     labels = min(max((width(items[index].label) for index in shown), default=0), max(cells - details - 2, cells // 2))
     for row, index in enumerate(shown, head):
-        label, detail = pad(shorten(items[index].label, labels), labels), shorten(items[index].detail, cells - labels - 2)
+        label, detail = (
+            pad(shorten(items[index].label, labels), labels),
+            shorten(items[index].detail, cells - labels - 2),
+        )
         if index == cursor:
             inside.write(0, row, pad(f" {label}  {detail}", inside.width), ink.SELECTED)
         else:
-            inside.write_all(1, row, [(f"{label}  ", ink.PLAIN), (detail, ink.QUIET if detail[:1] == " " or not items[index].keys else ink.FOCUS)])
+            inside.write_all(
+                1,
+                row,
+                [
+                    (f"{label}  ", ink.PLAIN),
+                    (detail, ink.QUIET if detail[:1] == " " or not items[index].keys else ink.FOCUS),
+                ],
+            )
     if not items:
         inside.write(1, head, "Nothing matches.", ink.QUIET)
     if len(shown) < len(items):
@@ -105,7 +117,14 @@ def paint_lesson(strip: Frame, place: LessonPlace) -> None:
     strip.write(0, 0, "─" * strip.width, ink.BEST if place.done else ink.ACCENT)
     title = f"{'✓ ' * place.done}{place.step + 1}/{len(steps)} {step.title}"
     taken = strip.caption([(title, ink.BEST if place.done else ink.ACCENT)], 0)
-    keys = [("enter", ink.FOCUS), (" next " if place.done else " skip ", ink.QUIET), (" bksp", ink.FOCUS), (" back ", ink.QUIET), (" Q", ink.FOCUS), (" leave", ink.QUIET)]
+    keys = [
+        ("enter", ink.FOCUS),
+        (" next " if place.done else " skip ", ink.QUIET),
+        (" bksp", ink.FOCUS),
+        (" back ", ink.QUIET),
+        (" Q", ink.FOCUS),
+        (" leave", ink.QUIET),
+    ]
     if strip.width - taken > 37:
         strip.caption(keys, 0, right=True)
     text = strip.part(Rect(0, 1, min(strip.width, 130), strip.height - 1))

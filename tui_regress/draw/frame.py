@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import char_width, printable, shorten, width, wrap
 from tui_regress.draw import ink
-from tui_regress.model.layout import Rect
 
 Codes = NDArray[np.uint32]
 Inked = tuple[str, int]
@@ -100,7 +100,9 @@ class Frame:
         cells = max(self.width - 2 * margin, 1)
         lines, room = wrap(text, cells), max(self.height - row, 0)
         for index, line in enumerate(lines[:room]):
-            self.write(margin, row + index, shorten(f"{line}…", cells) if index + 1 == room < len(lines) else line, style)
+            self.write(
+                margin, row + index, shorten(f"{line}…", cells) if index + 1 == room < len(lines) else line, style
+            )
         return row + len(lines)
 
     def centred(self, text: str, style: int = ink.QUIET) -> None:

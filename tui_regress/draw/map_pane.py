@@ -3,17 +3,19 @@
 import numpy as np
 
 from tui_regress.base.arrays import Floats
-from tui_regress.base.numbers import brief
+from tui_regress.base.numbers import brief, figure
+from tui_regress.base.rect import Rect
+from tui_regress.base.text import shorten
 from tui_regress.draw import ink
 from tui_regress.draw.frame import Frame, Inked, codes_of
 from tui_regress.draw.pane import Pane
 from tui_regress.draw.plot import Plot, tick_labels
 from tui_regress.model.derived import derived
 from tui_regress.model.hand_fit import HandFit, Surface, hand_fit
-from tui_regress.model.layout import Rect
 from tui_regress.model.points import Canvas
 from tui_regress.model.slice import slice_of
 from tui_regress.stats.distributions import joint_radius
+from tui_regress.stats.triangle import triangle
 
 LOSS_NAMES = {"squared": "MSE", "absolute": "MAE", "Huber": "Huber", "perpendicular": "⊥ MSE"}
 YOURS, BEST = "●", "✚"
@@ -32,7 +34,7 @@ def loss_levels(surface: Surface, loss: Floats) -> tuple[Floats, float]:
 def _shading(surface: Surface, canvas: Canvas, pivot: float) -> tuple[Frame, float]:
     slopes = canvas.window.x.value((np.arange(canvas.columns) + 0.5) / canvas.columns)
     heights = canvas.window.y.value((np.arange(canvas.rows, 0, -1) - 0.5) / canvas.rows)
-    share, top = loss_levels(surface, surface.over(slopes, heights, pivot))
+    share, top = loss_levels(surface, surface.over(slopes, heights[:, None], pivot))
     level = np.minimum(share * len(_SHADES), len(_SHADES) - 1).astype(np.intp)
     frame = Frame.blank(canvas.gutter + canvas.columns, canvas.rows + 1)
     cells = frame.part(Rect(canvas.gutter, 0, canvas.columns, canvas.rows))
@@ -47,7 +49,7 @@ def _confidence_contour(hand: HandFit) -> tuple[Floats, Floats]:
     fit, column = view.model.fit, view.model.column_of(view.predictor) or 0
     of_slope, of_mean = fit.root[column], fit.basis(view.rows_at(np.array([bowl.best.x])))[0]
     angles = np.linspace(0, 2 * np.pi, 37)
-    shape = np.linalg.qr(np.column_stack([of_slope, of_mean]), mode="r").T
+    shape = triangle(np.column_stack([of_slope, of_mean])).T
     tilt, lift = shape @ [np.cos(angles), np.sin(angles)] * fit.sigma * joint_radius(fit.df)
     return bowl.best.slope + tilt, bowl.best.at(hand.pivot) + lift + tilt * (hand.pivot - bowl.best.x)
 
@@ -76,10 +78,22 @@ def _key(hand: HandFit, top: float, cells: int) -> list[Inked]:
     return [(f"{name} {least} ", ink.QUIET), *bar, (f" {brief(float(f'{top:.2g}'), 2)}+", ink.QUIET)]
 
 
+def _in_place_of_map(pane: Pane) -> None:
+    """Says why there is none, and puts the room to use."""
+    view, inside = slice_of(pane.state), pane.open("No loss map")
+    top = inside.paragraph(0, view.why_no_line, ink.QUIET) + 1
+    terms = zip(view.model.spec.names, view.model.fit.coefficients, strict=True)
+    for row, (name, value) in enumerate(terms if view.model.fit.n else (), top):
+        if row == inside.height - 1 and row - top + 1 < len(view.model.spec.names):
+            inside.write(1, row, "… 2 shows every term", ink.QUIET)
+            break
+        inside.write(1, row, shorten(name, inside.write_right(inside.width - 1, row, figure(value)) - 2), ink.QUIET)
+
+
 def paint(pane: Pane) -> None:
     hand = hand_fit(pane.state)
     if hand is None:
-        pane.open("Loss map").centred(slice_of(pane.state).why_no_line)
+        _in_place_of_map(pane)
         return
     canvas = hand.canvas(pane.rect)
     shading, top = _shading(hand.surface, canvas, hand.pivot)

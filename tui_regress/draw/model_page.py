@@ -37,7 +37,10 @@ def _coefficient_columns(state: State, model: Model, shown: range, cells: int) -
         return columns | {
             "Estimate": [figure(table.estimate[j], max(digits, 5)) for j in shown],
             "HC3 s.e." if state.doc.robust else "Std.Err": [figure(table.std_error[j], min(digits, 4)) for j in shown],
-            "t": [f"{t:.{min(digits - 1, 3)}f}" if abs(t) < 1e4 else figure(t, 3) for t in table.t_value[shown.start : shown.stop]],
+            "t": [
+                f"{t:.{min(digits - 1, 3)}f}" if abs(t) < 1e4 else figure(t, 3)
+                for t in table.t_value[shown.start : shown.stop]
+            ],
             "p    ": [f"{probability(p).replace(' ', '')} {r_style.stars(p):3}" for p in p_values],
             "2.5%": [figure(table.conf_low[j], digits) for j in shown],
             "97.5%": [figure(table.conf_high[j], digits) for j in shown],
@@ -92,7 +95,11 @@ def paint_summary(pane: Pane) -> None:
         return
     count, cursor = len(model.spec.names), state.view.term % len(model.spec.names)
     said = [(line, ink.PLAIN) for line in wrap(coefficient_sentence(model, cursor), max(inside.width - 2, 1))]
-    said += [(line, ink.ACCENT) for note in notes.fit_notes(model) for line in wrap(f"Note: {note}.", max(inside.width - 2, 1))]
+    said += [
+        (line, ink.ACCENT)
+        for note in notes.fit_notes(model)
+        for line in wrap(f"Note: {note}.", max(inside.width - 2, 1))
+    ]
     shown = in_view(count, cursor, max(inside.height - 4 - max(min(len(said), 4), 2), 2))
     gap = inside.height >= len(shown) + 6 + max(len(said), 2)
     _table(inside, 0, _coefficient_columns(state, model, shown, inside.width - 2), cursor - shown.start, pane.focused)
@@ -116,7 +123,9 @@ def paint_prediction(pane: Pane) -> None:
     for row, name in enumerate(names[shown.start : shown.stop]):
         active = pane.focused and shown[row] == cursor
         value = shorten(cell_text(state.doc.table, name, result.at[name], abs(result.at[name]) / 1e5), end // 2 + 4)
-        start = inside.write_right(end, row, f"◄ {value} ►" if active else f"{value}  ", ink.ACCENT if active else ink.PLAIN)
+        start = inside.write_right(
+            end, row, f"◄ {value} ►" if active else f"{value}  ", ink.ACCENT if active else ink.PLAIN
+        )
         inside.write(1, row, shorten(name, start - 2), ink.QUIET)
     digits = digits_to_resolve(result.value, result.mean_margin / 10, 5)
 
@@ -129,7 +138,9 @@ def paint_prediction(pane: Pane) -> None:
         "95% for one": interval(result.new_margin),
     }
     for row, (label, value) in enumerate(rows.items(), len(shown)):
-        start = inside.write_right(end - 2 * (len(value) < end - 15), row, value, ink.STRONG if row == len(shown) else ink.PLAIN)
+        start = inside.write_right(
+            end - 2 * (len(value) < end - 15), row, value, ink.STRONG if row == len(shown) else ink.PLAIN
+        )
         inside.write(1, row, shorten(label, start - 2), ink.QUIET)
     if len(shown) < len(names):
         pane.frame.caption([(f"{cursor + 1} of {len(names)}", ink.QUIET)], 0, right=True)
@@ -149,7 +160,11 @@ def paint_tried(pane: Pane) -> None:
     inside, cursor = pane.open("Models tried"), state.view.tried_cursor % len(tried)
     shown = in_view(len(tried), cursor, inside.height - 2)
     texts = tried[shown.start : shown.stop]
-    current, *scores = (if_ready(lambda t=text: comparison.score(doc.table, t, doc.edits)) for text in (doc.formula.text, *texts))  # type: ignore[misc]
+
+    def scored(text: str) -> comparison.Score | None:
+        return if_ready(lambda: comparison.score(doc.table, text, doc.edits))
+
+    current, *scores = map(scored, (doc.formula.text, *texts))
     figures = {
         "adj R²": [figure(inference.adjusted_r_squared(s.fit), 3) if s else "…" for s in scores],
         "AIC": [figure(aic := inference.aic(s.fit), digits_to_resolve(aic, 0.1)) if s else "…" for s in scores],
@@ -158,14 +173,19 @@ def paint_tried(pane: Pane) -> None:
     apart = [bool(s and current and comparison.why_not_comparable(s, current)) for s in scores]
     marks = ["●" if text == doc.formula.text else "!" if odd else " " for text, odd in zip(texts, apart, strict=True)]
     room = inside.width - 4 - sum(1 + max(map(len, (title, *values))) for title, values in figures.items())
-    names = [f"{mark} {shorten(text, room)}" for mark, text in zip(marks, _short_formulas(texts, doc.formula.text), strict=True)]
+    names = [
+        f"{mark} {shorten(text, room)}"
+        for mark, text in zip(marks, _short_formulas(texts, doc.formula.text), strict=True)
+    ]
     _table(inside, 0, {"": names} | figures, cursor - shown.start, pane.focused)
     chosen = scores[cursor - shown.start]
     if texts[cursor - shown.start] == doc.formula.text:  # then against the one tried before it
-        before = tried[cursor - 1]
-        chosen = if_ready(lambda: comparison.score(doc.table, before, doc.edits)) if len(tried) > 1 else None
+        chosen = scored(tried[cursor - 1]) if len(tried) > 1 else None
     if chosen and current:
-        verdict, other = comparison.verdict(chosen, current), _short_formulas([chosen.formula.text], doc.formula.text)[0]
+        verdict, other = (
+            comparison.verdict(chosen, current),
+            _short_formulas([chosen.formula.text], doc.formula.text)[0],
+        )
         row = min(len(shown) + 2, inside.height - 1)
         if row > len(shown) + 1:
             inside.write_all(1, row - 1, [(f"● against {other}:", ink.QUIET)])

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from tui_regress.base.rect import Rect
 from tui_regress.draw.frame import Frame
-from tui_regress.model.layout import Rect
 from tui_regress.model.state import State
 
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import shorten, width
 from tui_regress.draw import ink, layers
 from tui_regress.draw.frame import Codes, Frame, codes_of
-from tui_regress.model.layout import Rect
 from tui_regress.model.points import Canvas, Cloud, position
 from tui_regress.model.scenes import Scene
 from tui_regress.model.state import State
@@ -60,7 +60,7 @@ def density_marks(counts: Ints | Floats) -> Codes:
     """A lone row is a dot; more are shades, by the logarithm of their number."""
     steps = len(SHADES) - 1
     level = np.ceil(np.log(counts) / np.log(max(float(counts.max(initial=0)), 2.0**steps)) * steps - 1e-9)
-    return codes_of(SHADES)[level.astype(np.intp)]
+    return np.asarray(codes_of(SHADES)[level.astype(np.intp)])
 
 
 def is_dense(scene: Scene) -> bool:
@@ -110,6 +110,8 @@ class Plot:
         yield
         if cloud and not is_dense(scene):
             self._points(scene, cloud, style)
+        elif cloud:
+            self.fill(np.flatnonzero(cloud.counts == 1), ord(SHADES[0]), style)
 
     def _points(self, scene: Scene, cloud: Cloud, style: int) -> None:
         self.fill(np.flatnonzero(cloud.excluded >= 0), ord(EXCLUDED), ink.QUIET)

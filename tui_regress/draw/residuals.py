@@ -4,6 +4,7 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.draw import ink
+from tui_regress.draw.frame import codes_of
 from tui_regress.draw.plot import Plot
 from tui_regress.model.scenes import CELL_ASPECT
 from tui_regress.stats.line import Line
@@ -36,18 +37,24 @@ def squares(plot: Plot, x: Floats, y: Floats, line: Line, selected: Mask, corner
     side = np.abs(row - end) * (np.abs(y - line.at(x)) <= corner if corner else 1)
     cover = CELL_ASPECT * float(side @ side) / (canvas.rows * canvas.columns)
     chosen = np.arange(len(x)) if cover <= _MOST_COVER and len(x) <= _MOST_SQUARES else _few(side, selected)
+    chosen = chosen[np.argsort(-side[chosen])]  # so that small ones lie on top
+    start, top, rows = np.floor(column), np.floor(row), np.round(side)
+    across = np.maximum(np.round(side * CELL_ASPECT), 1)
     # Each lies away from the line, so as not to cover it, unless only the other side has room.
-    start, across = np.floor(column), np.round(side * CELL_ASPECT)
-    fits_left, fits_right = start + 1 - across >= 0, start + across <= canvas.columns
-    leftward = np.where(fits_left == fits_right, (row < end) == (line.slope > 0), fits_left)
-    left, top = np.where(leftward, start + 1 - across, start), np.round((row + end - np.round(side)) / 2)
-    limits = [[canvas.columns], [canvas.columns], [canvas.rows], [canvas.rows]]
-    edges = np.nan_to_num(np.array([left, left + across, top, top + np.round(side)])[:, chosen]).clip(0, limits)
-    depth = np.zeros((canvas.rows, canvas.columns), np.intp)
-    for first, last, upper, lower in edges.astype(int).T.tolist():
-        depth[upper:lower, first:last] += 1
-    cells = np.flatnonzero(depth)
-    plot.fill(cells, np.where(depth.ravel()[cells] > 1, ord("▒"), ord("░")), ink.SQUARE)
+    fits_left, fits_right = start - across >= 0, start + across < canvas.columns
+    left = start - across * np.where(fits_left == fits_right, (row < end) == (line.slope > 0), fits_left)
+    top -= rows * (row > end)
+    limits = [[canvas.columns + 1], [canvas.columns + 1], [canvas.rows + 1], [canvas.rows + 1]]
+    edges = np.array([left, left + across, top, top + rows])[:, chosen[rows[chosen] >= 1]] + 1
+    edges = np.nan_to_num(edges).clip(0, limits).astype(int).T.tolist()
+    layer = np.zeros((canvas.rows + 2, canvas.columns + 2), np.uint32)  # with a margin that takes what is outside
+    for first, last, upper, lower in edges:
+        layer[upper:lower, first:last] = ord("░")
+    for first, last, upper, lower in edges:
+        layer[upper:lower, first] = layer[upper:lower, last] = ord("│")
+        layer[upper, first:last] = layer[lower, first:last] = ord("─")
+        layer[[upper, upper, lower, lower], [first, last, first, last]] = codes_of("┌┐└┘")
+    plot.frame.lay(layer[1:-1, 1:-1], ink.SQUARE)
 
 
 def perpendiculars(plot: Plot, x: Floats, y: Floats, line: Line, selected: Mask) -> None:

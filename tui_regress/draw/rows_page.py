@@ -26,7 +26,12 @@ def _cells(model: Model, key: str, shown: tuple[int, ...]) -> list[str]:
         return [shorten(table.label(row), _WIDEST) for row in shown]
     if key in listing.STATISTICS:
         values = listing.statistic(some_rows(model, rows), key).tolist()
-        return [f"{v:.4f}" if key in listing.STATISTICS[2:] and 1e-3 <= v < 100 else figure(v, 5 if key == "fitted" else 4 if key == "residual" else 2, 10) for v in values]
+        return [
+            f"{v:.4f}"
+            if key in listing.STATISTICS[2:] and 1e-3 <= v < 100
+            else figure(v, 5 if key == "fitted" else 4 if key == "residual" else 2, 10)
+            for v in values
+        ]
     name = key.removeprefix(listing.DATA)
     return [shorten(cell_text(table, name, v, abs(v) / 1e6), _WIDEST) for v in model.data.column(name, rows).tolist()]
 
@@ -43,18 +48,27 @@ def paint(pane: Pane) -> None:
     page = in_view(model.count, place, listing.page_length(pane.rect))
     rows: Ints = order.rows[page.start : page.stop] if order else np.arange(page.start, page.stop)
     keys, shown, sort = listing.column_keys(state), tuple(rows.tolist()), state.view.sort
-    cursor, inside = keys[state.view.column % len(keys)], pane.open(f"Rows {page.start + 1:,}–{page.stop:,} of {model.count:,}")
+    cursor, inside = (
+        keys[state.view.column % len(keys)],
+        pane.open(f"Rows {page.start + 1:,}–{page.stop:,} of {model.count:,}"),
+    )
 
     def title(key: str) -> str:
         name = model.data.table.labels.name if key == listing.LABEL and model.data.table.labels is not None else key
-        return shorten(name.removeprefix(listing.DATA), 14) + ("↓" if sort[1] else "↑") * (sort[0] == key) if sort else shorten(name.removeprefix(listing.DATA), 14)
+        return (
+            shorten(name.removeprefix(listing.DATA), 14) + ("↓" if sort[1] else "↑") * (sort[0] == key)
+            if sort
+            else shorten(name.removeprefix(listing.DATA), 14)
+        )
 
     # The statistics always show; of the data's columns, as many as fit, starting from the cursor.
     data = [key for key in keys if key.startswith(listing.DATA)]
     start = data.index(cursor) if cursor in data else 0
     columns: dict[str, list[str]] = {}
     room = inside.width - 3
-    for key in dict.fromkeys([listing.ROW, cursor, *listing.STATISTICS, *keys[1:2], *data[start:], *data[:start][::-1]]):
+    for key in dict.fromkeys(
+        [listing.ROW, cursor, *listing.STATISTICS, *keys[1:2], *data[start:], *data[:start][::-1]]
+    ):
         texts = [title(key), *_cells(model, key, shown)]
         cells = max(map(width, texts))
         if cells + 1 > room:
@@ -66,7 +80,12 @@ def paint(pane: Pane) -> None:
         column = inside.write(column, 0, columns[key][0], ink.TAB if key == cursor else ink.QUIET) + len(gap)
     for line, row in enumerate(shown, 1):
         text = f"{_mark(model, row)} {gap.join(columns[key][line] for key in ordered)} "
-        inside.write(0, line, text, ink.SELECTED if row == state.view.selected else ink.PLAIN if model.is_used(row) else ink.QUIET)
+        inside.write(
+            0,
+            line,
+            text,
+            ink.SELECTED if row == state.view.selected else ink.PLAIN if model.is_used(row) else ink.QUIET,
+        )
     marks = {"×": "excluded", "?": "missing", "~": "moved", "+": "added"}
     key_text = [f"{mark} {marks[mark]}" for mark in dict.fromkeys(_mark(model, row) for row in shown) if mark in marks]
     key_text += [f"{len(keys) - len(ordered)} more columns: ← →"] * (len(ordered) < len(keys))

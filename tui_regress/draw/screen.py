@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import counted, listed, shorten, width
 from tui_regress.commands.command import active_scopes
 from tui_regress.commands.table import hints
@@ -11,14 +12,15 @@ from tui_regress.draw.frame import Frame
 from tui_regress.draw.pane import Pane
 from tui_regress.model import layout, notes
 from tui_regress.model.derived import Pending, if_ready
-from tui_regress.model.layout import Rect
 from tui_regress.model.state import PAGES, State
 
 
 def _painter(state: State, name: str) -> Callable[[Pane], None]:
     """The other views load when they are first shown, which keeps the first frame quick."""
     if state.view.page == "Fit":
-        return {"data": data_pane.paint, "map": map_pane.paint, "line": sidebar.paint_line}.get(name, sidebar.paint_stats)
+        return {"data": data_pane.paint, "map": map_pane.paint, "line": sidebar.paint_line}.get(
+            name, sidebar.paint_stats
+        )
     from tui_regress.draw import algebra_page, check_page, model_page, rows_page, space_page
 
     return {
@@ -74,7 +76,11 @@ def changes(state: State) -> str:
     parts = [f"{counted(missing, 'row')} missing"] * bool(missing)
     if edits.excluded:
         few = len(edits.excluded) <= 3
-        parts.append(f"excluded {listed(sorted(row + 1 for row in edits.excluded))}" if few else f"{len(edits.excluded):,} excluded")
+        parts.append(
+            f"excluded {listed(sorted(row + 1 for row in edits.excluded))}"
+            if few
+            else f"{len(edits.excluded):,} excluded"
+        )
     parts += [f"{moved} moved"] * (moved > 0) + [f"{edits.added} added"] * bool(edits.added)
     parts += [f"noise ×{len(edits.noise)}"] * bool(edits.noise) + ["HC3"] * doc.robust
     parts += [f"{doc.loss} loss" + " in Fit only" * (state.view.page not in ("Fit", "3D"))] * (doc.loss != "squared")
@@ -96,7 +102,9 @@ def _bottom_line(screen: Frame, message: str, keys: list[tuple[str, str]], pinne
     if message:  # at the right, where they hold still as messages change
         column = screen.width + 1 - sum(width(" ".join(keys[index])) + 2 for index in chosen)
     for index in sorted(chosen):
-        column = screen.write(screen.write(column, row, keys[index][0], ink.FOCUS) + 1, row, keys[index][1], ink.QUIET) + 2
+        column = (
+            screen.write(screen.write(column, row, keys[index][0], ink.FOCUS) + 1, row, keys[index][1], ink.QUIET) + 2
+        )
 
 
 def compose(state: State, memory: dict[str, Any] | None = None, status: Callable[[], str] = str) -> Frame:
@@ -115,7 +123,9 @@ def compose(state: State, memory: dict[str, Any] | None = None, status: Callable
 
         screen = screen.copy()  # so that the panes are remembered without what lies over them
         if state.lesson:
-            dialogs.paint_lesson(screen.part(Rect(0, area.top + area.height, area.width, layout.LESSON_ROWS)), state.lesson)
+            dialogs.paint_lesson(
+                screen.part(Rect(0, area.top + area.height, area.width, layout.LESSON_ROWS)), state.lesson
+            )
         if state.dialog:
             keys, pinned = dialogs.paint_dialog(screen, state), 1
     _bottom_line(screen, status() or state.message * (state.dialog is None), keys, pinned)

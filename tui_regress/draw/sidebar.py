@@ -80,11 +80,14 @@ def _selected_row(state: State, view: Slice, hand: HandFit | None, cells: int) -
     window, name = state.view.window, table.label(row)
     steps = (window.x.length / 500, window.y.length / 500) if window else (0.0, 0.0)
     raw = model.data.cell(response.columns[0], row)
-    place = f"({cell_text(table, view.predictor, x, steps[0])}, {cell_text(table, response.columns[0], raw, steps[1] * (raw == y))})"
+    shown_y = cell_text(table, response.columns[0], raw, steps[1] * (raw == y))
+    place = f"({cell_text(table, view.predictor, x, steps[0])}, {shown_y})"
     residual = y - hand.yours.at(x) if hand else float(model.fit.residuals(model.read(slice(row, row + 1)))[0])
     residual = 0.0 if abs(residual) <= model.fit.noise else residual
     left_out = "" if model.is_used(row) else "excluded" if row in state.doc.edits.excluded else "missing"
-    said: list[Inked] = [(left_out, ink.ACCENT)] if left_out else [("residual ", ink.QUIET), (figure(residual, 4), ink.PLAIN)]
+    said: list[Inked] = (
+        [(left_out, ink.ACCENT)] if left_out else [("residual ", ink.QUIET), (figure(residual, 4), ink.PLAIN)]
+    )
     heading: list[Inked] = [(f"{SELECTED} row {row + 1}", ink.ACCENT)]
     if name:
         yield [*heading, (f" {name}", ink.PLAIN)]
@@ -102,7 +105,12 @@ def _selected_row(state: State, view: Slice, hand: HandFit | None, cells: int) -
         yield [(f"{shorten(term, max(cells - len(change) - 1, 1))} {change}", ink.PLAIN)]
     stats = some_rows(model, np.array([row]))
     leverage, distance = figure(float(stats.leverage[0]), 3), figure(float(stats.cooks_distance[0]), 3)
-    yield [("leverage ", ink.QUIET), (leverage, ink.PLAIN), (" Cook " if cells < 36 else "  Cook's D ", ink.QUIET), (distance, ink.PLAIN)]
+    yield [
+        ("leverage ", ink.QUIET),
+        (leverage, ink.PLAIN),
+        (" Cook " if cells < 36 else "  Cook's D ", ink.QUIET),
+        (distance, ink.PLAIN),
+    ]
 
 
 def _explanation(view: Slice, hand: HandFit | None) -> str:
@@ -111,7 +119,11 @@ def _explanation(view: Slice, hand: HandFit | None) -> str:
     fit = view.model.fit
     if fit.n and (fit.exact or fit.rank < len(fit.solution)):
         note = next(iter(notes.fit_notes(view.model)), "")
-        return note[:1].upper() + note[1:] + "." if note and not note.startswith(view.model.formula.response.label) else note
+        return (
+            note[:1].upper() + note[1:] + "."
+            if note and not note.startswith(view.model.formula.response.label)
+            else note
+        )
     return ""
 
 

@@ -22,7 +22,6 @@ from tui_regress.model.window import Span
 _HEIGHT = 0.7  # of the box, for a floor of 1
 _CORNERS = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1], [-1, -1, -1, -1]], float)
 _BELOW = "○"
-_BOWL_LINES = 11
 _BOWL_INKS = (ink.POINT, ink.PLAIN, ink.WARNING)
 
 
@@ -39,10 +38,10 @@ class _Stage:
         self._middle = np.array([[frame.width / 2], [frame.height / 2 - 0.5]])
 
     def place(self, places: Floats) -> Floats:
-        return (self._turn[:2] @ places) * self._scale + self._middle
+        return np.asarray((self._turn[:2] @ places) * self._scale + self._middle)
 
     def nearness(self, places: Floats) -> Floats:
-        return self._turn[2] @ places
+        return np.asarray(self._turn[2] @ places)
 
     def draw(self, paths: Sequence[Floats], style: int) -> None:
         placed = [(cells[0], cells[1]) for cells in map(self.place, paths)]
@@ -55,7 +54,10 @@ class _Stage:
             start = math.floor(column + side * 1.5 - (width(text) - 1) * (1 - side) / 2)
             line = math.floor(row) + down
             if style == ink.STRONG:  # an axis keeps its name however the box is turned
-                start, line = min(max(start, 0), self.frame.width - width(text)), min(max(line, 0), self.frame.height - 1)
+                start, line = (
+                    min(max(start, 0), self.frame.width - width(text)),
+                    min(max(line, 0), self.frame.height - 1),
+                )
             self.frame.write(start, line, text, style)
 
     def box(self) -> None:
@@ -72,7 +74,11 @@ class _Stage:
             ends[k] = -1, 1
             cells = self.place(ends)
             length = np.abs(cells[:, 1] - cells[:, 0])
-            side = -1.0 if k == 2 else float(np.clip((cells[0].mean() - self._middle[0, 0]) / self._scale[0, 0] * 2, -1, 1))
+            side = (
+                -1.0
+                if k == 2
+                else float(np.clip((cells[0].mean() - self._middle[0, 0]) / self._scale[0, 0] * 2, -1, 1))
+            )
             lies_across = k < 2 and length[0] > 2 * length[1]
             room = int(length[0] * 1.2 if lies_across else length[1] * 1.4)
             for value, text in ticks(axis, span, room, lies_across) if room > 3 else ():
@@ -122,37 +128,39 @@ def _paint_surface(pane: Pane) -> None:
         stage.label(stem[:, 1], "+", ink.ACCENT)
         stage.label(stem[:, 0], plot.SELECTED, ink.ACCENT)
     surface = "plane" if model_is_flat else "surface"
-    key: list[Inked] = [(f"{plot.POINT} above", ink.POINT), (f"  {_BELOW} below", ink.BEHIND), (f"  ┼ {surface}", ink.BEST)]
+    key: list[Inked] = [
+        (f"{plot.POINT} above", ink.POINT),
+        (f"  {_BELOW} below", ink.BEHIND),
+        (f"  ┼ {surface}", ink.BEST),
+    ]
     key += [("  shades ≈ rows", ink.QUIET)] * bool(dense)
-    pane.frame.caption([*key, (f"  {plot.SELECTED} {row_name(state.doc.table, state.view.selected)}", ink.ACCENT)], right=True)
+    pane.frame.caption(
+        [*key, (f"  {plot.SELECTED} {row_name(state.doc.table, state.view.selected)}", ink.ACCENT)], right=True
+    )
 
 
 def _paint_bowl(pane: Pane, hand: HandFit) -> None:
-    surface, window, name = hand.surface, hand.window, map_pane.LOSS_NAMES[hand.surface.loss]
-    shares = np.linspace(0, 1, 2 * _BOWL_LINES - 1)
-    slopes, heights = window.x.value(shares), window.y.value(shares)
-    loss = surface.over(slopes, heights, hand.pivot)
+    surface, name = hand.surface, map_pane.LOSS_NAMES[hand.surface.loss]
     marks = [(hand.yours, map_pane.YOURS, ink.YOURS)]
     marks += [(surface.best, map_pane.BEST, ink.BEST)] if surface.best and pane.state.view.show_best else []
     losses = [surface.mean_loss(line) for line, _, _ in marks]
-    top = max(float(np.quantile(loss, 0.6)), 1.2 * losses[0])
-    spans = window.x, window.y, Span.around(0.0, top, 0.0)
+    rings, spans = space.bowl_rings(hand)
     stage = _Stage(pane.open(f"The loss bowl: {name} for every w and b"), pane.state.view)
     stage.box()
     stage.axes([Axis("w"), Axis("b at mean" if hand.at_mean else "b"), Axis(name)], spans)
-    grid = space.into_cube(spans, np.array([*np.meshgrid(slopes, heights), loss]))
-    wires = np.concatenate([grid[:, ::2].transpose(1, 0, 2), grid[:, :, ::2].transpose(2, 0, 1)])
-    for style, (low, high) in zip(_BOWL_INKS[::-1], ((0.2, 1.0), (-0.45, 0.2), (-1.1, -0.45)), strict=True):
-        within = (wires[:, 2] > low) & (wires[:, 2] <= high)
-        within[:, 1:] |= within[:, :-1].copy()
-        within[:, :-1] |= within[:, 1:].copy()
-        stage.draw(list(np.where((within & (wires[:, 2] <= 1))[:, None], wires, np.nan)), style)
+    band = (rings.shape[1] - 1) // len(_BOWL_INKS)
+    for index, style in reversed(list(enumerate(_BOWL_INKS))):
+        part = rings[:, index * band : (index + 1) * band + 1]
+        stage.draw([*part[:, 1:].transpose(1, 0, 2), *part[:, :, :-1:4].transpose(2, 0, 1)], style)
     for (line, glyph, style), height in reversed(list(zip(marks, losses, strict=True))):
         stem = space.into_cube(spans, np.array([[*hand.spot(line), height], [*hand.spot(line), 0.0]]).T)
         stage.draw([stem], style)
         stage.label(stem[:, 0], glyph, ink.MAP_YOURS if style == ink.YOURS else ink.MAP_BEST)
     key = [(f"  {glyph} {'yours' if style == ink.YOURS else 'best'}", style) for _, glyph, style in marks]
-    pane.frame.caption([("≈ " * surface.is_approximate + "low", ink.POINT), (" to ", ink.PLAIN), ("high", ink.WARNING), *key], right=True)
+    pane.frame.caption(
+        [("≈ " * surface.is_approximate + "low", ink.POINT), (" to ", ink.PLAIN), ("high", ink.WARNING), *key],
+        right=True,
+    )
 
 
 def paint(pane: Pane) -> None:

@@ -22,6 +22,8 @@ class Account:
     options: ReadOptions
     unit: str = "line"  # what this format's row numbers count
     separator: str | None = None
+    expected_rows: int = 0  # a guess, so that room for the values is taken once
+    bare_marks: list[str | None] = field(default_factory=list)  # of each column, while all hold bare numbers
     _reading: dict[str, list[str]] = field(default_factory=dict)
     _notes: dict[str, list[str]] = field(default_factory=dict)
     _skipped: dict[str, list[int]] = field(default_factory=dict)

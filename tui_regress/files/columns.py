@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from tui_regress.base.arrays import Ints
+from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import tick
 from tui_regress.base.text import listed
@@ -32,26 +32,30 @@ class _Pile:
     numeric: bool
     mark: str | None = None
     votes: Votes = field(default_factory=Counter)
-    values: bytearray = field(default_factory=bytearray)  # grows in place, where a list of arrays would be copied
+    values: Floats = field(default_factory=lambda: np.empty(0))
     cells: list[pl.Series] = field(default_factory=lambda: [pl.Series(dtype=pl.String)])
     rows: list[Ints] = field(default_factory=lambda: [np.empty(0, np.intp)])
 
-    def add(self, cells: pl.Series, numbers: pl.Series | None, start: int) -> None:
+    def add(self, cells: pl.Series, numbers: pl.Series | None, start: int, expected: int) -> None:
         if numbers is None:
             self.cells.append(cells.str.strip_chars())
             return
-        self.values += numbers.to_numpy().data
+        end = start + len(numbers)
+        if end > len(self.values):  # room that is never written takes no memory
+            self.values, before = np.empty(max(expected, 2 * end)), self.values
+            self.values[:start] = before[:start]
+        self.values[start:end] = numbers.to_numpy()
         if numbers.null_count() > cells.null_count():
             rows = (numbers.is_null() & cells.is_not_null()).arg_true()
             self.cells.append(cells.gather(rows).str.strip_chars())
             self.rows.append(rows.to_numpy().astype(np.intp) + start)
 
-    def draft(self, name: str) -> Draft:
+    def draft(self, name: str, count: int) -> Draft:
         cells = pl.concat(self.cells, rechunk=False)
         self.cells.clear()
         if not self.numeric:
             return Draft(name, "text", cells)
-        values, self.values = np.frombuffer(self.values), bytearray()
+        values, self.values = self.values[:count], np.empty(0)
         return Draft(name, "number", cells, np.concatenate(self.rows), values)
 
     def is_blank(self) -> bool:
@@ -72,7 +76,7 @@ def read_columns(given: list[str], blocks: Iterable[Block], account: Account) ->
         )
         numbers = block.cells.select(wanted).to_dict()
         for pile, cells in zip(piles, columns, strict=True):
-            pile.add(cells, numbers.get(cells.name), count)
+            pile.add(cells, numbers.get(cells.name), count, min(account.expected_rows, limits.MAX_CELLS // len(names)))
         lines.append(block.lines)
         count += len(block.lines)
     if not count:
@@ -96,6 +100,8 @@ def _begin(names: list[str], cells: pl.DataFrame, account: Account) -> list[_Pil
     whole_file = sum((pile.votes for pile in piles), Votes())
     for pile in piles:
         pile.mark = account.options.decimal or choose_mark(pile.votes, whole_file)
+    if all(pile.numeric for pile in piles):
+        account.bare_marks = [pile.mark for pile in piles]
     return piles
 
 
@@ -103,7 +109,7 @@ def _table(names: list[str], piles: list[_Pile], lines: Ints, account: Account) 
     drafts = []
     for name, pile in zip(names, piles, strict=True):
         tick(1)
-        drafts.append(pile.draft(name))
+        drafts.append(pile.draft(name, len(lines)))
         if not pile.as_text and not (pile.numeric and pile.mark):
             pile.votes = vote(sample(drafts[-1].cells))
     whole_file = sum((pile.votes for pile in piles), Votes())

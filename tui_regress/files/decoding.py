@@ -23,8 +23,8 @@ def count_of(text: bytes, char: str) -> int:
 
 def decoded(data: bytes, account: Account) -> Iterator[bytes]:
     """Pieces of UTF-8 that each hold whole lines, ended by line feeds."""
-    if len(data) > limits.MAX_ROWS:
-        limits.check_shape(count_of(data, "\n") - 1, 1)
+    account.expected_rows = count_of(data, "\n")
+    limits.check_shape(account.expected_rows - 1, 1)
     unfinished = b""
     for text in _texts(data, account):
         piece = unfinished + text.encode()

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
 
 import numpy as np
@@ -43,7 +43,7 @@ def _cut(pieces: Iterator[bytes], separator: Separator, account: Account) -> Ite
     line, width = 1, 0
     open_quote: list[str] = []
     for piece in map(separator.tidy, filter(None, pieces)):
-        if width and not open_quote and (cells := _regular(piece, separator.char, width)) is not None:
+        if width and not open_quote and (cells := _quickly_cut(piece, separator.char, width, account)) is not None:
             yield Block(np.arange(line, line + len(cells)), cells)
             line += len(cells)
             continue
@@ -89,19 +89,35 @@ def _swallows_rows(lines: list[str], char: str, width: int) -> bool:
     return are_full and any(is_value(cell.strip()) for cell in lines[0].rpartition('"')[2].split(char)[1:])
 
 
+def _parsed(piece: bytes, char: str, types: Sequence[type[pl.DataType]]) -> pl.DataFrame | None:
+    """None unless each line gives one row."""
+    # With a header of ours in front, polars cannot take the first bytes for a compressed stream.
+    schema = {str(j): kind for j, kind in enumerate(types)}
+    try:
+        cells = pl.read_csv(char.join(schema).encode() + b"\n" + piece, separator=char, schema=schema)
+    except pl.exceptions.PolarsError:
+        return None
+    return cells if len(cells) == count_of(piece, "\n") else None
+
+
+def _quickly_cut(piece: bytes, char: str, width: int, account: Account) -> pl.DataFrame | None:
+    """No rule applies to a full row of bare numbers, so a piece of nothing else is parsed straight to numbers."""
+    if len(account.bare_marks) == width and "," not in account.bare_marks and not account.to_skip:
+        numbers = _parsed(piece, char, [pl.Float64 if mark else pl.Int64 for mark in account.bare_marks])
+        if numbers is not None and not any(column.has_nulls() for column in numbers):
+            return numbers
+        account.bare_marks = []
+    return _regular(piece, char, width)
+
+
 def _regular(piece: bytes, char: str, width: int) -> pl.DataFrame | None:
     """The cells, if each line is empty or a row of `width` cells."""
     start = piece[:2000]
     is_padded = f"{char} ".encode() in start or f" {char}".encode() in start
     if is_padded and f'{char} "'.encode() in piece:
         return None  # polars does not see a quote that follows a space
-    # With a header of ours in front, polars cannot take the first bytes for a compressed stream.
-    header = char.join(map(str, range(width))).encode() + b"\n"
-    try:
-        cells = pl.read_csv(header + piece, separator=char, infer_schema=False)
-    except pl.exceptions.PolarsError:
-        return None
-    if len(cells) != count_of(piece, "\n"):
+    cells = _parsed(piece, char, [pl.String] * width)
+    if cells is None:
         return None
     last = cells.to_series(width - 1)
     if last.has_nulls():

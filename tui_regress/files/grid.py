@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Rows of one width. An empty cell is null or ""."""
+    """Rows of one width. An empty cell is null or "". A block of nothing but bare numbers may hold them parsed."""
 
     lines: Ints
     cells: pl.DataFrame

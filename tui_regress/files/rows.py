@@ -50,8 +50,11 @@ class _Sieve:
         for piece in pieces:
             if isinstance(piece, list):
                 yield Block.of(self._data(piece), self.width)
-            else:
+            elif piece.cells.dtypes[0] == pl.String:
                 yield from self._sift_block(piece)
+            else:
+                yield from (Block.of(self._release(), self.width), piece)
+                self.after_gap = False
         for row in self.held:
             self.account.skip("footer", row.line, row.cells)
 

@@ -62,7 +62,9 @@ class Algebra:
 
     def pseudoinverse(self, rows: Floats) -> Floats:
         weights: Floats = self.model.fit.given_root @ self.model.fit.basis(rows).T
-        return np.where(np.abs(weights) <= 1e-14 * np.hypot.reduce(self.model.fit.given_root, axis=1)[:, None], 0.0, weights)
+        return np.where(
+            np.abs(weights) <= 1e-14 * np.hypot.reduce(self.model.fit.given_root, axis=1)[:, None], 0.0, weights
+        )
 
     @cached_property
     def _departure(self) -> tuple[int, float, float]:

@@ -33,6 +33,9 @@ class Finding(NamedTuple):
     def plot_title(self) -> str:
         return PLOT_TITLES[self.plot.split()[0]]
 
+    def on_screen(self, plots: tuple[str, ...]) -> str:
+        return f"{self.kind} (plot {plots.index(self.plot) + 1}): {self.evidence}; {self.remedy}."
+
 
 def _straight_columns(model: Model) -> dict[int, str]:
     names = [name for name in model.formula.predictors if model.formula.is_straight_in(name)]
@@ -82,7 +85,9 @@ def _collinearity(model: Model) -> Finding | None:
     if worst is None or not vif[worst] > _HIGH_VIF or model.fit.df < model.fit.rank:
         return None
     widening = brief(np.sqrt(vif[worst]), 2)
-    evidence = f"{columns[worst]} has VIF {brief(vif[worst], 3)}, which makes its standard error {widening} times larger"
+    evidence = (
+        f"{columns[worst]} has VIF {brief(vif[worst], 3)}, which makes its standard error {widening} times larger"
+    )
     return Finding("Collinearity", evidence, f"added {model.spec.term_of[worst]}", "drop or combine related predictors")
 
 

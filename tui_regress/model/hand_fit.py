@@ -10,19 +10,18 @@ import numpy as np
 from tui_regress.base.arrays import Floats
 from tui_regress.base.numbers import round_step
 from tui_regress.base.progress import spans
+from tui_regress.base.rect import Rect
 from tui_regress.model.derived import derived
-from tui_regress.model.layout import Rect
 from tui_regress.model.points import Canvas, canvas_in
-from tui_regress.model.ticks import Axis
-from tui_regress.model.slice import Slice, slice_of
+from tui_regress.model.slice import Slice, pivots_at_mean, slice_of
 from tui_regress.model.state import State
+from tui_regress.model.ticks import Axis
 from tui_regress.model.window import Span, Window
 from tui_regress.stats import losses
 from tui_regress.stats.distributions import joint_radius
 from tui_regress.stats.line import Bowl, Line
 from tui_regress.stats.losses import Loss
 
-_THIN_VALLEY = 6  # standard deviations from 0 to the mean of x, past which the bowl is thinner than a cell
 _MAP_POINTS = 320
 _MAP_REACH = 1.15  # in the data's own spreads, on each side of the best line
 
@@ -120,13 +119,14 @@ class Surface:
         return rms * rms
 
     def over(self, slopes: Floats, heights: Floats, pivot: float) -> Floats:
-        """The mean loss for each height (rows) and slope (columns)."""
+        """The mean loss of a grid of lines. The two arrays broadcast to the grid's rows and columns."""
         if not self.is_robust:
-            rms = self.bowl.rms(slopes, heights[:, None], pivot)
+            rms = self.bowl.rms(slopes, heights, pivot)
             return (rms / np.hypot(1, slopes) if self.loss == "perpendicular" else rms) ** 2
         x, y, weight = _summarised(_Cloud(self.view), self.bowl.best)
-        rest, weight = y - slopes[:, None] * (x - pivot), weight / weight.sum()
-        return np.array([losses.robust_losses(rest - height, self.corner) @ weight for height in heights])
+        rows = zip(*np.broadcast_arrays(slopes, heights), strict=True)
+        residuals = (y - w[:, None] * (x - pivot) - b[:, None] for w, b in rows)
+        return np.array([losses.robust_losses(row, self.corner) @ weight / self.bowl.n for row in residuals])
 
     def downhill(self, line: Line, pivot: float) -> tuple[float, float]:
         """Minus half the gradient of the mean loss, by slope and by height at `pivot`, in the units of y."""
@@ -162,8 +162,7 @@ class HandFit:
 
     @cached_property
     def at_mean(self) -> bool:
-        chosen, bowl = self.state.view.pivot_at_mean, self.bowl
-        return abs(bowl.best.x) > _THIN_VALLEY * bowl.x_size > 0 if chosen is None else chosen
+        return pivots_at_mean(self.state)
 
     @property
     def pivot(self) -> float:

@@ -1,34 +1,16 @@
 """Where each pane goes. Commands need this too: a drag moves a point by one cell."""
 
-from typing import NamedTuple
-
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import pad, shorten, wrap
+from tui_regress.model.derived import if_ready
 from tui_regress.model.dialogs import Sheet
+from tui_regress.model.slice import pivots_at_mean
 from tui_regress.model.state import State
 
 FULL_SIZE = (72, 20)  # below this, the focused pane is shown alone
 CHECK_PLOTS = ("residuals", "qq", "scale", "leverage")
 ALGEBRA_CARDS = 7
 LESSON_ROWS = 5
-
-
-class Rect(NamedTuple):
-    left: int
-    top: int
-    width: int
-    height: int
-
-    @property
-    def inside(self) -> "Rect":
-        return Rect(self.left + 1, self.top + 1, max(self.width - 2, 0), max(self.height - 2, 0))
-
-    def cut_right(self, width: int) -> tuple["Rect", "Rect"]:
-        rest = max(self.width - width, 0)
-        return self._replace(width=rest), self._replace(left=self.left + rest, width=self.width - rest)
-
-    def cut_bottom(self, height: int) -> tuple["Rect", "Rect"]:
-        rest = max(self.height - height, 0)
-        return self._replace(height=rest), self._replace(top=self.top + rest, height=self.height - rest)
 
 
 def body(state: State) -> Rect:
@@ -78,15 +60,24 @@ def _fit(state: State, area: Rect) -> dict[str, Rect]:
     if not state.view.show_map:
         return {"data": data, "line": line, "stats": right}
     previewing = bool(state.ranked or state.sensitivity)
-    rows = 14 if area.height >= 32 else 7 if area.height < 20 else 9 + bool(state.view.pivot_at_mean) + 2 * previewing
+    pivot_row = bool(if_ready(lambda: pivots_at_mean(state)))
+    rows = 14 if area.height >= 32 else pivot_row + (7 if area.height < 20 else 9 + 2 * previewing)
     loss_map, stats = right.cut_bottom(rows)
     return {"data": data, "line": line, "map": loss_map, "stats": stats}
 
 
 def _model(state: State, area: Rect) -> dict[str, Rect]:
-    summary, lower = area.cut_bottom(max(7, min(area.height // 3, 14)))
+    """With room to spare, the selected coefficient's added-variable plot and the residuals go underneath."""
+    model, plots = if_ready(lambda: state.doc.model), {}
+    lower_rows = max(7, min(max(len(state.doc.formula.predictors), len(state.tried)) + 6, area.height // 3))
+    if model and (spare := area.height - lower_rows - len(model.spec.names) - 12) >= 12:
+        area, below = area.cut_bottom(spare)
+        term = model.spec.term_of[state.view.term % len(model.spec.names)]
+        names = f"added {term}" if term >= 0 else "qq", "residuals"
+        plots = dict(zip(names, below.cut_right(area.width * 11 // 20), strict=True))
+    summary, lower = area.cut_bottom(lower_rows)
     predict, tried = lower.cut_right(area.width * 11 // 20)
-    return {"summary": summary, "predict": predict, "tried": tried}
+    return {"summary": summary, "predict": predict, "tried": tried, **plots}
 
 
 def _grid(state: State, area: Rect, columns: int, rows: int) -> dict[str, Rect]:
@@ -106,18 +97,16 @@ def _grid(state: State, area: Rect, columns: int, rows: int) -> dict[str, Rect]:
     return placed
 
 
-def _finding_rows(state: State, width: int) -> int:
-    """On a small screen, room for two findings; for three where the model has the terms to be collinear."""
-    each = 2 if width < 165 else 1
-    return each * (3 if state.size[1] >= 30 or len(state.doc.formula.terms) > 3 else 2)
-
-
 def _check(state: State, area: Rect) -> dict[str, Rect]:
-    plots, findings = area.cut_bottom(2 + _finding_rows(state, area.width))
+    from tui_regress.model.findings import findings
+
+    found, names = if_ready(lambda: findings(state.doc.model)) or (), pane_names(state)
+    lines = sum(len(wrap(finding.on_screen(names), area.width - 4)) for finding in found)
+    plots, below = area.cut_bottom(2 + min(max(lines, 2), area.height // 3))
     columns, rows = max(1, min(plots.width // 46, 3)), max(1, min(plots.height // 14, 2))
-    if rows == 2 and len(pane_names(state)) != 6:
+    if rows == 2 and len(names) != 6:
         columns = min(columns, 2)
-    return {**_grid(state, plots, columns, rows), "findings": findings}
+    return {**_grid(state, plots, columns, rows), "findings": below}
 
 
 def _algebra(state: State, area: Rect) -> dict[str, Rect]:
@@ -126,12 +115,13 @@ def _algebra(state: State, area: Rect) -> dict[str, Rect]:
 
 def dialog_area(state: State, lines: int, most_width: int = 76) -> Rect:
     """Centred over the views, with room for `lines` inside if the terminal has it."""
-    width, height = min(state.size[0], most_width), max(min(state.size[1] - 2, lines + 2), min(state.size[1], 3))
+    width = most_width if state.size[0] >= most_width + 8 else state.size[0]
+    height = max(min(state.size[1] - 2, lines + 2), min(state.size[1], 3))
     return Rect((state.size[0] - width) // 2, max((state.size[1] - height) // 3, state.size[1] > height), width, height)
 
 
 def sheet_area(state: State, sheet: Sheet) -> Rect:
-    width = min(state.size[0], 92)
+    width = dialog_area(state, 0, 92).width
     return dialog_area(state, len(sheet_lines(sheet, width - 4)), width)
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.rect import Rect
 from tui_regress.data.table import Table
-from tui_regress.model.layout import Rect
 from tui_regress.model.derived import derived
 from tui_regress.model.fitted import Model
 from tui_regress.model.results import every_row

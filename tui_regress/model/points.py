@@ -9,10 +9,10 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.progress import spans
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import width
 from tui_regress.model.derived import derived
 from tui_regress.model.fitted import Model, Untouched
-from tui_regress.model.layout import Rect
 from tui_regress.model.ticks import Axis, Ticks, ticks
 from tui_regress.model.window import Span, Window
 from tui_regress.stats.line import Number

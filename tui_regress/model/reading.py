@@ -7,14 +7,14 @@ import numpy as np
 
 from tui_regress.base.numbers import UNDEFINED, brief, date_text, digits_to_resolve, figure
 from tui_regress.data.table import Table, TextColumn
+from tui_regress.model.derived import derived
 from tui_regress.model.fitted import Model
 from tui_regress.model.results import errors_of, every_row, typical
 from tui_regress.model.slice import Held, held_value, predictor_of, rows_at
 from tui_regress.model.state import State
-from tui_regress.model.derived import derived
-from tui_regress.stats.line import Line
 from tui_regress.stats.inference import margins
 from tui_regress.stats.influence import coefficients_without, leverages
+from tui_regress.stats.line import Line
 
 _LOG_BASES = {"log": math.e, "log2": 2.0, "log10": 10.0}
 
@@ -87,7 +87,10 @@ def coefficient_in_focus(state: State) -> int:
 def removal_preview(state: State) -> tuple[str, str]:
     """What leaving out the selected row, which is in the fit, would do: the term in focus, and its change."""
     model, column, row = state.doc.model, coefficient_in_focus(state), state.view.selected
-    before, after = model.fit.coefficients[column], coefficients_without(model.fit, model.read(slice(row, row + 1)))[column]
+    before, after = (
+        model.fit.coefficients[column],
+        coefficients_without(model.fit, model.read(slice(row, row + 1)))[column],
+    )
     digits = min(digits_to_resolve(before, after - before), 7)
     return model.spec.names[column], f"{figure(before, digits)} → {figure(after, digits)}"
 

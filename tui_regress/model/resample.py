@@ -36,7 +36,9 @@ def _other_line(table: Table, view: Slice, truth: Simulation | None, number: int
         fit = refit(model, model.fit, np.bincount(picks, minlength=model.count))
     if fit is None or math.isnan(fit.coefficients[column]):
         return None
-    return Line(float(fit.coefficients[column]), bowl.best.x, float(fit.predict(view.rows_at(np.array([bowl.best.x])))[0]))
+    return Line(
+        float(fit.coefficients[column]), bowl.best.x, float(fit.predict(view.rows_at(np.array([bowl.best.x])))[0])
+    )
 
 
 def next_line(doc: Document, view: Slice) -> Line | None:

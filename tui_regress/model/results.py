@@ -33,7 +33,12 @@ def influence_ranking(model: Model) -> Ints:
 def residual_quantiles(model: Model) -> Floats:
     residual = every_row(model).residual
     residual = residual if model.used is None else residual[model.used]
-    return np.quantile(residual, [0, 0.25, 0.5, 0.75, 1]) if len(residual) else np.full(5, np.nan)
+    if not len(residual):
+        return np.full(5, np.nan)
+    ordered, places = np.sort(residual), np.linspace(0, len(residual) - 1, 5)  # quicker than np.quantile's selection
+    below, above = ordered[np.floor(places).astype(int)], ordered[np.ceil(places).astype(int)]
+    quantiles: Floats = below + (above - below) * (places % 1)
+    return quantiles
 
 
 @derived(keep=2, heavy=True)

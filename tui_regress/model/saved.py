@@ -165,7 +165,9 @@ def restore(saved: Saved, data: Dataset) -> State:
         saved.added,
         tuple(noise for noise in saved.noise if _fits(table, noise.column, 0)),
     )
-    doc = Document(data, formula, edits, saved.robust, saved.loss, saved.predictor, saved.line, saved.trail, saved.draws)
+    doc = Document(
+        data, formula, edits, saved.robust, saved.loss, saved.predictor, saved.line, saved.trail, saved.draws
+    )
     view = replace(saved.view, selected=min(max(saved.view.selected, 0), max(doc.row_count - 1, 0)))
     if same:
         return State(doc, view)
@@ -174,5 +176,7 @@ def restore(saved: Saved, data: Dataset) -> State:
     note = "the data has changed since this exploration was saved"
     if lost:
         note += f"; edits to {counted(len(lost), 'changed row')} were not applied: {listed(sorted(lost))}"
-    doc = replace(doc, data=replace(data, table=replace(table, notes=(*table.notes, note)), has_changed=True), trail=(), draws=())
+    doc = replace(
+        doc, data=replace(data, table=replace(table, notes=(*table.notes, note)), has_changed=True), trail=(), draws=()
+    )
     return State(doc, replace(view, window=None, zoomed=False, map_window=None), message=note[0].upper() + note[1:])

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.rect import Rect
 from tui_regress.model import layout
 from tui_regress.model.derived import Pending, derived
 from tui_regress.model.fitted import Model
-from tui_regress.model.layout import Rect
 from tui_regress.model.points import Canvas, Cloud, Points, canvas_in, cloud, extent, window_around
 from tui_regress.model.results import every_row
 from tui_regress.model.slice import slice_of

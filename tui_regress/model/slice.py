@@ -21,6 +21,7 @@ from tui_regress.stats.line import Bowl, Line
 
 Held = tuple[tuple[str, float], ...]
 MOST_GROUPS = 8
+_THIN_VALLEY = 6  # standard deviations from 0 to the mean of x, past which the bowl is thinner than a cell
 
 
 def levels_of(model: Model, column: str) -> Ticks:
@@ -110,7 +111,7 @@ class Slice:
             return _raw_at(model.data, response, self.predictor, rows)
 
         def level_at(rows: Ints) -> Ints:
-            return (model.data.column(str(group), rows)[:, None] == [value for value, _ in self.groups]).argmax(axis=1)
+            return np.searchsorted([value for value, _ in self.groups[:-1]], model.data.column(str(group), rows))
 
         known = self.predictor in model.formula.predictors
         x_axis = axis_of(model, self.predictor) if known else Axis(self.predictor)
@@ -178,3 +179,10 @@ def _slice(model: Model, predictor: str, group: int, raw: bool, chosen: Held) ->
 def slice_of(state: State) -> Slice:
     view = state.view
     return _slice(state.doc.model, predictor_of(state.doc), view.group, view.raw_y, view.held)
+
+
+def pivots_at_mean(state: State) -> bool:
+    if state.view.pivot_at_mean is not None:
+        return state.view.pivot_at_mean
+    bowl = slice_of(state).bowl
+    return bowl is not None and abs(bowl.best.x) > _THIN_VALLEY * bowl.x_size > 0

@@ -8,6 +8,7 @@ import numpy as np
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.model.derived import derived
 from tui_regress.model.fitted import Model
+from tui_regress.model.hand_fit import HandFit
 from tui_regress.model.points import untouched_spans
 from tui_regress.model.slice import Held, adjusted, axis_of, held_value, predictor_of, response_axis, rows_at
 from tui_regress.model.state import State
@@ -16,7 +17,8 @@ from tui_regress.model.window import Span
 
 _MOST_POINTS = 3000
 _VOXELS = 40
-MESH = 7
+_MESH = 7
+_RINGS = 6
 
 
 class Specks(NamedTuple):
@@ -76,7 +78,7 @@ def _space(model: Model, columns: tuple[str, str], chosen: Held) -> Space:
     x_axis, y_axis = (axis_of(model, name) for name in columns)
     x, y = np.meshgrid(
         *(
-            [value for value, _ in axis.levels][:: 1 + len(axis.levels) // 12] or np.linspace(low[k], high[k], MESH)
+            [value for value, _ in axis.levels][:: 1 + len(axis.levels) // 12] or np.linspace(low[k], high[k], _MESH)
             for k, axis in enumerate((x_axis, y_axis))
         )
     )
@@ -100,6 +102,30 @@ def floor_columns(state: State) -> tuple[str, str]:
 def space_of(state: State) -> Space:
     """For a model with two predictors or more, and a row to fit."""
     return _space(state.doc.model, floor_columns(state), state.view.held)
+
+
+def bowl_rings(hand: HandFit) -> tuple[Floats, tuple[Span, Span, Span]]:
+    """Contours of the loss from the bottom up, as (3, rings, places around) in the cube; and the cube's ranges."""
+    surface, window, x_size = hand.surface, hand.window, hand.sizes[0]
+    best = surface.best or hand.bowl.best
+    slope, height = hand.spot(best)
+    angles = np.linspace(0, 2 * np.pi, 33)[:, None]
+    # Rays from the best line, along each of which squared loss grows equally fast.
+    by_slope, by_height = np.cos(angles) / x_size, np.sin(angles) - hand.offset * np.cos(angles)
+    reach = 0.45 * min(window.x.length * x_size, window.y.length / math.hypot(1, hand.offset))
+    radii = np.linspace(0, 2 * reach, 17)
+    loss = np.maximum.accumulate(surface.over(slope + by_slope * radii, height + by_height * radii, hand.pivot), axis=1)
+    yours = surface.mean_loss(hand.yours)
+    least, rim = float(loss[0, 0]), max(float(np.median(loss[:, 8])), min(1.1 * yours, float(np.median(loss[:, -1]))))
+    depths = np.linspace(0, 1, _RINGS + 1) ** 0.8 * math.sqrt(max(rim - least, 0.0))
+    found = np.array([np.interp(depths, np.sqrt(ray - least), radii, right=np.nan) for ray in loss])
+    rings = np.array([slope + by_slope * found, height + by_height * found, least + depths**2 + 0 * found])
+    floor = (
+        Span.around(np.fmin.reduce(v, None, initial=s.low), np.fmax.reduce(v, None, initial=s.high), 0)
+        for s, v in zip((window.x, window.y), rings, strict=False)
+    )
+    spans = next(floor), next(floor), Span.around(0.0, max(rim, yours), 0)
+    return into_cube(spans, rings.transpose(0, 2, 1)), spans
 
 
 def projection(yaw: int, pitch: int) -> Floats:

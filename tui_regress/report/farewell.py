@@ -34,7 +34,9 @@ def _source_arguments(source: Source) -> list[str]:
     arguments = [_near(source.name) if source.kind == "file" else "-"]
     for flag, value in asdict(source.options).items():
         values = [",".join(map(str, value))] if flag in ("skip", "keep") and value else value
-        arguments += [f"--{flag}={v}" for v in (values if isinstance(values, tuple | list) else [values]) if v is not None]
+        arguments += [
+            f"--{flag}={v}" for v in (values if isinstance(values, tuple | list) else [values]) if v is not None
+        ]
     return arguments
 
 
@@ -61,7 +63,9 @@ def short_result(doc: Document) -> str:
     model = doc.model
     fit, title = model.fit, doc.data.source.title
     lines = [f"{shorten(doc.formula.text, 200)}  on {counted(fit.n, 'row')} of {title}: R² {figure(fit.r_squared, 4)}"]
-    terms = [(shorten(name, 40), figure(value, 6)) for name, value in zip(model.spec.names, fit.coefficients, strict=True)]
+    terms = [
+        (shorten(name, 40), figure(value, 6)) for name, value in zip(model.spec.names, fit.coefficients, strict=True)
+    ]
     lines += [f"  {line}" for line in aligned(terms[:_MOST_TERMS], gap=2)]
     lines += [f"  and {len(terms) - _MOST_TERMS} more terms"] * (len(terms) > _MOST_TERMS)
     lines += [f"  ({note})" for note in (*notes.change_notes(doc, model), *notes.fit_notes(model))]

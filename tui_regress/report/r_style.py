@@ -42,7 +42,7 @@ def estimates(values: Iterable[float]) -> list[str]:
 
 def p_values(values: Iterable[float], digits: int = 3) -> list[str]:
     values = [float(value) for value in values]
-    floor, texts = sys.float_info.epsilon, {}
+    floor, texts = sys.float_info.epsilon, dict[float, str]()
     for group in ([p for p in values if p >= 1e-4], [p for p in values if floor <= p < 1e-4]):
         texts.update(zip(group, column(group, digits), strict=True))
     roomy = digits > 3 or any(len(text) > 6 for text in texts.values())

@@ -63,7 +63,9 @@ class Summary:
         alone = [row["row"] for row in self.influential if row["leverage"] == 1 and self.model.fit.df > 0]
         found += [f"row {row} has leverage 1: it alone sets a coefficient, and has no Cook's distance" for row in alone]
         if self.doc.robust:
-            undefined = ", which a row with leverage 1 leaves undefined" if alone else "; the F test is the classical one"
+            undefined = (
+                ", which a row with leverage 1 leaves undefined" if alone else "; the F test is the classical one"
+            )
             found.append(f"standard errors are robust (HC3){undefined}")
         hand = hand_fit(State(self.doc)) if self.doc.loss != "squared" else None
         if hand and (best := hand.surface.best):

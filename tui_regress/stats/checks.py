@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.progress import spans
 from tui_regress.stats import distributions
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.influence import RowStats, largest
-from tui_regress.stats.rows import Rows, used_blocks
+from tui_regress.stats.rows import Rows, kept_rows, used_blocks
 
 _ALPHA = 0.015
 _SMALLEST_SHARE = 0.01
@@ -25,15 +26,20 @@ def curvature(fit: Fit, rows: Rows, columns: Sequence[int]) -> tuple[int | None,
     if fit.df < 3 or not fit.sigma > 0 or not fit.explained_norm or not fit.centring.intercept:
         return None
     candidates: list[int | None] = [*columns, None] if fit.rank > 2 or not columns else [*columns]
-    centre = fit.means[[*columns, -1]]
-    size = np.append(fit.spreads[list(columns)], fit.explained_norm) / math.sqrt(fit.n)
-    inside, length, along = np.zeros((fit.rank, len(candidates))), np.zeros(len(candidates)), np.zeros(len(candidates))
+    centre = (fit.means - fit.centring.shift)[[*columns, -1], None]
+    size = np.append(fit.spreads[list(columns)], fit.explained_norm)[:, None] / math.sqrt(fit.n)
+    products, length = np.zeros((len(candidates), rows.width)), np.zeros(len(candidates))
     for matrix in used_blocks(rows):
-        values = np.vstack([matrix.T[list(columns)], fit.predict(matrix)])
-        squares = (((values - centre[:, None]) / size[:, None]) ** 2)[: len(candidates)]
-        inside += (squares @ fit.basis(matrix)).T
+        matrix -= fit.centring.shift
+        fitted = matrix[:, :-1] @ fit.solution
+        matrix[:, -1] -= fitted
+        squares = np.vstack([matrix.T[list(columns)], fitted])
+        squares -= centre
+        squares /= size
+        squares = np.square(squares, out=squares)[: len(candidates)]
+        products += squares @ matrix
         length += np.einsum("ij,ij->i", squares, squares)
-        along += squares @ (fit.residuals(matrix) / fit.residual_norm)
+    inside, along = (products[:, :-1] @ fit.root).T, products[:, -1] / fit.residual_norm
     new = length - (inside**2).sum(axis=0)  # what the model does not hold already
     shares = np.minimum(along**2 / np.where(new > 1e-9 * length, new, np.inf), 1 - 1e-16)
     best = int((shares * [1 if c is not None else 0.999 for c in candidates]).argmax())
@@ -47,21 +53,23 @@ def uneven_spread(stats: RowStats) -> tuple[float, float] | None:
 
     Returns the spread at high fitted values over that at low ones, and p.
     """
-    known = np.isfinite(stats.std_residual)
-    if stats.fit.df < 8 or known.sum() < 12 or not stats.fit.explained_norm:
+    fit = stats.fit
+    if fit.df < 10 or not fit.sigma > 0 or not fit.explained_norm:
         return None
-    x, size = stats.fitted[known], np.abs(stats.std_residual[known])
-    x = (x - x[0]) / stats.fit.explained_norm
-    x -= x.mean()
-    root = np.sqrt(size)
-    root -= root.mean()
-    lengths = float((x @ x) * (root @ root))
-    if not lengths > 0:
+    middle = fit.means[-1] if fit.centring.intercept else np.nanmean(stats.fitted[np.isfinite(stats.leverage)])
+    sums = np.zeros((5, 5))
+    for span in spans(len(stats.fitted), 1 << 14):
+        x, size = (stats.fitted[span] - middle) / fit.explained_norm, np.abs(stats.std_residual[span])
+        columns = kept_rows(np.array([np.ones(len(x)), x, np.sqrt(size), size, x > 0]).T, np.isfinite(size))
+        sums += columns.T @ columns
+    count, high = sums[0, 0], sums[0, 4]
+    if not 0 < high < count:
         return None
-    share = min(float(x @ root) ** 2 / lengths, 1 - 1e-16)
-    p = distributions.f_upper(share / (1 - share) * (len(x) - 2), 1, len(x) - 2)
-    ratio = float(size[x > 0].mean() / max(size[x <= 0].mean(), 1e-12)) if p < _ALPHA else 1.0
-    return (ratio, p) if not 1 / _SMALLEST_SPREAD_RATIO < ratio < _SMALLEST_SPREAD_RATIO else None
+    (xx, xy), (_, yy) = sums[1:3, 1:3] - np.outer(sums[0, 1:3], sums[0, 1:3]) / count
+    share = min(xy * xy / (xx * yy), 1 - 1e-16) if xx * yy > 0 else 0.0
+    p = distributions.f_upper(share / (1 - share) * (count - 2), 1, count - 2)
+    ratio = float(sums[3, 4] / high / max((sums[0, 3] - sums[3, 4]) / (count - high), 1e-12))
+    return (ratio, p) if p < _ALPHA and not 1 / _SMALLEST_SPREAD_RATIO < ratio < _SMALLEST_SPREAD_RATIO else None
 
 
 def _chance_of_distance(distance: float, leverage: Floats, fit: Fit) -> float:

@@ -160,7 +160,7 @@ def refined(fit: Fit, rows: Rows) -> Fit:
             high, low = compensated.dot(columns, weights, axis=1)
             part = compensated.dot(columns, (high[:, None], low[:, None]), axis=0)
             total, error = compensated.add(gradient[0], part[0])
-            gradient, squares = (total, gradient[1] + part[1] + error), squares + high @ high
+            gradient, squares = (total, gradient[1] + part[1] + error), squares + float(high @ high)
         move = (gradient[0] + gradient[1])[:-1] @ root
         correction = np.append(root @ move, 0.0)
         weights = compensated.add(weights[0], weights[1] - correction)

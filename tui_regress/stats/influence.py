@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -27,17 +26,8 @@ class RowStats:
     fitted: Floats
     residual: Floats
     leverage: Floats
-
-    def _room(self) -> Floats:
-        return np.where(self.leverage < 1, 1 - self.leverage, np.nan)
-
-    @cached_property
-    def std_residual(self) -> Floats:
-        return self.residual / ((self.fit.sigma or math.nan) * np.sqrt(self._room()))
-
-    @cached_property
-    def cooks_distance(self) -> Floats:
-        return self.std_residual**2 * self.leverage / (self._room() * (self.fit.rank or math.nan))
+    std_residual: Floats
+    cooks_distance: Floats
 
     @property
     def loo_error(self) -> float:
@@ -45,11 +35,11 @@ class RowStats:
         if self.fit.df <= 0 or (self.leverage == 1).any():
             return math.nan
         scale = self.fit.sigma or 1.0
-        return scale * math.sqrt(np.nanmean((self.residual / scale / self._room()) ** 2))
+        return scale * math.sqrt(np.nanmean((self.residual / scale / (1 - self.leverage)) ** 2))
 
     def most_influential(self, count: int) -> Ints:
         """Rows by Cook's distance. A row with leverage 1 has none, because it alone sets a coefficient: it is first."""
-        return largest(np.where(self.leverage == 1, np.inf, self.cooks_distance), count)
+        return np.concatenate([np.flatnonzero(self.leverage == 1), largest(self.cooks_distance, count)])[:count]
 
 
 def largest(scores: Floats, count: int) -> Ints:
@@ -66,15 +56,20 @@ def row_stats(fit: Fit, matrix: Floats, used: Mask | None) -> RowStats:
     if used is not None:
         leverage[~used] = np.nan
     residual[leverage == 1] = 0.0
-    return RowStats(fit, fit.predict(matrix), residual, leverage)
+    room = np.where(leverage < 1, 1 - leverage, np.nan)
+    standard = residual / (fit.sigma or math.nan) / np.sqrt(room)
+    return RowStats(
+        fit, fit.predict(matrix), residual, leverage, standard, standard**2 * leverage / (room * (fit.rank or math.nan))
+    )
 
 
 def all_row_stats(fit: Fit, rows: Rows, used: Mask | None) -> RowStats:
-    fitted, residual, leverage = (np.empty(rows.count) for _ in range(3))
+    whole = RowStats(fit, *(np.empty(rows.count) for _ in ROW_FIGURES))
     for span, matrix in blocks(rows):
         part = row_stats(fit, matrix, None if used is None else used[span])
-        fitted[span], residual[span], leverage[span] = part.fitted, part.residual, part.leverage
-    return RowStats(fit, fitted, residual, leverage)
+        for name in ROW_FIGURES:
+            getattr(whole, name)[span] = getattr(part, name)
+    return whole
 
 
 def coefficients_without(fit: Fit, row: Floats) -> Floats:

@@ -20,7 +20,7 @@ def triangle(*parts: Floats) -> Floats:
     count, width = stacked.shape
     if count < width:
         stacked = np.concatenate([stacked, np.zeros((width - count, width))])
-    return np.linalg.qr(stacked, mode="r")
+    return np.asarray(np.linalg.qr(stacked, mode="r"))
 
 
 def merged(triangles: Iterable[Floats], width: int) -> Floats:

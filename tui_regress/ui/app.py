@@ -143,7 +143,9 @@ class Explorer(App[None], inherit_bindings=False):
                         self.surface.show(frame)
                     for effect in effects:
                         self._carry_out(effect)
-                if self._ending or (self._quit_by and (not self._link.awaits_answer or time.monotonic() > self._quit_by)):
+                if self._ending or (
+                    self._quit_by and (not self._link.awaits_answer or time.monotonic() > self._quit_by)
+                ):
                     self.exit(return_code=self._ending)
         except Exception as error:
             self._handle_exception(error)

@@ -44,6 +44,19 @@ def _ending_on_signals(app: Explorer) -> Iterator[None]:
             signal.signal(number, handler)
 
 
+@contextmanager
+def _errors_off_screen() -> Iterator[None]:
+    """A library that prints to standard error, as polars does on a damaged file, would write over the picture."""
+    before = os.dup(2)
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(before, 2)
+        os.close(before)
+
+
 def _crash_report(error: BaseException) -> str:
     """Where it happened, without the exception's message, which may quote the data."""
     frames = traceback.extract_tb(error.__traceback__)[-6:]
@@ -55,7 +68,7 @@ def run(state: State, look: Look, keep_untouched: bool = True) -> Ending:
     _take_keys_from_terminal()
     app, interval = Explorer(state, look, keep_untouched), sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_INTERVAL)
-    with _ending_on_signals(app):
+    with _ending_on_signals(app), _errors_off_screen():
         try:
             app.run(mouse=False)  # the terminal keeps its own text selection
         finally:
