@@ -41,7 +41,7 @@ def _plot(state: State, summary: Summary, look: Look) -> str:
 
     frame = Frame.blank(max(state.size[0], 40), max(state.size[1] - 4, 12))
     data_pane.paint_fit_alone(Pane(state, "data", frame.rect, frame, False, {}))
-    frame.finish()
+    frame.mend()
     terms = zip(summary.model.spec.names, summary.model.fit.coefficients, strict=True)
     words = [heading(summary), listed(f"{name} {figure(value)}" for name, value in terms), *summary.notes]
     return encode.printed(frame, look) + "".join(f"{printable(line)}\n" for line in words)

@@ -11,7 +11,7 @@ from rich.style import Style
 from tui_regress.base.glyphs import Glyphs, stand_in
 from tui_regress.base.look import Depth, Look
 from tui_regress.draw import ink
-from tui_regress.draw.frame import CONTINUED, Codes, Frame, clusters
+from tui_regress.draw.frame import CONTINUED, SPACE, Codes, Frame, clusters
 
 _RESET = "\x1b[m"
 
@@ -70,7 +70,8 @@ def printed(frame: Frame, look: Look) -> str:
 
 def difference(shown: Frame, frame: Frame, look: Look) -> str:
     """Changed cells go out colour by colour, since a move of the cursor is shorter than a change of colour."""
-    changed = (frame.chars != shown.chars) | (frame.inks != shown.inks)
+    ink_shows = (frame.chars != SPACE) | (np.maximum(frame.inks, shown.inks) >= ink.FIRST_FILLED)
+    changed = (frame.chars != shown.chars) | ((frame.inks != shown.inks) & ink_shows)
     if clusters:
         changed[:, 1:] |= changed[:, :-1] & (frame.chars[:, 1:] == CONTINUED)
     cells = np.flatnonzero(changed)

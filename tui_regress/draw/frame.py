@@ -137,12 +137,11 @@ class Frame:
         self.write(self.write_all(self.write(start, row, " "), row, parts, 3), row, " ")
         return cells + 2
 
-    def finish(self) -> None:
-        """Mends a wide character that was cut in half, and gives blank cells one ink so that they compare equal."""
+    def mend(self) -> None:
+        """Blanks a wide character that was cut in half."""
         if clusters and self.width:
             wide, continued = self.chars >= WIDE_CLUSTERS, self.chars == CONTINUED
             whole = wide[:, :-1] & continued[:, 1:]
             wide[:, :-1] &= ~whole
             continued[:, 1:] &= ~whole
             self.chars[wide | continued] = SPACE
-        self.inks[(self.chars == SPACE) & (self.inks < ink.FIRST_FILLED)] = ink.PLAIN

@@ -129,5 +129,5 @@ def compose(state: State, memory: dict[str, Any] | None = None, status: Callable
         if state.dialog:
             keys, pinned = dialogs.paint_dialog(screen, state), 1
     _bottom_line(screen, status() or state.message * (state.dialog is None), keys, pinned)
-    screen.finish()
+    screen.mend()
     return screen

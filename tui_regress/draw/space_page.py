@@ -151,7 +151,7 @@ def _paint_bowl(pane: Pane, hand: HandFit) -> None:
     band = (rings.shape[1] - 1) // len(_BOWL_INKS)
     for index, style in reversed(list(enumerate(_BOWL_INKS))):
         part = rings[:, index * band : (index + 1) * band + 1]
-        stage.draw([*part[:, 1:].transpose(1, 0, 2), *part[:, :, :-1:4].transpose(2, 0, 1)], style)
+        stage.draw([*part[:, 1:].transpose(1, 0, 2), *part[:, :, :-1:3].transpose(2, 0, 1)], style)
     for (line, glyph, style), height in reversed(list(zip(marks, losses, strict=True))):
         stem = space.into_cube(spans, np.array([[*hand.spot(line), height], [*hand.spot(line), 0.0]]).T)
         stage.draw([stem], style)

@@ -109,7 +109,7 @@ def bowl_rings(hand: HandFit) -> tuple[Floats, tuple[Span, Span, Span]]:
     surface, window, x_size = hand.surface, hand.window, hand.sizes[0]
     best = surface.best or hand.bowl.best
     slope, height = hand.spot(best)
-    angles = np.linspace(0, 2 * np.pi, 33)[:, None]
+    angles = np.linspace(0, 2 * np.pi, 25)[:, None]
     # Rays from the best line, along each of which squared loss grows equally fast.
     by_slope, by_height = np.cos(angles) / x_size, np.sin(angles) - hand.offset * np.cos(angles)
     reach = 0.45 * min(window.x.length * x_size, window.y.length / math.hypot(1, hand.offset))

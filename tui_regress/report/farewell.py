@@ -26,8 +26,8 @@ def _near(path: str) -> str:
 def _source_arguments(source: Source) -> list[str]:
     if simulation := source.simulation:
         preset = next((name for name, sample in SAMPLES.items() if sample.data == simulation), None)
-        if source.is_classroom:
-            return [] if preset else [f"--seed={simulation.seed}"]
+        if source.is_classroom and not preset:
+            return [f"--seed={simulation.seed}"]
         return ["--sample", preset] if preset else ["--simulate", simulation.text]
     if source.kind == "sample":
         return ["--sample", source.name]

@@ -9,10 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App, ComposeResult
 from textual.driver import Driver
 from textual.reactive import var
+from textual.screen import Screen
 
 from tui_regress.base.look import Look
 from tui_regress.commands.dialog_keys import PASTE
@@ -161,6 +163,12 @@ class Explorer(App[None], inherit_bindings=False):
             self.surface.repaint()
         elif effect == "quit":
             self._quit_by = time.monotonic() + _LAST_ANSWER
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        """Textual paints the whole screen three times as it starts, which a slow link would feel."""
+        if self.surface.has_news and renderable is not None and not self._batch_count:
+            self.surface.has_news = False
+            super()._display(screen, renderable)
 
     def _handle_exception(self, error: Exception) -> None:
         """In place of Textual's, which prints local variables and so the user's data."""

@@ -23,7 +23,8 @@ class Surface(Widget):
         super().__init__()
         self.frame = Frame.blank(0, 0)
         self._look, self._send = look, send
-        self._painted = False
+        self._painted: Region | None = None
+        self.has_news = False  # whether Textual's latest rendering is not on screen already
 
     def render_line(self, y: int) -> Strip:
         if y >= self.frame.height:
@@ -32,12 +33,12 @@ class Surface(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Without the cache of lines, which does not see the changes that `show` sends."""
-        self._painted = True
+        self.has_news, self._painted = self.has_news or crop != self._painted, crop
         return [self.render_line(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
 
     def show(self, frame: Frame) -> None:
         before, self.frame = self.frame, frame
-        if not self._painted:
+        if self._painted is None:
             return
         if before.chars.shape != frame.chars.shape:
             self.repaint()
@@ -45,6 +46,6 @@ class Surface(Widget):
             self._send(changes)
 
     def repaint(self) -> None:
-        if self._painted:
-            self._painted = False
+        if self._painted is not None:
+            self._painted = None
             self.refresh()
