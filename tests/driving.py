@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -40,6 +41,10 @@ def from_columns(formula=None, **columns):
     return begin(Dataset(Source("memory"), table), formula)
 
 
+def _outcome(effect, state):
+    return (effect.work() if isinstance(effect, Task) else perform(effect, state, Look()))(state)
+
+
 class Player:
     """Presses keys a second apart, unless told otherwise, and does all work at once."""
 
@@ -52,8 +57,7 @@ class Player:
         with np.errstate(all="ignore"):
             self.state = action_for(self.state, key, self.now)(self.state)
             while isinstance(effect := self.state.effect, Task | Export):
-                work = effect.work if isinstance(effect, Task) else lambda: perform(effect, self.state, Look())
-                self.state = apply(self.state, lambda state, work=work: work()(state))
+                self.state = apply(self.state, partial(_outcome, effect))
         return self
 
     def press(self, keys, gap=1.0):

@@ -15,7 +15,7 @@ import pyte
 
 APP = [sys.executable, "-m", "tui_regress"]
 UP, DOWN, RIGHT, LEFT, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b"
-PATIENCE = 30  # seconds; reached only by a failing test
+PATIENCE = 20  # seconds; reached only by a failing test
 _SETTINGS = {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
 _UNSET = ("COLORTERM", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "LC_ALL", "LC_CTYPE", "PYTHONUTF8")
 

@@ -52,7 +52,7 @@ _EXAMPLES = """\b
 @click.option("--skip", metavar="LINES", multiple=True, help="Lines of the file to leave out.")
 @click.option("--keep", metavar="LINES", multiple=True, help="Lines that are data, though they look like a total.")
 @click.option("--text", metavar="COLUMN", multiple=True, help="Read this column as categories.")
-@click.version_option(package_name="tui-regress")
+@click.version_option(package_name="tui-regress", prog_name="tui-regress")
 def command(**flags: Any) -> int:
     """See and handle a linear regression, by keyboard. In the app, ? lists the keys.
 

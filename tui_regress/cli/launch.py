@@ -106,10 +106,14 @@ def launch(flags: Flags) -> int:
         raise InputError("the lesson needs a terminal")
     # Libraries load while the file is read and parsed, which needs the interpreter little.
     wanted = ["polars"] * any(map(os.path.isfile, flags.words)) + ["scipy.special"] * (not interactive)
-    threading.Thread(target=lambda: list(map(import_module, wanted))).start()
+    loader = threading.Thread(target=lambda: list(map(import_module, wanted)))
+    loader.start()
     progress = os.isatty(2) and os.environ.get("TERM") != "dumb"
-    with _showing_progress("Reading", progress):
-        state = first_state(flags)
+    try:
+        with _showing_progress("Reading", progress):
+            state = first_state(flags)
+    finally:
+        loader.join()
     if interactive:
         return _explore(state, flags, look)
     _report(state, flags, look, progress)

@@ -104,7 +104,7 @@ def next_influential(state: State, step: int) -> State:
     row = int(ranking[place])
     distance = float(every_row(model).cooks_distance[row])
     size = "leverage 1" if np.isnan(distance) else f"Cook's D {brief(distance, 3)}"
-    state = replace(select(state, row), ranked=(model, place))
+    state = replace(select(state.with_view(previewing=True), row), ranked=(model, place))
     preview = "" if state.view.page == "Fit" else f"; without it, {' '.join(removal_preview(state))}"
     return state.saying(f"#{place + 1}: {row_name(state.doc.table, row)}, {size}{preview}")
 
@@ -117,7 +117,7 @@ def fragility(state: State) -> State:
         known = known._replace(shown=(known.shown + 1) % len(known.rows))
         row = known.rows[known.shown]
         said = f"{known.shown + 1} of {len(known.rows):,}: {row_name(state.doc.table, row)}. {known.headline}"
-        return replace(select(state, row), sensitivity=known).saying(said)
+        return replace(select(state.with_view(previewing=True), row), sensitivity=known).saying(said)
     doc = state.doc
 
     def search() -> Action:

@@ -10,6 +10,7 @@ from tui_regress.draw.pane import Pane
 from tui_regress.draw.plot import GROUP_MARKS, SHADES, Plot, is_dense
 from tui_regress.model.derived import derived, if_ready
 from tui_regress.model.hand_fit import HandFit, hand_fit
+from tui_regress.model.notes import fit_notes
 from tui_regress.model.results import errors_of
 from tui_regress.model.scenes import Scene, data_scene, stretch
 from tui_regress.model.slice import Slice, slice_of
@@ -103,6 +104,15 @@ def _key(scene: Scene, state: State, view: Slice, hand: HandFit | None) -> list[
     return key + [(f"  {SHADES} rows", ink.POINT)] * is_dense(scene)
 
 
+def _why_undefined(view: Slice, hand: HandFit | None) -> str:
+    if hand and (reason := if_ready(lambda: hand.surface.why_no_best)):
+        return reason
+    fit = view.model.fit
+    if fit.n and (fit.exact or fit.rank < len(fit.solution)):
+        return f"Note: {fit_notes(view.model)[0]}."
+    return ""
+
+
 def _captions(pane: Pane, view: Slice, key: list[Inked]) -> None:
     taken = pane.frame.caption(key)
     if (room := pane.rect.width - taken - 9) > 0:
@@ -125,6 +135,8 @@ def paint(pane: Pane) -> None:
             _lines(plot, state, hand) if hand else _model_curves(plot, view)
         else:
             plot.frame.centred(view.why_no_line)
+    if reason := _why_undefined(view, hand):
+        plot.notice(reason)
     plot.selection(scene, state, named=state.doc.table.labels is not None)
     _captions(pane, view, _key(scene, state, view, hand) if fresh else [("counting the points…", ink.ACCENT)])
 

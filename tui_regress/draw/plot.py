@@ -8,9 +8,9 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.rect import Rect
-from tui_regress.base.text import shorten, width
+from tui_regress.base.text import shorten, width, wrap
 from tui_regress.draw import ink, layers
-from tui_regress.draw.frame import Codes, Frame, codes_of
+from tui_regress.draw.frame import SPACE, Codes, Frame, codes_of
 from tui_regress.model.points import Canvas, Cloud, position
 from tui_regress.model.scenes import Scene
 from tui_regress.model.state import State
@@ -120,6 +120,14 @@ class Plot:
         marks = ord(POINT) if levels is None else codes_of(GROUP_MARKS)[levels]
         styles = style if levels is None else np.array(ink.GROUPS)[levels]
         self.fill(cells, density_marks(cloud.counts[cells]) if is_dense(scene) else marks, styles)
+
+    def notice(self, text: str) -> None:
+        """In the rows where it hides the fewest points, and the least of anything else."""
+        frame = self.frame
+        lines = wrap(text, max(frame.width - 2, 1))
+        cost = ((frame.inks == ink.POINT) * 100 + (frame.chars != SPACE)).sum(axis=1)
+        if len(lines) <= frame.height:
+            frame.paragraph(int(np.convolve(cost, np.ones(len(lines)), "valid").argmin()), text, ink.WARNING)
 
     def selection(self, scene: Scene, state: State, named: bool = False) -> None:
         row = state.view.selected

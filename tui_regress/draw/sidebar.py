@@ -11,7 +11,6 @@ from tui_regress.draw import ink, map_pane
 from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.pane import Pane
 from tui_regress.draw.plot import SELECTED
-from tui_regress.model import notes
 from tui_regress.model.derived import if_ready
 from tui_regress.model.hand_fit import HandFit, hand_fit
 from tui_regress.model.points import position
@@ -113,20 +112,6 @@ def _selected_row(state: State, view: Slice, hand: HandFit | None, cells: int) -
     ]
 
 
-def _explanation(view: Slice, hand: HandFit | None) -> str:
-    if hand and (reason := if_ready(lambda: hand.surface.why_no_best)):
-        return reason
-    fit = view.model.fit
-    if fit.n and (fit.exact or fit.rank < len(fit.solution)):
-        note = next(iter(notes.fit_notes(view.model)), "")
-        return (
-            note[:1].upper() + note[1:] + "."
-            if note and not note.startswith(view.model.formula.response.label)
-            else note
-        )
-    return ""
-
-
 def paint_stats(pane: Pane) -> None:
     state, view, hand = pane.state, slice_of(pane.state), hand_fit(pane.state)
     inside = pane.open("" if hand else "The model")
@@ -175,5 +160,3 @@ def paint_line(pane: Pane) -> None:
     for row, span in enumerate((window.x, window.y) if window else ()):
         active = pane.focused and pane.state.view.adjuster == "wb"[row]
         _slider(inside, row, labels[row], spot[row], span, hand.steps[row], active)
-    if reason := _explanation(view, hand):
-        pane.frame.caption([(reason, ink.WARNING)])

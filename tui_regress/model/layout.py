@@ -59,9 +59,8 @@ def _fit(state: State, area: Rect) -> dict[str, Rect]:
     data, line = left.cut_bottom(4)
     if not state.view.show_map:
         return {"data": data, "line": line, "stats": right}
-    previewing = bool(state.ranked or state.sensitivity)
     pivot_row = bool(if_ready(lambda: pivots_at_mean(state)))
-    rows = 14 if area.height >= 32 else pivot_row + (7 if area.height < 20 else 9 + 2 * previewing)
+    rows = 14 if area.height >= 32 else pivot_row + (7 if area.height < 20 else 9 + 2 * state.view.previewing)
     loss_map, stats = right.cut_bottom(rows)
     return {"data": data, "line": line, "map": loss_map, "stats": stats}
 

@@ -37,7 +37,7 @@ def _formula(data: Dataset, text: str | None, y: str | None, xs: Sequence[str]) 
 def begin(data: Dataset, formula: str | None = None, y: str | None = None, xs: Sequence[str] = ()) -> State:
     chosen = _formula(data, formula, y, xs)
     line = _CLASSROOM_LINE if data.source.is_classroom and chosen.text == "y ~ x" else None
-    message = f"Data: {data.source.credit}" if data.source.credit else ""
+    message = f"Data: {re.split('[,;]', data.source.credit)[0]}; d says more." if data.source.credit else ""
     if formula is None and (y is None or not xs) and data.source.kind in ("file", "pipe", "memory"):
         message = f"Chose {chosen.text}; v picks others."
     return State(Document(data, chosen, line=line), View(tried=(chosen.text,)), message=message)

@@ -69,6 +69,7 @@ class View:
     show_map: bool = True
     show_best: bool = True
     bands: bool = False
+    previewing: bool = False  # the sidebar has room for what the selected row does to the fit
     raw_y: bool = False
     group: int = 0  # which category has a line for each level; one past the last for none
     term: int = 1

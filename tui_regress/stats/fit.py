@@ -40,6 +40,10 @@ class Fit:
     def exact(self) -> bool:
         return self.n > 0 and self.residual_norm == 0
 
+    @property
+    def _negligible(self) -> float:
+        return self.noise if self.exact else self.noise / 16
+
     @cached_property
     def coefficients(self) -> Floats:
         given = np.full(len(self.solution), np.nan)
@@ -47,7 +51,7 @@ class Fit:
         if self.centring.intercept and self.n:
             given[0] = self.constant
         # A coefficient that moves the fitted values by less than rounding does is zero, not 3e-17.
-        given[np.abs(given) * norms(self.centring.uncentred(self.triangle))[:-1] <= self.noise / 16] = 0.0
+        given[np.abs(given) * norms(self.centring.uncentred(self.triangle))[:-1] <= self._negligible] = 0.0
         return given
 
     @cached_property
@@ -70,7 +74,7 @@ class Fit:
     def explained_norm(self) -> float:
         first = int(self.centring.intercept)
         length = math.hypot(*(self.triangle[first:, :-1] @ self.solution))
-        return length if length > self.noise / 16 else 0.0
+        return length if length > self._negligible else 0.0
 
     @property
     def sigma(self) -> float:

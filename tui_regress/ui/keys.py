@@ -18,7 +18,7 @@ class KeyNames:
         printable = len(char) == 1 and char.isprintable() and char != " "
         sequence, self._sequence = self._sequence * (event.time - self._since < _STRAGGLER), ""
         self._since = event.time
-        if char == "[" and (alt or sequence == "\x1b"):
+        if char == "[" and sequence == "\x1b":
             self._sequence = "\x1b["
         elif sequence == "\x1b[" and printable:
             self._sequence = sequence if char in "0123456789;?$" else ""

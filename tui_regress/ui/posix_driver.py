@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import select
 import sys
 from contextlib import suppress
@@ -10,6 +11,8 @@ from typing import Any
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
+
+_TORN = re.compile(r"\x1b\[[0-9;?$]{0,20}\Z")
 
 
 class TerminalLost(Message):
@@ -41,6 +44,7 @@ class PosixDriver(LinuxDriver):
 
     def run_input_thread(self) -> None:
         parser, decoder = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace")
+        unfinished = ""
         while not self.exit_event.is_set():
             if select.select([self.fileno], [], [], 0.05)[0]:
                 try:
@@ -52,8 +56,10 @@ class PosixDriver(LinuxDriver):
                 if not data:
                     self.send_message(TerminalLost())
                     return
-                if text := decoder.decode(data):
-                    for event in parser.feed(text):
-                        self.process_message(event)
+                text = unfinished + decoder.decode(data)
+                # The parser would give up on a sequence that a slow link has torn, and read its end as a key.
+                text, unfinished = (text[: torn.start()], torn[0]) if (torn := _TORN.search(text)) else (text, "")
+                for event in parser.feed(text) if text else ():
+                    self.process_message(event)
             for event in parser.tick():
                 self.process_message(event)

@@ -1,0 +1,151 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import tui_regress
+from tests.driving import Player
+from tui_regress.data.catalogue import sample_bytes
+from tui_regress.files.options import ReadOptions
+from tui_regress.model.opening import open_file
+from tui_regress.report.farewell import command_line
+
+APP = [sys.executable, "-m", "tui_regress"]
+
+
+def run(*arguments, piped=None, command=APP, **env):
+    source = {"stdin": subprocess.DEVNULL} if piped is None else {"input": piped}
+    environment = {**os.environ, "LC_ALL": "C.UTF-8", **env}
+    return subprocess.run([*command, *arguments], capture_output=True, encoding="utf-8", env=environment, **source)
+
+
+def report(*arguments, **more):
+    return json.loads(run(*arguments, "--report", "json", **more).stdout)
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path):
+    (tmp_path / "duncan.csv").write_bytes(sample_bytes("duncan.csv"))
+    (tmp_path / "empty.csv").write_text("")
+    (tmp_path / "words.csv").write_text("a,b\nred,cat\nred,dog\n")
+    (tmp_path / "typo.csv").write_text(
+        "x,y,z\n" + "".join(f"{k},{k * k % 7},{k}\n" for k in range(2, 30)) + "4,5,6..1\n"
+    )
+
+
+def test_flags_and_a_formula_give_the_same_model():
+    one = report("duncan.csv", "-y", "prestige", "-x", "income", "-x", "education", "--exclude", "6,16")
+    assert one == report("duncan.csv", "prestige ~ income + education", "--exclude=6", "--exclude=16")
+    assert [round(term["estimate"], 4) for term in one["coefficients"][1:]] == [0.8674, 0.3322]
+
+
+def test_with_no_terminal_the_text_report_is_printed():
+    assert "3.9324" in run("--sample", "cars").stdout
+
+
+def test_piped_data_and_process_substitution():
+    assert report("y ~ x", piped="x;y\n1;2,5\n2;4,5\n3;6,5\n")["coefficients"][1]["estimate"] == pytest.approx(2)
+    script = f"{shlex.join(APP)} <(cat duncan.csv) --report json"
+    assert json.loads(run("-c", script, command=["bash"]).stdout)["n"] == 45
+
+
+def test_one_column_is_fitted_against_the_row_number():
+    assert report(piped="v\n3\n5\n8\n")["formula"] == "v ~ row"
+
+
+def test_a_seed_gives_other_points_and_a_simulation_shows_its_truth():
+    assert report("--seed", "1")["sigma"] != report()["sigma"]
+    terms = report("--simulate", "n=100 beta=3,1.5,-2 mean=10,5 sd=2,1 sigma=2", "--seed", "123")["coefficients"]
+    assert [(round(t["estimate"], 4), t["true_value"]) for t in terms] == [(4.3637, 3), (1.3668, 1.5), (-1.9524, -2)]
+
+
+def test_fragility_by_flag():
+    (found,) = report("duncan.csv", "prestige ~ income + education", "--fragility", "education")["fragility"]
+    assert len(found["crosses_0.05"]["rows"]) == 4
+
+
+def test_a_fault_in_an_unused_column_does_not_block_the_model():
+    assert report("typo.csv", "y ~ x")["n"] == 29
+    assert report("typo.csv", "y ~ z", "--missing", "6..1")["n"] == 28
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["nothing.csv"], "nothing.csv: no such file"),
+        (["empty.csv"], "empty"),
+        (["words.csv"], "numbers"),
+        (["duncan.csv", "-x", "incme"], "did you mean 'income'"),
+        (["duncan.csv", "prestige ~ income +"], "end of the formula"),
+        (["typo.csv", "y ~ z"], "line 30"),
+        (["duncan.csv", "--exclude", "46"], "no row 46"),
+        (["duncan.csv", "--exclude", "1-99999999999"], "--exclude"),
+        (["duncan.csv", "--sample", "cars"], "not both"),
+        (["--sample", "iris"], "anscombe1"),
+        (["--report", "pdf"], "markdown"),
+        (["--resume"], "no earlier exploration"),
+        (["no\x1b[2Jfile"], "\\x1b"),
+    ],
+)
+def test_bad_input_gets_one_line(arguments, said):
+    result = run(*arguments)
+    assert result.returncode > 0 and not result.stdout
+    assert said in result.stderr and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("kind", ["text", "markdown", "json", "rows"])
+def test_reports_import_neither_textual_nor_plotext(kind):
+    imported = run("duncan.csv", "--report", kind, PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "numpy" in imported and "textual" not in imported and "plotext" not in imported
+
+
+def test_the_plot_honours_pipes_and_the_locale():
+    assert "\x1b" not in (plot := run("duncan.csv", "--report", "plot").stdout) and "●" in plot
+    assert run("duncan.csv", "--report", "plot", LC_ALL="C").stdout.isascii()
+    assert run("duncan.csv", "--ascii").stdout.isascii()
+
+
+def test_a_reader_that_leaves_early_causes_no_traceback():
+    script = f"{shlex.join(APP)} --simulate n=50000 --report rows | head -n 1"
+    assert run("-c", script, command=["bash"]).stderr == ""
+
+
+def test_the_command_left_on_quit_reproduces_the_fit_whatever_the_names(tmp_path):
+    name = "-it's $(touch hit) [1].csv"
+    (tmp_path / name).write_text("title\n`a` $b;y\n1;2\n2;?!\n3;5\n4;9\n5;3\n")
+    doc = Player(open_file(str(tmp_path / name), ReadOptions(missing=("?!",), header=2))).press("x H").doc
+    command = command_line(doc, None).splitlines()[1].replace("tui-regress", shlex.join(APP), 1)
+    again = report("-c", f'{command} "$@"', "bash", command=["bash"])
+    assert [term["estimate"] for term in again["coefficients"]] == pytest.approx(doc.model.fit.coefficients)
+    assert again["robust"] and not (tmp_path / "hit").exists()
+
+
+def test_the_python_api_takes_files_mappings_and_frames():
+    frame = pd.read_csv("duncan.csv")
+    results = [
+        tui_regress.fit(data, "prestige ~ income + type", exclude=[6])
+        for data in ("duncan.csv", frame, pl.read_csv("duncan.csv"), frame.to_dict("list"))
+    ]
+    assert all(result == results[0] for result in results) and results[0].n == 44
+    assert str(results[0]) == run("duncan.csv", "prestige ~ income + type", "--exclude", "6").stdout
+    with pytest.raises(tui_regress.InputError, match="terminal"):
+        tui_regress.explore(frame)
+
+
+def test_nothing_posix_only_is_imported_for_windows():
+    script = """
+import pkgutil, sys, importlib, tui_regress
+import click, numpy, plotext, polars, textual.app
+for name in ("termios", "tty", "fcntl", "pwd", "pty", "resource"):
+    sys.modules[name] = None
+for module in pkgutil.walk_packages(tui_regress.__path__, "tui_regress."):
+    if not module.name.endswith(("__main__", "posix_driver")):
+        importlib.import_module(module.name)
+print("tui_regress.ui.posix_driver" in sys.modules)
+"""
+    assert run("-c", script, command=[sys.executable]).stdout == "False\n"

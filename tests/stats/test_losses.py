@@ -1,0 +1,82 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from tests.driving import Player, from_columns, from_sample
+from tui_regress.stats.smooth import lowess
+
+
+def under(loss, x, y):
+    return Player(from_columns("y ~ x", x=x, y=y).with_doc(loss=loss)).hand
+
+
+def test_duncan_has_the_published_slope_under_each_loss():
+    player, slopes = Player(from_sample("duncan")), []
+    for _ in range(4):
+        slopes.append(round(player.hand.surface.best.slope, 4))
+        player.press("L")
+    assert slopes == [1.0804, 1.1875, 1.1957, 1.3528]  # R's lm, quantreg's rq, MASS's rlm, prcomp
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_absolute_loss_is_as_low_as_the_best_line_through_two_points(seed):
+    draw = np.random.default_rng(seed)
+    n = int(draw.integers(3, 25))
+    x, y = draw.normal(size=(2, n)) * 3
+    x, y = (np.append(np.round(x), [0, 1]), np.append(np.round(y), [0, 0])) if seed % 2 else (x, y)  # with ties
+    pairs = [(i, j) for i, j in combinations(range(len(x)), 2) if x[i] != x[j]]
+    least = min(np.abs(y - y[i] - (y[j] - y[i]) / (x[j] - x[i]) * (x - x[i])).mean() for i, j in pairs)
+    surface = under("absolute", x, y).surface
+    assert surface.mean_loss(surface.best) == pytest.approx(least, 1e-11)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_huber_agrees_with_statsmodels(seed):
+    draw = np.random.default_rng(seed)
+    x = draw.uniform(0, 10, 80)
+    y = 2 * x + draw.standard_t(2, 80)
+    wanted = sm.RLM(y, sm.add_constant(x), M=sm.robust.norms.HuberT()).fit(conv="coefs", tol=1e-12, maxiter=500).params
+    best = under("Huber", x, y).surface.best
+    assert [best.at(0.0), best.slope] == pytest.approx(wanted, abs=1e-4)
+
+
+def test_huber_on_points_that_mostly_lie_on_one_line_finds_that_line():
+    x = np.arange(9.0)
+    best = under("Huber", x, np.where(x == 7, 50, 2 * x + 1)).surface.best
+    assert (best.slope, best.at(0.0)) == pytest.approx((2, 1))
+
+
+@pytest.mark.parametrize("slope", [-30, -0.5, 0.01, 4])
+def test_perpendicular_loss_gives_the_first_principal_axis(slope):
+    x, e = np.random.default_rng(0).normal(size=(2, 50))
+    points = np.column_stack([x, slope * x + e])
+    axis = np.linalg.svd(points - points.mean(axis=0))[2][0]
+    assert under("perpendicular", *points.T).surface.best.slope == pytest.approx(axis[1] / axis[0])
+
+
+def test_a_vertical_principal_axis_is_said_to_be_so():
+    assert "vertical" in under("perpendicular", [1, -1, 1, -1], [5, 5, -5, -5]).surface.why_no_best
+
+
+@pytest.mark.parametrize("loss", ["squared", "absolute", "Huber", "perpendicular"])
+def test_the_map_and_the_gradient_belong_to_the_same_loss(loss):
+    hand = Player(from_sample().with_doc(loss=loss)).hand
+    (w, b), h = hand.spot(hand.yours), 1e-6
+    grid = hand.surface.over(w + np.array([-h, 0, h]), b + np.array([[-h], [0], [h]]), 0.0)
+    assert grid[1, 1] == pytest.approx(hand.surface.mean_loss(hand.yours))
+    numeric, downhill = (
+        np.array([grid[1, 0] - grid[1, 2], grid[0, 1] - grid[2, 1]]),
+        hand.surface.downhill(hand.yours, 0.0),
+    )
+    assert numeric / np.hypot(*numeric) == pytest.approx(downhill / np.hypot(*downhill), abs=1e-5)
+
+
+@pytest.mark.parametrize(("n", "tolerance"), [(200, 0.02), (5000, 0.05)])
+def test_the_smoother_agrees_with_statsmodels(n, tolerance):
+    draw = np.random.default_rng(0)
+    x = draw.uniform(0, 6, n)
+    y = np.sin(x) + draw.normal(0, 0.3, n)
+    knots, smooth = lowess(x, y)
+    assert smooth == pytest.approx(sm.nonparametric.lowess(y, x, xvals=knots), abs=tolerance)

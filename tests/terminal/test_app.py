@@ -1,0 +1,111 @@
+"""The Textual app through its pilot, and the session's handling of slow work."""
+
+import asyncio
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.driving import Live, Player, expanded, from_columns, from_sample
+from tui_regress.base.look import Look
+from tui_regress.base.progress import tick
+from tui_regress.model import derived, results
+from tui_regress.ui import link
+from tui_regress.ui.app import Explorer
+
+
+def test_a_journey_through_the_pilot():
+    async def journey():
+        app = Explorer(from_sample("duncan"), Look())
+        async with app.run_test(size=(100, 30)) as pilot:
+            await pilot.press("i", "x", "v", "e", "d", "u", "enter", "W", "2")
+            await pilot.resize_terminal(120, 40)
+            await pilot.pause()
+            return app, app.export_screenshot()
+
+    app, picture = asyncio.run(journey())
+    app.keeper.close()
+    assert app.crash is None and app.state.size == (120, 40)
+    assert "Models&#160;tried" in picture and app.state.doc.formula.text == "prestige ~ income + education"
+
+
+@pytest.fixture
+def large():
+    a, b, e = np.random.default_rng(0).normal(size=(3, 60_000))
+    return replace(from_columns("y ~ a + b", a=a, b=b, y=a - b + e), size=(100, 30))
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Holds up every pass for the rows' statistics until it is set."""
+    opened, real = threading.Event(), results.all_row_stats
+
+    def held_up(*arguments):
+        while not opened.wait(0.01):
+            tick(0.5)
+        return real(*arguments)
+
+    derived.forget()
+    monkeypatch.setattr(results, "all_row_stats", held_up)
+    yield opened
+    opened.set()
+
+
+@pytest.mark.parametrize(
+    "keys", ["i x i x", "space up*5 space n u", "L f w L", "N N 3 i x", "4 right 2 H", "6 left space down x"]
+)
+def test_background_work_ends_where_doing_it_at_once_does(large, keys):
+    live, player = Live(large).settle(), Player(large, large.size)
+    derived.forget()
+    for key in expanded(keys):
+        live.turn(key).settle()
+        player.key(key, gap=0.0)
+    assert live.screen == player.screen
+
+
+def test_keys_typed_ahead_keep_their_order(large, gate):
+    live = Live(large).settle().turn("i", "x")
+    assert "Working" in live.screen and not live.state.doc.edits.excluded
+    gate.set()
+    assert live.settle().state.doc.edits.excluded == {results.influence_ranking(large.doc.model)[0]}
+
+
+def test_a_wait_can_be_overtaken_cancelled_or_quit(large, gate):
+    live = Live(large).settle().turn("i")
+    assert live.turn("6").state.view.page == "Rows"
+    assert "Cancelled" in live.turn("escape").settle().screen and live.state.ranked is None
+    assert live.turn("i").turn("q").effects == ["quit"]
+
+
+def test_a_stale_picture_is_marked_and_keys_go_on(large, gate):
+    gate.set()
+    live = Live(large).turn("3").settle()
+    gate.clear()
+    assert "working…" in live.turn("x").screen
+    assert "working…" not in live.turn("1").settle().screen
+
+
+def test_an_ambiguous_file_opened_in_the_app_offers_its_remedies(tmp_path):
+    (tmp_path / "days.csv").write_text("when,y\n01/02/2024,1\n02/03/2024,4\n03/04/2024,2\n")
+    player = Player().press("O enter").enter("days.csv")
+    assert "How should this be read?" in player.screen
+    assert player.press("enter").doc.model.fit.n == 3 and "date order" in player.press("d").screen
+
+
+def test_a_typo_met_while_choosing_variables_can_be_treated_as_missing(tmp_path):
+    (tmp_path / "typo.csv").write_text(
+        "x,z,y\n" + "".join(f"{k},{k % 5},{k * k % 7}\n" for k in range(2, 30)) + "4,6..1,5\n"
+    )
+    player = Player().press("O enter").enter("typo.csv").press("x v z enter")
+    assert "6..1" in player.screen
+    assert (player.press("enter").doc.formula.text, player.doc.model.fit.n) == ("y ~ x + z", 27)
+
+
+def test_frames_wait_for_a_terminal_that_has_fallen_behind(monkeypatch):
+    monkeypatch.setattr(link.time, "monotonic", lambda: 0.0)
+    line = link.Link()
+    assert line.sending(10) == "" and not line.delay()
+    assert line.sending(50_000) == link.PROBE and line.delay()
+    line.answered()
+    assert not line.delay() and not line.awaits_answer
