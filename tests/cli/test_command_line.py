@@ -149,3 +149,41 @@ for module in pkgutil.walk_packages(tui_regress.__path__, "tui_regress."):
 print("tui_regress.ui.posix_driver" in sys.modules)
 """
     assert run("-c", script, command=[sys.executable]).stdout == "False\n"
+
+
+@pytest.mark.parametrize("exclude", [[True, False], [1.5], "1,2"])
+def test_the_api_takes_only_row_numbers_to_exclude(exclude):
+    with pytest.raises(tui_regress.InputError, match="row numbers"):
+        tui_regress.fit("duncan.csv", exclude=exclude)
+
+
+def test_the_api_keeps_a_given_order_of_levels():
+    sizes, order = ["low", "high", "mid", "low", "mid", "high"], ["low", "mid", "high", "unused"]
+    for column in (pd.Series(pd.Categorical(sizes, order)), pl.Series(sizes, dtype=pl.Enum(order))):
+        result = tui_regress.fit({"g": column, "y": [1, 2, 3, 4, 5, 7]}, "y ~ g")
+        assert list(result.coefficients) == ["(Intercept)", "gmid", "ghigh"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        (["1 kg", "2 kg", "2 kg", "1 kg", "3 kg"], "fitted as categories"),
+        ([20240130, 20240131, 20240201, 20240202, 20240301], "if it holds dates"),
+        ([f"2024-01-01 10:00:00.00000{k}" for k in (1, 2, 4, 6, 9)], "last digits"),
+    ],
+)
+def test_a_column_that_may_surprise_gets_a_note(cells, note):
+    result = report(
+        "y ~ x", piped="x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(cells, (1, 2.2, 3.9, 6.1, 9), strict=True))
+    )
+    assert any(note in said for said in result["notes"]) and result["sigma"] > 0
+
+
+def test_percentages_among_fractions_are_queried():
+    assert "percentage" in run("y ~ x", piped="x,y\n10%,1\n20%,3\n0.3,2\n0.4,7\n50%,4\n").stderr
+
+
+def test_flags_are_not_offered_for_a_file_that_has_changed_since_it_was_read(tmp_path):
+    doc = Player(open_file("duncan.csv", ReadOptions())).press("x").doc
+    (tmp_path / "duncan.csv").write_text("x,y\n1,2\n")
+    assert command_line(doc, tmp_path / "kept.json").endswith("kept.json")

@@ -166,7 +166,10 @@ def test_leverage_one_comes_first():
 
 def test_fragility_is_reported_and_its_rows_can_be_stepped_through():
     player = Player(from_sample("duncan", "prestige ~ income + education")).press("t K")
-    assert "at most 4 of 45 rows, education has p = 0.096" in player.words and "not a reason to delete" in player.words
+    assert (
+        "at most 4 of 45 rows to move education across p = 0.05: without them, p = 0.096" in player.words
+        and "not a reason to delete" in player.words
+    )
     visited = {player.press("escape K").state.view.selected for _ in range(4)}
     assert visited == set(player.state.sensitivity.rows)
 

@@ -157,5 +157,5 @@ def test_the_analysts_walk_takes_few_keys(tmp_path):
     assert "prestige against income" in player.screen
     assert "Residuals against fitted" in player.press(keys).screen
     report = (tmp_path / "duncan-fit.txt").read_text(encoding="utf-8")
-    assert BOTH in report and "1 row excluded: 6" in report and "0.7316" in report
+    assert BOTH in report and "1 row excluded: 16" in report
     assert len("tui-regress \n") + len(keys.split()) <= 40

@@ -65,10 +65,22 @@ def test_when_rows_are_appended_the_edits_stay_and_the_change_is_stated(player, 
     assert reopened().doc.edits == player.doc.edits and "has changed" in reopened().message
 
 
+def test_a_new_column_does_not_unsettle_the_edits(player, tmp_path):
+    (tmp_path / "data.csv").write_text(DATA.replace("\n", ",7\n").replace("y,7", "y,z"))
+    assert reopened().doc.edits == player.doc.edits
+
+
+def test_a_mere_look_does_not_hide_edited_work(player):
+    look = open_file("data.csv", ReadOptions())
+    assert not kept.would_hide_work(look)
+    kept.keep(player.state, kept.new_path())
+    assert kept.would_hide_work(look) and not kept.would_hide_work(from_sample("cars"))
+
+
 def test_no_edit_lands_on_another_row(player, tmp_path):
     (tmp_path / "data.csv").write_text(DATA.replace("y\n", "y\nfirst,0,1\n"))
     state = reopened()
-    assert not state.doc.edits.excluded and not state.doc.edits.cells and "not applied: 2, 3" in state.message
+    assert not state.doc.edits.excluded and not state.doc.edits.cells and "not applied to rows 2, 3" in state.message
 
 
 @pytest.mark.parametrize(

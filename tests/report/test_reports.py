@@ -13,6 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.driving import Player, from_columns, from_sample
+from tui_regress import fit
 from tui_regress.base.look import Look
 from tui_regress.exports import content, perform
 from tui_regress.files.options import ReadOptions
@@ -182,3 +183,18 @@ def test_a_full_disk_gives_a_message_and_leaves_the_old_file_whole(tmp_path, mon
 
 def test_the_clipboard_gets_what_a_file_would():
     assert Player().press("e down tab").state.effect.text == export("markdown", from_sample())
+
+
+def test_edited_data_keeps_unedited_cells_as_the_file_had_them(tmp_path):
+    rows = [f"0213{k},900719925474099{k},{'oops' if k == 3 else -k},{k},{k * k % 7}" for k in range(1, 10)]
+    (tmp_path / "in.csv").write_text("\n".join(["zip,id,z,x,y", *rows]))
+    state = Player(open_file("in.csv", ReadOptions())).press("F").enter("y ~ x").press("x").state
+    assert [line.rpartition(",")[0] for line in export("data", state).splitlines()[1:]] == rows
+
+
+@needs_r
+def test_poly_is_built_as_in_r_when_another_column_has_gaps(tmp_path):
+    (tmp_path / "in.csv").write_text("a,b,y\n1,2,3\n2,,1\n4,1,4\n5,5,9\n7,3,2\n8,8,6\n9,4,4\n")
+    (tmp_path / "fit.R").write_text('cat(format(coef(lm(y ~ poly(a, 2) + b, read.csv("in.csv"))), digits = 15))')
+    ours = [term.estimate for term in fit("in.csv", "y ~ poly(a, 2) + b").coefficients.values()]
+    assert ours == pytest.approx(list(map(float, run_r("fit.R").split())))

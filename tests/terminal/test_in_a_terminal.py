@@ -37,7 +37,7 @@ def test_a_key_sends_few_bytes_and_an_idle_app_sends_none():
 @pytest.mark.parametrize(("ending", "status"), [("q", 0), ("\x03", 0), ("F\x03", 0), (signal.SIGTERM, 143)])
 def test_every_ending_restores_the_terminal_and_keeps_the_work(ending, status, tmp_path):
     with Terminal([*APP, "--sample", "cars"]) as terminal:
-        terminal.sees(READY).send("ix").sees("excluded 49")
+        terminal.sees(READY).send("ix").sees("row 49 excluded")
         terminal.send(ending) if isinstance(ending, str) else terminal.process.send_signal(ending)
         assert terminal.ends() == status and terminal.is_restored
         assert (
@@ -91,9 +91,9 @@ def test_a_glance_at_the_classroom_hides_no_earlier_work(tmp_path):
 
 def test_the_lesson_resumes_in_another_run():
     with Terminal([*APP, "--lesson"]) as terminal:
-        terminal.sees("1/24").send("\r\r").sees("3/24").send("q").ends()
+        terminal.sees("1/25").send("\r\r").sees("3/25").send("q").ends()
     with Terminal([*APP, "--lesson"]) as terminal:
-        assert "Walk downhill" in terminal.sees("3/24").screen
+        assert "Walk downhill" in terminal.sees("3/25").screen
 
 
 def test_quitting_straight_after_an_export_finishes_it(tmp_path):
@@ -155,7 +155,7 @@ def test_suspend_and_come_back():
         terminal.send("\x1a").until(lambda: b"Stopped" in terminal.output, "the shell")
         terminal.emulator.reset()
         terminal.send("fg\n").sees("Loss map").send("w").sees("0.40000").send("q")
-        terminal.until(lambda: b"To come back" in terminal.output, "the end")
+        terminal.until(lambda: b"To reproduce" in terminal.output, "the end")
         assert terminal.send("exit\n").ends() == 0
 
 

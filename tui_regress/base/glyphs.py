@@ -27,7 +27,9 @@ _ASCII = {
     "<": "←◄",
     "'": "‘’ᵀ",
     "L": "∟",
-    "b": "β",
+    "B": "β",
+    "[": "⎡⎢⎣",
+    "]": "⎤⎥⎦",
     "s": "σ",
     "e": "ε",
     "S": "Σ",
@@ -43,14 +45,17 @@ _TO_CONSOLE = dict(zip("╭╮╰╯╎▓━", "┌┐└┘│▒=", strict=Tr
 
 
 def _for_braille(dots: int) -> str:
-    """A mark at the height of the dots."""
-    rows = [row for row, bits in enumerate((0x09, 0x12, 0x24, 0xC0)) for bit in range(8) if dots & bits & 1 << bit]
-    if not rows:
+    """A mark at the height of the dots, or with their slant."""
+    places = [divmod(index, 2) for index, bit in enumerate((0, 3, 1, 4, 2, 5, 6, 7)) if dots >> bit & 1]
+    if not places:
         return " "
-    if rows[-1] - rows[0] >= 2:
-        left, right = dots & 0x47, dots & 0xB8
-        return "|" if not (left and right) else "/" if dots & 0x18 and dots & 0x44 and not dots & 0x81 else "\\"
-    return "'--._"[round(sum(rows) / len(rows) * 4 / 3)]
+    rows, (left, right) = [row for row, _ in places], ([row for row, side in places if side == s] for s in (0, 1))
+    if rows[-1] - rows[0] < 2:
+        return "'--._"[round(sum(rows) / len(rows) * 4 / 3)]
+    if not (left and right):
+        return "|"
+    fall = sum(right) / len(right) - sum(left) / len(left)
+    return "\\" if fall > 1 else "/" if fall < -1 else ":"
 
 
 def stand_in(text: str, glyphs: Glyphs) -> str:

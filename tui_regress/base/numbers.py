@@ -4,6 +4,7 @@ import math
 from datetime import datetime, timedelta
 
 UNDEFINED = "–"
+TIME_ALONE = "1970-01-01 "  # the day on which a time with no date falls
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -62,4 +63,5 @@ def date_text(days: float) -> str:
     when = moment(days)
     if when is None:
         return brief(days)
-    return when.isoformat(" ", "milliseconds").removesuffix(".000").removesuffix(":00").removesuffix(" 00:00")
+    text = when.isoformat(" ", "milliseconds").removesuffix(".000").removesuffix(":00")
+    return text.removeprefix(TIME_ALONE).removesuffix(" 00:00")

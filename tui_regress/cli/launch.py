@@ -42,6 +42,8 @@ def _showing_progress(label: str, wanted: bool) -> Iterator[None]:
 
 
 def _write(pieces: Iterable[bytes], look: Look) -> None:
+    if sys.stdout is None:
+        raise InputError("standard output is closed")
     for piece in pieces:
         sys.stdout.buffer.write(in_ascii(piece.decode()).encode() if look.glyphs == "ascii" else piece)
     sys.stdout.buffer.flush()
@@ -86,7 +88,8 @@ def _explore(state: State, flags: Flags, look: Look) -> int:
         from tui_regress.commands import lesson
         from tui_regress.model import kept
 
-        state = lesson.go_to(kept.lesson_step(), state)
+        step = kept.lesson_step()
+        state = lesson.go_to(step, state).saying("Resumed where you left off; J jumps to any step." * bool(step))
     gc.freeze()
     nothing_chosen = (
         state.own_work.doc.data.source.is_classroom and len(sys.argv) == 1 + flags.lesson + flags.ascii_only
@@ -101,6 +104,11 @@ def _explore(state: State, flags: Flags, look: Look) -> int:
 
 
 def launch(flags: Flags) -> int:
+    # --fragility may have no term, so it can have taken the file or the formula for one.
+    taken = tuple(term for term in flags.fragility if "~" in term or os.path.isfile(term))
+    flags = flags._replace(words=flags.words + taken, fragility=tuple("" if t in taken else t for t in flags.fragility))
+    if flags.fragility and flags.report in ("rows", "plot"):
+        raise InputError("--fragility goes with --report text, markdown or json")
     look, interactive = terminal_look(flags.ascii_only), has_screen() and not flags.report and not flags.fragility
     if flags.lesson and not interactive:
         raise InputError("the lesson needs a terminal")

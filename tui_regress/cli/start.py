@@ -97,14 +97,17 @@ def _resumed(file: str | None, flags: Flags) -> State:
         for path, _ in kept.explorations(strict=True):
             return _from_exploration(path.read_bytes(), path, flags)
         raise InputError("there is no earlier exploration to resume")
-    source, earlier = file_source(file, flags.read_options), [saved for _, saved in kept.explorations()]
-    named = [saved for saved in earlier if saved.source.name == source.name and saved.source.simulation is None]
+    source = file_source(file, flags.read_options)
+    earlier = list(kept.explorations())
+    named = [found for found in earlier if found[1].source.name == source.name and found[1].source.simulation is None]
     if named and flags.read_options == ReadOptions():
-        source = replace(source, options=named[0].source.options)
+        source = replace(source, options=named[0][1].source.options)
     data = load(source, content)
-    same = [saved for saved in earlier if saved.fingerprint == fingerprint(data.table)]
-    if found := (same + named if source.kind == "pipe" else named + same):
-        return restore(found[0], data)
+    same = [found for found in earlier if found[1].fingerprint == fingerprint(data.table)]
+    chosen = next(iter(same + named if source.kind == "pipe" else named + same), None)
+    for path, saved in kept.explorations(strict=True):  # a damaged copy that is newer may be the one that is meant
+        if chosen and path == chosen[0]:
+            return restore(saved, data)
     raise InputError(f"there is no earlier exploration of {source.title} to resume")
 
 
@@ -125,6 +128,7 @@ def first_state(flags: Flags) -> State:
         state = opening.begin(load(_built_in(flags)), *model)
     elif opening.is_exploration(content := opening.read_named(file)):
         state = opening.remodelled(_from_exploration(content, Path(file), flags), *model)
+        state = replace(state, saved_as=os.path.abspath(file) if not (state.doc.data.has_changed or any(model)) else "")
     else:
         state = opening.begin(load(file_source(file, flags.read_options), content), *model)
     state = opening.excluding(state, opening.parse_numbers(",".join(flags.exclude), "--exclude"))

@@ -60,5 +60,6 @@ def _with(run: Callable[..., State], arguments: Sequence[Any]) -> Action:
 
 def active_scopes(state: State) -> tuple[str, ...]:
     """The most particular first."""
-    modes = {"grab": state.grabbed, "pan": state.panning, "lesson": state.lesson}
-    return *(mode for mode, on in modes.items() if on), layout.focused(state).split()[0], state.view.page, "any"
+    done = state.lesson and state.lesson.done  # then Enter goes on, even with a point in hand
+    modes = ("lesson", done), ("grab", state.grabbed), ("pan", state.panning), ("lesson", state.lesson and not done)
+    return *(mode for mode, on in modes if on), layout.focused(state).split()[0], state.view.page, "any"

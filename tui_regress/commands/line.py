@@ -126,7 +126,11 @@ def descend(state: State) -> State:
         return state.saying("Diverged: each step overshoots more. ( lowers the rate; u or f comes back.")
     trail = (*state.doc.trail, before)[-_LONGEST_TRAIL:]
     growing = distances[1] > distances[0] * 1.01 and state.doc.loss == "squared"
-    said = "Diverging: the step overshot. ( lowers the rate." if growing else f"Gradient step at rate {brief(rate, 2)}."
+    said = (
+        "Diverging: the step overshot. ( lowers the rate."
+        if growing
+        else f"Gradient step: rate {brief(rate, 2)}, with x scaled by its sd."
+    )
     return state.with_doc(line=after, trail=trail).saying(said)
 
 

@@ -14,7 +14,7 @@ from tui_regress.commands.navigation import with_new_axes
 from tui_regress.data.table import Column, Table
 from tui_regress.formula import choose
 from tui_regress.formula.parse import parse
-from tui_regress.formula.terms import Formula
+from tui_regress.formula.terms import Formula, quoted
 from tui_regress.model.comparison import MOST_TRIED
 from tui_regress.model.dialogs import Item, Menu, Prompt
 from tui_regress.model.reading import cell_text
@@ -46,11 +46,11 @@ def type_formula(state: State) -> State:
 
 
 def _role(formula: Formula, column: Column) -> str:
-    if column.name in formula.response.columns:
-        return f"y  {formula.response.label}"
-    if terms := [term.label for term in formula.terms if column.name in term.columns]:
-        return f"x  {' + '.join(terms)}"
-    return f"   ({'has a fault' if column.fault else column.kind})"
+    is_response = column.name in formula.response.columns
+    uses = [formula.response.label] if is_response else [t.label for t in formula.terms if column.name in t.columns]
+    if not uses:
+        return f"  ({'has a fault' if column.fault else column.kind})"
+    return f"● {'response' if is_response else 'predictor'}" + f": {' + '.join(uses)}" * (uses != [quoted(column.name)])
 
 
 def _changed(change: Callable[[Formula, Table, str], Formula], column: str, state: State) -> State:

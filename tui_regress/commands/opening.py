@@ -8,15 +8,12 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-
 from tui_regress.base.errors import InputError, Remedy
 from tui_regress.base.text import counted
 from tui_regress.commands.history import fresh_gesture
 from tui_regress.data.catalogue import SAMPLES
 from tui_regress.data.edits import Edits
 from tui_regress.data.simulate import PLANE, parse_simulation
-from tui_regress.data.table import Table
 from tui_regress.files.options import ReadOptions
 from tui_regress.formula.parse import parse
 from tui_regress.model import notes
@@ -76,23 +73,14 @@ def read_again(then: Action, remedy: Remedy, state: State) -> State:
 
     def work() -> Action:
         data = reread(doc.data, replace(doc.data.source, options=_remedied(doc.data.source.options, remedy)))
-        formula, same_rows = parse(doc.formula.text, data.table), _same_rows(doc.data.table, data.table)
-        if not same_rows and doc.edits != Edits():
-            raise InputError("Read that way the file has other rows, which your edits do not fit. Open it afresh: O.")
+        formula, same_rows = parse(doc.formula.text, data.table), len(data.table) == len(doc.table)
+        if doc.edits != Edits() and not (same_rows and doc.data.can_be_read_again):
+            raise InputError("Read again, the file has other rows, which your edits do not fit. Open it afresh: O.")
         return lambda now: then(
             now.with_doc(data=data, formula=formula).with_view(selected=now.view.selected * same_rows)
         )
 
     return replace(state, effect=Task(f"Reading {doc.data.source.title} again", work))
-
-
-def _same_rows(before: Table, after: Table) -> bool:
-    """Whether the file held still: every sound numeric column is as it was."""
-    again = {column.name: column for column in after.columns}
-    sound = [c for c in before.columns if c.kind != "text" and not c.fault and c.name in again]
-    return len(before) == len(after) and all(
-        np.array_equal(column.values, again[column.name].values, equal_nan=True) for column in sound
-    )
 
 
 def complete_path(_state: State, text: str, cursor: int) -> tuple[int, list[str]]:

@@ -111,15 +111,5 @@ class Edited:
             return column
         if isinstance(column, NumberColumn):
             return replace(column, values=self.column(column.name, slice(None)))
-        return _Relevelled(column.name, self.text_cells(column, slice(None)), original=column)
-
-
-@dataclass(frozen=True, eq=False)
-class _Relevelled(TextColumn):
-    """An edited text column keeps the original's codes, even for a level that has lost its last row."""
-
-    original: TextColumn | None = None
-
-    @cached_property
-    def levels(self) -> tuple[str, ...]:
-        return self.original.levels if self.original is not None else ()
+        # The same codes as before, even for a level that has lost its last row.
+        return replace(column, cells=self.text_cells(column, slice(None)), order=column.levels)

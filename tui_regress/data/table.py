@@ -40,6 +40,7 @@ class TextColumn:
     cells: pl.Series
     kind: Literal["text"] = "text"
     fault: InputError | None = None
+    order: tuple[str, ...] = ()  # of the levels, where the data comes with one
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -50,7 +51,7 @@ class TextColumn:
 
     @cached_property
     def levels(self) -> tuple[str, ...]:
-        return tuple(sorted(self.cells.drop_nulls().unique().to_list(), key=_collation))
+        return self.order or tuple(sorted(self.cells.drop_nulls().unique().to_list(), key=_collation))
 
     @cached_property
     def values(self) -> Floats:

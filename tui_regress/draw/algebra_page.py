@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.glyphs import Glyphs
 from tui_regress.base.numbers import brief, figure
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import aligned, counted, listed, pad, width
@@ -13,8 +14,10 @@ from tui_regress.draw import ink, layers
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.pane import Pane
 from tui_regress.model.algebra import Algebra, algebra_of, ends
+from tui_regress.model.scenes import CELL_ASPECT
 
 Block = list[str]
+_SPELLED = {"⁻¹": "^-1", "²": "^2", "°": " deg", "√": "sqrt", "σ": "sigma", "Σ e": "sum e", "Σ (": "sum (", "≈": "~"}
 
 
 def _matrix(
@@ -27,7 +30,7 @@ def _matrix(
     if gap_row is not None:
         rows.insert(gap_row, ["⋮"] * len(rows[0]))
     lines = aligned(rows, gap=2, left=())
-    edges = ["┌┐", *["││"] * (len(lines) - 2), "└┘"] if len(lines) > 1 else ["[]"]
+    edges = ["⎡⎤", *["⎢⎥"] * (len(lines) - 2), "⎣⎦"] if len(lines) > 1 else ["[]"]
     lines = [f"{edge[0]} {line} {edge[1]}" for edge, line in zip(edges, lines, strict=True)]
     return [name.center(width(lines[0])), *lines]
 
@@ -44,19 +47,25 @@ def _beside(*blocks: Block | str) -> Block:
 
 
 class _Card:
-    def __init__(self, frame: Frame) -> None:
-        self.frame, self.row = frame, 0
-        self._roomy = frame.height >= 17
+    def __init__(self, frame: Frame, glyphs: Glyphs) -> None:
+        self.frame, self.row, self._glyphs = frame, 0, glyphs
+        self.roomy = frame.height >= 17
+
+    def spelled(self, text: str) -> str:
+        """A stand-in of one cell would change the meaning of these."""
+        for sign, words in _SPELLED.items() if self._glyphs != "unicode" else ():
+            text = text.replace(sign, words)
+        return text
 
     def say(self, text: str) -> None:
-        self.row = self.frame.paragraph(self.row, text)
+        self.row = self.frame.paragraph(self.row, self.spelled(text))
 
     def show(self, *lines: str, style: int = ink.FOCUS) -> None:
-        self.row += self._roomy and self.row > 0
+        self.row += self.roomy and self.row > 0
         for line in lines:
-            self.frame.write_all(3, self.row, [(line, style)])
+            self.frame.write_all(3, self.row, [(self.spelled(line), style)])
             self.row += 1
-        self.row += self._roomy
+        self.row += self.roomy
 
     def fitting(self, build: Callable[[int], Block]) -> None:
         """Shows the block with as many columns as there is room for."""
@@ -74,7 +83,8 @@ def _model(card: _Card, algebra: Algebra) -> None:
     )
     card.say("Any β leaves a residual e in each row. The sum of squares is")
     card.show("S(β) = Σ e² = Σ (y - Xβ)²")
-    card.say("and least squares takes the β that makes S least:")
+    is_line = len(names) == 2 and not first
+    card.say("and least squares takes the β that makes S least" + (". β is (b, w):" if is_line else ":"))
     rows = [
         (name, f"β = ({listed((brief(v) for v in beta), most=3)})", f"S = {figure(total)}")
         for name, beta, total in (("yours", algebra.yours, algebra.your_squares), ("best", algebra.best, algebra.sse))
@@ -113,7 +123,7 @@ def _normal_equations(card: _Card, algebra: Algebra) -> None:
 
     card.say("At the bottom of the bowl, every derivative of S is zero:")
     card.show("∂S/∂β = -2 Xᵀ(y - Xβ) = 0,  so  XᵀX·β = Xᵀy")
-    card.say("These normal equations are as many as the unknowns. Solved:")
+    card.say("These normal equations are as many as the unknowns:")
     card.fitting(build)
     card.say("The fit itself uses QR, since XᵀX loses half the digits.")
 
@@ -150,7 +160,7 @@ def _closed_form(card: _Card, algebra: Algebra) -> None:
     intercept = fraction("Σy - w*·Σx", "n"), fraction(brief(n * algebra.best[0], 6), f"{fit.n:,}")
     for name, (general, here), value in (("w*", slope, fit.coefficients[1]), ("b*", intercept, fit.coefficients[0])):
         card.show(*_beside(["", f"{name} =", ""], general, ["", "=", ""], here, ["", f"= {figure(value)}", ""]))
-        card.row -= card.row > 0 and card.frame.height >= 17
+        card.row -= card.roomy
 
 
 def _pseudoinverse(card: _Card, algebra: Algebra) -> None:
@@ -165,28 +175,23 @@ def _pseudoinverse(card: _Card, algebra: Algebra) -> None:
     card.say("So each coefficient is a weighted sum of the y values, with weights that depend on X alone.")
 
 
-def _projection_picture(frame: Frame, angle: float) -> None:
+def _projection_picture(frame: Frame, angle: float, exact: bool) -> None:
     """y stands over the column space, seen edge on; e runs to it from your Xβ."""
     if frame.width < 24 or frame.height < 5:
         return
-    ground, foot, top = frame.height - 2, frame.width * 0.6, 0.5
-    yours = max(foot - 2 * (ground - top) / max(math.tan(math.radians(angle)), 1e-9), 4.0)
-
-    def draw(start: float, style: int) -> None:
-        frame.lay(
-            layers.curves(frame.width, frame.height, [(np.array([start, foot + 0.3]), np.array([ground + 0.3, top]))]),
-            style,
-        )
-
+    ground, foot, steepness = frame.height - 2, frame.width * 0.6, math.tan(math.radians(angle))
+    # The angle is true: where your Xβ would lie off the picture, y comes down instead.
+    height = min(ground - 0.2, (foot - 4) * steepness / CELL_ASPECT) * (not exact)
+    yours = foot - (height * CELL_ASPECT / steepness if height else (foot - 4) * (angle < 90))
     frame.write(0, ground, "─" * frame.width, ink.QUIET)
-    draw(0.5, ink.POINT)
-    draw(foot + 0.3, ink.BEST)
-    draw(yours + 0.3, ink.YOURS)
+    for start, style in ((0.2, ink.POINT), (foot, ink.BEST), (yours, ink.YOURS)):
+        path = np.array([start, foot]) + 0.3, np.array([0.0, -height]) + ground + 0.3
+        frame.lay(layers.curves(frame.width, frame.height, [path]), style)
     frame.write(0, ground, "0", ink.QUIET)
-    frame.write(int(foot), 0, "● y", ink.POINT)
     frame.write(int(foot), ground, "✚", ink.BEST)
+    frame.write(int(foot), int(ground + 0.3 - height), "● y", ink.POINT)
     frame.write(int(yours), ground, "●", ink.YOURS)
-    frame.write(int(foot) + 2, ground - 1, "e at best", ink.BEST)
+    frame.write(int(foot) + 2, ground - 1, "e at best" * (height >= 2), ink.BEST)
     frame.write(0, ground + 1, "the column space: every Xβ", ink.QUIET)
 
 
@@ -200,11 +205,12 @@ def _orthogonality(card: _Card, algebra: Algebra) -> None:
     top, square = card.row + 1, not algebra.pull.any()
     angle = f"{min(algebra.angle, 90 if square else 89.9):.1f}°" if math.isfinite(algebra.angle) else "none: e is 0"
     for row, line in enumerate(["For your line:", *block, "", f"angle {angle}"], top):
-        card.frame.write(3, row, line, ink.BEST if square else ink.YOURS)
+        card.frame.write(3, row, card.spelled(line), ink.BEST if square else ink.YOURS)
     height = min(card.frame.height - top - 1, 12)
     _projection_picture(
         card.frame.part(Rect(24, top, min(card.frame.width - 26, 50), height)),
         algebra.angle if math.isfinite(algebra.angle) else 90.0,
+        algebra.model.fit.exact,
     )
     card.frame.write_all(
         1,
@@ -235,7 +241,8 @@ def _sums_of_squares(card: _Card, algebra: Algebra) -> None:
     if fit.total_norm:
         yours = figure(1 - algebra.your_squares / fit.total_norm / fit.total_norm, 4)
         card.say(
-            f"Your line has SSE {figure(algebra.your_squares)}, so R² {yours}. Only the best line splits SST exactly."
+            f"Your line has SSE {figure(algebra.your_squares)}, so R² {yours}. "
+            "For a line that is not the best, SSR + SSE need not be SST."
         )
 
 
@@ -257,4 +264,4 @@ def paint(pane: Pane) -> None:
     if not pane.state.doc.model.fit.rank:
         inside.centred("There is nothing to solve: no rows are left, or every column is zero.")
     else:
-        write(_Card(inside), algebra_of(pane.state))
+        write(_Card(inside, pane.glyphs), algebra_of(pane.state))

@@ -73,7 +73,7 @@ def paint_plot(pane: Pane) -> None:
     plot = Plot(inside, scene.canvas)
     with plot.among_points(scene, scene.cloud):
         key = _guides(plot, model, pane.name)
-    plot.selection(scene, state, named=True)
+    plot.selection(scene, state, state.doc.table.label(state.view.selected) or str(state.view.selected + 1))
     taken = pane.frame.caption([(key, ink.YOURS)])
     pane.frame.caption([(f"{shorten(x_axis.name, pane.rect.width - taken - 9)} →", ink.QUIET)], right=True)
 

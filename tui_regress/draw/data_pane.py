@@ -3,11 +3,14 @@
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints
-from tui_regress.base.text import shorten
+from tui_regress.base.numbers import brief, figure
+from tui_regress.base.text import shorten, width
 from tui_regress.draw import ink, residuals
 from tui_regress.draw.frame import Inked
+from tui_regress.draw.map_pane import LOSS_NAMES
 from tui_regress.draw.pane import Pane
 from tui_regress.draw.plot import GROUP_MARKS, SHADES, Plot, is_dense
+from tui_regress.model import layout
 from tui_regress.model.derived import derived, if_ready
 from tui_regress.model.hand_fit import HandFit, hand_fit
 from tui_regress.model.notes import fit_notes
@@ -35,12 +38,13 @@ def _shown_rows(scene: Scene, selected: int) -> tuple[Ints, Floats, Floats]:
     return rows, *scene.points.at(rows)
 
 
-def _residuals(plot: Plot, scene: Scene, state: State, view: Slice, hand: HandFit | None) -> None:
+def _residuals(plot: Plot, scene: Scene, state: State, view: Slice, hand: HandFit | None) -> bool:
+    """Returns whether only some of the squares are drawn."""
     shown = if_ready(lambda: _shown_rows(scene, state.view.selected))
     if shown is None or not len(shown[0]):
-        return
+        return False
     (rows, x, y), loss = shown, state.doc.loss
-    selected = rows == state.view.selected
+    selected, some = rows == state.view.selected, False
     if hand is None:
         if not (view.raw and view.held):
             residuals.verticals(plot, x, y, y - view.model.fit.residuals(view.model.read(rows)), selected)
@@ -49,8 +53,9 @@ def _residuals(plot: Plot, scene: Scene, state: State, view: Slice, hand: HandFi
     else:
         corner = if_ready(lambda: hand.surface.corner)
         if state.view.residuals == "squares" and (loss == "squared" or corner):
-            residuals.squares(plot, x, y, hand.yours, selected, corner or 0.0)
+            some = residuals.squares(plot, x, y, hand.yours, selected, corner or 0.0)
         residuals.verticals(plot, x, y, hand.yours.at(x), selected)
+    return some
 
 
 def _model_xs(plot: Plot, view: Slice) -> tuple[Floats, Floats]:
@@ -110,13 +115,34 @@ def _why_undefined(view: Slice, hand: HandFit | None) -> str:
     fit = view.model.fit
     if fit.n and (fit.exact or fit.rank < len(fit.solution)):
         return f"Note: {fit_notes(view.model)[0]}."
-    return ""
+    return "" if fit.n else view.why_no_line
 
 
 def _captions(pane: Pane, view: Slice, key: list[Inked]) -> None:
     taken = pane.frame.caption(key)
     if (room := pane.rect.width - taken - 9) > 0:
         pane.frame.caption([(f"{shorten(view.predictor, room)} →", ink.QUIET)], right=True)
+
+
+def _beside_selected(state: State, view: Slice) -> str:
+    """Its label; while it is in hand, how far it has been lifted."""
+    row, name = state.view.selected, view.model.formula.response.columns[0]
+    if state.grabbed and row < len(state.doc.table):
+        lift = view.model.data.cell(name, row) - view.model.data.table.column(name).values[row]
+        return f"{'+' * bool(lift > 0)}{brief(lift, 2)}" if lift else ""
+    return state.doc.table.label(row)
+
+
+def _aside(pane: Pane, title: str, hand: HandFit | None, some_squares: bool) -> None:
+    """In the top border: your line's figures if the sidebar is out of sight, or what the squares leave out."""
+    if hand and "stats" not in layout.panes(pane.state):
+        loss, (slope, height) = if_ready(lambda: hand.surface.mean_loss(hand.yours)), hand.spot(hand.yours)
+        figures = f"w {brief(slope)}  b {brief(height)}  {LOSS_NAMES[hand.surface.loss]} {figure(loss, 4)}"
+        pane.frame.caption([(figures, ink.YOURS)], 0, right=True)
+    elif some_squares:
+        room = pane.rect.width - width(title) - 9
+        said = next((s for s in ("squares: largest, selected", "largest square") if len(s) <= room), "")
+        pane.frame.caption([(said, ink.SQUARE)], 0, right=True)
 
 
 def paint(pane: Pane) -> None:
@@ -126,18 +152,16 @@ def paint(pane: Pane) -> None:
     if fresh := if_ready(lambda: scene.cloud):
         pane.memory["cloud"] = scene.canvas, fresh
     canvas, last = pane.memory.get("cloud", (None, None))
-    if state.view.residuals != "off":
-        _residuals(plot, scene, state, view, hand)
+    some_squares = state.view.residuals != "off" and _residuals(plot, scene, state, view, hand)
     with plot.among_points(scene, last if canvas == scene.canvas else None, ink.POINT if fresh else ink.FAINT):
         if view.model.fit.n:
             if state.view.bands and state.view.show_best and (state.doc.loss == "squared" or not hand):
                 _bands(plot, state, view)
             _lines(plot, state, hand) if hand else _model_curves(plot, view)
-        else:
-            plot.frame.centred(view.why_no_line)
     if reason := _why_undefined(view, hand):
         plot.notice(reason)
-    plot.selection(scene, state, named=state.doc.table.labels is not None)
+    plot.selection(scene, state, _beside_selected(state, view))
+    _aside(pane, _title(view), hand, some_squares)
     _captions(pane, view, _key(scene, state, view, hand) if fresh else [("counting the points…", ink.ACCENT)])
 
 

@@ -13,12 +13,13 @@ from tui_regress.draw.plot import Plot, tick_labels
 from tui_regress.model.derived import derived
 from tui_regress.model.hand_fit import HandFit, Surface, hand_fit
 from tui_regress.model.points import Canvas
+from tui_regress.model.resample import true_line
 from tui_regress.model.slice import slice_of
 from tui_regress.stats.distributions import joint_radius
 from tui_regress.stats.triangle import triangle
 
 LOSS_NAMES = {"squared": "MSE", "absolute": "MAE", "Huber": "Huber", "perpendicular": "⊥ MSE"}
-YOURS, BEST = "●", "✚"
+YOURS, BEST, TRUTH = "●", "✚", "★"
 _SHADES = "██▓▓▒▒▒░░"  # from the lowest loss to the highest
 
 
@@ -56,13 +57,25 @@ def _confidence_contour(hand: HandFit) -> tuple[Floats, Floats]:
 
 def _marks(plot: Plot, hand: HandFit) -> None:
     doc, best = hand.state.doc, hand.surface.best if hand.state.view.show_best else None
-    if doc.draws and best and hand.bowl.residual_size:
-        plot.curves([_confidence_contour(hand)], ink.MAP_BEST)
-    for line in doc.draws:
-        plot.mark(*hand.spot(line), "•", ink.MAP_DRAW)
+    levels = plot.frame.inks.astype(np.intp) - ink.MAP[0]
+
+    def tint(inks: tuple[int, ...]) -> None:
+        drawn = plot.frame.inks == ink.PLAIN
+        plot.frame.inks[drawn] = np.take(inks, levels[drawn], mode="clip")
+
+    if doc.draws:
+        if best and hand.bowl.residual_size:
+            plot.curves([_confidence_contour(hand)], ink.PLAIN)
+            tint(ink.MAP_CONTOUR)
+        for line in doc.draws:
+            plot.mark(*hand.spot(line), "•", ink.PLAIN)
+        tint(ink.MAP_DRAW)
+        if best and (truth := true_line(doc)):
+            plot.mark(*hand.spot(truth), TRUTH, ink.PLAIN)
     if doc.trail:
         slopes, heights = np.array([hand.spot(line) for line in (*doc.trail, hand.yours)]).T
-        plot.curves([(slopes, heights)], ink.MAP_TRAIL)
+        plot.curves([(slopes, heights)], ink.PLAIN)
+    tint(ink.MAP_TRAIL)
     if best:
         plot.mark(*hand.spot(best), BEST, ink.MAP_BEST)
     together = best and plot.cell_of(*hand.spot(best)) == plot.cell_of(*hand.spot(hand.yours))

@@ -62,10 +62,10 @@ def _labelled(*pairs: tuple[str, str]) -> list[Inked]:
     return [part for label, value in pairs for part in ((f"{label} ", ink.QUIET), (f"{value}   ", ink.PLAIN))]
 
 
-def _totals(model: Model) -> list[list[Inked]]:
+def _totals(model: Model, cells: int) -> list[list[Inked]]:
     fit, test = model.fit, inference.overall_test(model.fit)
     quantiles = if_ready(lambda: results.residual_quantiles(model))
-    values = ["…"] * 5 if quantiles is None else [figure(float(q), 4) for q in quantiles]
+    values = ["…"] * 5 if quantiles is None else [figure(float(q), 4, (cells - 45) // 5) for q in quantiles]
     overall = f"{figure(test.statistic, 4)} on {test.df_model} and {fit.df:,} df"
     return [
         [("Residuals  ", ink.QUIET), *_labelled(*zip(QUANTILE_NAMES, values, strict=True))],
@@ -104,7 +104,7 @@ def paint_summary(pane: Pane) -> None:
     gap = inside.height >= len(shown) + 6 + max(len(said), 2)
     _table(inside, 0, _coefficient_columns(state, model, shown, inside.width - 2), cursor - shown.start, pane.focused)
     row = len(shown) + 1 + gap
-    for index, parts in enumerate(_totals(model)):
+    for index, parts in enumerate(_totals(model, inside.width)):
         inside.write_all(1, row + index, [*parts[:-1], (parts[-1][0].rstrip(), ink.PLAIN)])
     for index, (line, style) in enumerate(said):
         inside.write(1, row + 3 + gap + index, line, style)
@@ -178,6 +178,7 @@ def paint_tried(pane: Pane) -> None:
         for mark, text in zip(marks, _short_formulas(texts, doc.formula.text), strict=True)
     ]
     _table(inside, 0, {"": names} | figures, cursor - shown.start, pane.focused)
+    pane.frame.caption([("LOO: leave-one-out RMSE", ink.QUIET)], 0, right=True)
     chosen = scores[cursor - shown.start]
     if texts[cursor - shown.start] == doc.formula.text:  # then against the one tried before it
         chosen = scored(tried[cursor - 1]) if len(tried) > 1 else None

@@ -19,6 +19,7 @@ from tui_regress.stats.line import Line
 POINT, SELECTED, GRABBED, EXCLUDED = "●", "◉", "✥", "×"
 GROUP_MARKS = "●▲■◆▼★○✚"
 SHADES = "•░▒▓█"
+_CROWD = 200
 MOST_MARKED = 1000  # rows, past which cells show density
 
 
@@ -104,13 +105,14 @@ class Plot:
 
     @contextmanager
     def among_points(self, scene: Scene, cloud: Cloud | None, style: int = ink.POINT) -> Iterator[None]:
-        """What is drawn inside goes over a solid cloud, but under single points."""
-        if cloud and is_dense(scene):
+        """What is drawn inside goes under the points, unless they are so many as to hide it; always under lone ones."""
+        crowded = scene.model.fit.n > _CROWD
+        if cloud and crowded:
             self._points(scene, cloud, style)
         yield
-        if cloud and not is_dense(scene):
+        if cloud and not crowded:
             self._points(scene, cloud, style)
-        elif cloud:
+        elif cloud and is_dense(scene):
             self.fill(np.flatnonzero(cloud.counts == 1), ord(SHADES[0]), style)
 
     def _points(self, scene: Scene, cloud: Cloud, style: int) -> None:
@@ -129,14 +131,13 @@ class Plot:
         if len(lines) <= frame.height:
             frame.paragraph(int(np.convolve(cost, np.ones(len(lines)), "valid").argmin()), text, ink.WARNING)
 
-    def selection(self, scene: Scene, state: State, named: bool = False) -> None:
+    def selection(self, scene: Scene, state: State, note: str) -> None:
         row = state.view.selected
         cell = self.cell_of(*position(scene.points, row))
         if cell is None:
             return
         glyph = GRABBED if state.grabbed else EXCLUDED if row in state.doc.edits.excluded else SELECTED
-        self.frame.write(*cell, glyph, ink.SELECTED if state.grabbed or glyph == EXCLUDED else ink.ACCENT)
-        if named:
-            name = shorten(state.doc.table.label(row) or str(row + 1), 16)
+        self.frame.write(*cell, glyph, ink.SELECTED if state.grabbed or glyph == EXCLUDED else ink.CHOSEN_POINT)
+        if name := shorten(note, 16):
             fits = cell[0] + 2 + width(name) <= self.canvas.columns
             self.frame.write(cell[0] + 2 if fits else cell[0] - 1 - width(name), cell[1], name, ink.ACCENT)

@@ -11,8 +11,8 @@ from tui_regress.stats.line import Line
 
 _MOST_RESIDUALS = 120
 _MOST_PERPENDICULARS = 50
-_MOST_SQUARES = 60
-_MOST_COVER = 0.33  # of the picture, past which squares would bury it
+_MOST_SQUARES = 30
+_MOST_COVER = 0.42  # of the picture, past which squares would bury it
 
 
 def _few(size: Floats, selected: Mask) -> Ints:
@@ -30,8 +30,11 @@ def verticals(plot: Plot, x: Floats, y: Floats, fitted: Floats, selected: Mask) 
     plot.fill(rows * canvas.columns + column[chosen[which]].astype(np.intp), ord("╎"), ink.RESIDUAL)
 
 
-def squares(plot: Plot, x: Floats, y: Floats, line: Line, selected: Mask, corner: float) -> None:
-    """Square on screen, with the residual as one side. Under Huber's loss, only those within its `corner`."""
+def squares(plot: Plot, x: Floats, y: Floats, line: Line, selected: Mask, corner: float) -> bool:
+    """Square on screen, with the residual as one side. Under Huber's loss, only those within its `corner`.
+
+    Returns whether some were left out, so as not to bury the picture.
+    """
     canvas = plot.canvas
     (column, row), end = canvas.place(x, y), canvas.place(x, line.at(x))[1]
     side = np.abs(row - end) * (np.abs(y - line.at(x)) <= corner if corner else 1)
@@ -55,6 +58,7 @@ def squares(plot: Plot, x: Floats, y: Floats, line: Line, selected: Mask, corner
         layer[upper, first:last] = layer[lower, first:last] = ord("─")
         layer[[upper, upper, lower, lower], [first, last, first, last]] = codes_of("┌┐└┘")
     plot.frame.lay(layer[1:-1, 1:-1], ink.SQUARE)
+    return len(chosen) < len(x)
 
 
 def perpendiculars(plot: Plot, x: Floats, y: Floats, line: Line, selected: Mask) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from tui_regress.base.glyphs import Glyphs
 from tui_regress.base.rect import Rect
-from tui_regress.base.text import counted, listed, shorten, width
+from tui_regress.base.text import counted, shorten, width
 from tui_regress.commands.command import active_scopes
 from tui_regress.commands.table import hints
 from tui_regress.draw import data_pane, ink, map_pane, sidebar
@@ -75,12 +76,8 @@ def changes(state: State) -> str:
     edits, moved = doc.edits, len(doc.edits.changed) - doc.edits.added
     parts = [f"{counted(missing, 'row')} missing"] * bool(missing)
     if edits.excluded:
-        few = len(edits.excluded) <= 3
-        parts.append(
-            f"excluded {listed(sorted(row + 1 for row in edits.excluded))}"
-            if few
-            else f"{len(edits.excluded):,} excluded"
-        )
+        only = f"row {min(edits.excluded) + 1}" if len(edits.excluded) == 1 else counted(len(edits.excluded), "row")
+        parts.append(f"{only} excluded")
     parts += [f"{moved} moved"] * (moved > 0) + [f"{edits.added} added"] * bool(edits.added)
     parts += [f"noise ×{len(edits.noise)}"] * bool(edits.noise) + ["HC3"] * doc.robust
     parts += [f"{doc.loss} loss" + " in Fit only" * (state.view.page not in ("Fit", "3D"))] * (doc.loss != "squared")
@@ -107,13 +104,15 @@ def _bottom_line(screen: Frame, message: str, keys: list[tuple[str, str]], pinne
         )
 
 
-def compose(state: State, memory: dict[str, Any] | None = None, status: Callable[[], str] = str) -> Frame:
+def compose(
+    state: State, memory: dict[str, Any] | None = None, status: Callable[[], str] = str, glyphs: Glyphs = "unicode"
+) -> Frame:
     """`status`, which tells of work in progress, takes the place of the last message."""
     screen, focus, area = Frame.blank(*state.size), layout.focused(state), layout.body(state)
     memory = {} if memory is None else memory
     for name, rect in layout.panes(state).items():
         if rect.width > 4 and rect.height > 2:
-            _paint_pane(Pane(state, name, rect, screen.part(rect), name == focus, memory))
+            _paint_pane(Pane(state, name, rect, screen.part(rect), name == focus, memory, glyphs))
     _tabs(screen, state)
     if area.height > 2:
         screen.part(area).caption([(changes(state), ink.ACCENT)])

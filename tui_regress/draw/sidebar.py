@@ -15,6 +15,7 @@ from tui_regress.model.derived import if_ready
 from tui_regress.model.hand_fit import HandFit, hand_fit
 from tui_regress.model.points import position
 from tui_regress.model.reading import cell_text, equation, removal_preview
+from tui_regress.model.resample import true_line
 from tui_regress.model.results import some_rows
 from tui_regress.model.slice import Slice, slice_of
 from tui_regress.model.state import State
@@ -122,12 +123,9 @@ def paint_stats(pane: Pane) -> None:
         if parts[0][0].startswith("without") and len(parts) == 1 and index == inside.height - 1:
             break
         inside.write_all(1, index, parts)
-    simulation = state.doc.data.source.simulation
-    if hand and simulation and state.view.show_best and view.points.y_axis.name == "y" and not view.held:
-        truth = simulation.truth
-        if len(truth) == 2 and view.predictor in truth:
-            said = f"true w {brief(truth[view.predictor])}, b {brief(truth['(Intercept)'])}"
-            pane.frame.caption([(said, ink.QUIET)], right=True)
+    if state.view.show_best and (truth := true_line(state.doc)):
+        said = f"{map_pane.TRUTH} " * bool(state.doc.draws) + f"true w {brief(truth.slope)}, b {brief(truth.y)}"
+        pane.frame.caption([(said, ink.QUIET)], right=True)
 
 
 def _slider(inside: Frame, row: int, label: str, value: float, span: Span, step: float, active: bool) -> None:
@@ -155,6 +153,8 @@ def paint_line(pane: Pane) -> None:
     spot = hand.spot(hand.yours)
     text = equation(hand.yours, hand.pivot, hand.bowl.best.x, hand.sizes)
     inside = pane.open(f"Your line: {text}" if len(text) + 17 <= pane.rect.width else text)
+    if pane.state.doc.data.source.is_classroom and not (pane.state.past or pane.state.lesson):
+        pane.frame.caption([("Q", ink.FOCUS), (" starts a lesson", ink.QUIET)], right=True)
     window = if_ready(lambda: hand.window) or pane.state.view.map_window
     labels = ("w     ", "b mean") if hand.at_mean else ("w", "b")
     for row, span in enumerate((window.x, window.y) if window else ()):

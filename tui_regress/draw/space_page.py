@@ -35,6 +35,7 @@ class _Stage:
         rows = max(frame.height / 2 - 1, 1) / tall
         columns = max(min(rows * CELL_ASPECT * 1.3, (frame.width / 2 - 9) / math.sqrt(2)), 1)
         self._scale = np.array([[columns], [-min(rows, columns / 1.6)]]) * 1.2**view.nearness
+        self._lettered: set[tuple[int, int]] = set()
         self._middle = np.array([[frame.width / 2], [frame.height / 2 - 0.5]])
 
     def place(self, places: Floats) -> Floats:
@@ -50,15 +51,17 @@ class _Stage:
     def label(self, place: Floats, text: str, style: int, side: float = 0.0, down: int = 0) -> None:
         """`side` runs from -1, ending at the place, to 1, starting at it."""
         column, row = self.place(place[:, None])[:, 0]
-        if abs(column) + abs(row) < 1e6:
-            start = math.floor(column + side * 1.5 - (width(text) - 1) * (1 - side) / 2)
-            line = math.floor(row) + down
-            if style == ink.STRONG:  # an axis keeps its name however the box is turned
-                start, line = (
-                    min(max(start, 0), self.frame.width - width(text)),
-                    min(max(line, 0), self.frame.height - 1),
-                )
-            self.frame.write(start, line, text, style)
+        if not abs(column) + abs(row) < 1e6:
+            return
+        start, line = math.floor(column + side * 1.5 - (width(text) - 1) * (1 - side) / 2), math.floor(row) + down
+        if style == ink.STRONG:  # an axis keeps its name however the box is turned
+            start, line = min(max(start, 0), self.frame.width - width(text)), min(max(line, 0), self.frame.height - 1)
+        if style in (ink.STRONG, ink.QUIET) and text != plot.EXCLUDED:
+            cells = {(line, cell) for cell in range(start, start + width(text) + 1)}
+            if style == ink.QUIET and not cells.isdisjoint(self._lettered):
+                return
+            self._lettered |= cells
+        self.frame.write(start, line, text, style)
 
     def box(self) -> None:
         left, back = (_CORNERS[:, [k]] for k in (self.place(_CORNERS)[0].argmin(), self.nearness(_CORNERS).argmin()))
@@ -69,6 +72,7 @@ class _Stage:
         """Along the floor's two near edges and the left post."""
         across = self.place(_CORNERS)[0]
         near, left = _CORNERS[:, self.nearness(_CORNERS * [[1], [1], [0]]).argmax()], _CORNERS[:, across.argmin()]
+        marks = []
         for k, (axis, span) in enumerate(zip(axes, spans, strict=True)):
             ends = np.repeat((left if k == 2 else near)[:, None], 2, axis=1)
             ends[k] = -1, 1
@@ -82,12 +86,14 @@ class _Stage:
             lies_across = k < 2 and length[0] > 2 * length[1]
             room = int(length[0] * 1.2 if lies_across else length[1] * 1.4)
             for value, text in ticks(axis, span, room, lies_across) if room > 3 else ():
-                self.label(ends @ [1 - span.share(value), span.share(value)], text, ink.QUIET, side, k < 2)
+                marks.append((ends @ [1 - span.share(value), span.share(value)], text, ink.QUIET, side, k < 2))
             name = shorten(axis.name, 20)
             if k == 2:
                 self.label(ends[:, 1], name, ink.STRONG, -0.3, -1)
             else:
                 self.label(ends.mean(axis=1) * [1.3, 1.3, 1], name, ink.STRONG, side, 1 + (abs(side) < 0.7))
+        for mark in marks:  # after the names, which they give way to
+            self.label(*mark)
 
 
 def _specks(stage: _Stage, specks: space.Specks) -> None:
@@ -126,7 +132,7 @@ def _paint_surface(pane: Pane) -> None:
     if np.isfinite(stem).all():
         stage.draw([stem], ink.ACCENT)
         stage.label(stem[:, 1], "+", ink.ACCENT)
-        stage.label(stem[:, 0], plot.SELECTED, ink.ACCENT)
+        stage.label(stem[:, 0], plot.SELECTED, ink.CHOSEN_POINT)
     surface = "plane" if model_is_flat else "surface"
     key: list[Inked] = [
         (f"{plot.POINT} above", ink.POINT),

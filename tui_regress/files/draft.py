@@ -20,7 +20,7 @@ class Draft:
     cells: pl.Series
     rows: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # where `cells` belong, unless in a text column
     values: Floats = field(default_factory=lambda: np.empty(0))
-    doubt: Literal["decimal", "dates"] | None = None  # the option that would tell how to read `cells`
+    doubt: Literal["decimal", "dates", "percent"] | None = None  # what is unclear about `cells`
 
     def accept(self, values: Floats) -> None:
         """Take the values read from `cells`. Those that gave NaN stay."""

@@ -29,6 +29,8 @@ def _fault(draft: Draft, lines: Ints, account: Account) -> InputError:
             f"{where} could have decimals or thousands; give the decimal mark with --decimal . or --decimal ,",
             [Remedy(f"The decimal mark is a {name}", {"decimal": mark}) for mark, name in MARK_NAMES.items()],
         )
+    if draft.doubt == "percent":
+        return InputError(f"{where} is a percentage, but other cells there look like fractions; write them all one way")
     if draft.doubt == "dates":
         return InputError(
             f"{where} could have the day or the month first; give --dates dmy or --dates mdy",

@@ -115,6 +115,14 @@ def _read_numbers(draft: Draft, mark: str | None, account: Account) -> None:
                 draft.retain(differ)
                 draft.doubt = "decimal"
                 return
+        if signs == ["%"]:
+            draft.values[draft.rows] = values
+            marked = draft.cells.str.contains("%", literal=True).to_numpy()
+            bare = np.abs(np.delete(draft.values, draft.rows[marked]))
+            if (bare > 0).any() and not (bare > 1).any():
+                draft.retain(marked)
+                draft.doubt = "percent"
+                return
         if signs:
             account.note(f"the {signs[0]} sign is dropped, and the numbers are read as written", draft.name)
         draft.accept(values)

@@ -56,7 +56,9 @@ def typed_column(name: str, series: pl.Series) -> Column:
     if kind == pl.Boolean:
         return TextColumn(name, series.cast(pl.String).str.to_uppercase())
     if kind in (pl.String, pl.Categorical, pl.Enum):
-        return TextColumn(name, series.cast(pl.String))
+        return TextColumn(
+            name, series.cast(pl.String), order=tuple(kind.categories) if isinstance(kind, pl.Enum) else ()
+        )
     return _unusable(name, len(series), f"{kind.base_type()} values")
 
 
@@ -80,7 +82,8 @@ def _column(name: str, values: Any) -> Column:
     )
     if str(getattr(values, "dtype", "")) == "category":
         cells = [None if absent else str(cell) for cell, absent in zip(values, missing, strict=True)]
-        return TextColumn(name, pl.Series(cells, dtype=pl.String))
+        order = tuple(dict.fromkeys(map(str, values.dtype.categories)))
+        return TextColumn(name, pl.Series(cells, dtype=pl.String), order=order)
     if array.dtype.kind in "iuf":
         return NumberColumn(name, np.where(missing, np.nan, array.astype(np.float64, copy=False)))
     if array.dtype.kind == "M":

@@ -85,7 +85,11 @@ class Scope:
         column, node = self._table.column(category.columns[0]), category.expression
         if isinstance(column, TextColumn):
             if column.is_label:
-                raise self.refuse(node, f"{shown(column.name)} differs in every row, so it is a label, not a category")
+                example = shown(column.cells.drop_nulls()[0])
+                reason = (
+                    f"holds text such as {example}, different in every row: it is a label, not a number or a category"
+                )
+                raise self.refuse(node, f"{shown(column.name)} {reason}")
             count = column.level_count
             found = f"{shown(column.name)} has {count:,} levels"
         else:

@@ -33,7 +33,7 @@ class Spec:
     _terms: tuple[_CodedTerm, ...]
     _level_rows: Mapping[Variable, Counter[float]]
     _row_count: int
-    _depends_on_every_row: bool
+    depends_on_every_row: bool
 
     def matrix(self, values: Values) -> Floats:
         """The design columns and then the response, with NaN somewhere in each row that cannot be used.
@@ -60,7 +60,7 @@ class Spec:
         taken, given = row_count(removed), row_count(added)
         if not taken and not given:
             return True
-        if self._depends_on_every_row or self._row_count - taken + given <= 0:
+        if self.depends_on_every_row or self._row_count - taken + given <= 0:
             return False
         if given and usable_rows(self.formula, added) is not None:
             return False
@@ -100,7 +100,11 @@ def learn(formula: Formula, table: Table, included: Mask | None) -> Spec:
     level_rows = _count_levels(formula, values, rows, notes)
     levels = {category.label: tuple(sorted(counts)) for category, counts in level_rows.items()}
     level_names = {category.label: _level_names(category, levels[category.label], table) for category in level_rows}
-    polynomials = {v.label: _polynomial(v, values, rows, notes) for v in formula.variables if v.function == "poly"}
+    # As in R, the basis is built before rows that lack other values are dropped.
+    basis_rows = rows if usable is None else polynomial_rows(formula, values) & (True if included is None else included)
+    polynomials = {
+        v.label: _polynomial(v, values, basis_rows, notes) for v in formula.variables if v.function == "poly"
+    }
 
     def coding(variable: Variable, full: bool) -> Coding:
         label = variable.label
@@ -127,8 +131,14 @@ def learn(formula: Formula, table: Table, included: Mask | None) -> Spec:
         _terms=terms,
         _level_rows=level_rows,
         _row_count=count,
-        _depends_on_every_row=has_basis or not count or not all(levels.values()),
+        depends_on_every_row=has_basis or not count or not all(levels.values()),
     )
+
+
+def polynomial_rows(formula: Formula, values: Values) -> Mask:
+    """The rows in which the argument of every orthogonal poly() is defined; none if the formula has no such term."""
+    known = [np.isfinite(v.evaluate(values)) for v in formula.variables if v.function == "poly" and not v.raw]
+    return np.asarray(np.all(known, axis=0)) if known else np.zeros(row_count(values), bool)
 
 
 def _column_names(term: _CodedTerm) -> list[str]:

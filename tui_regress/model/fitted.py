@@ -197,6 +197,8 @@ def _patched(base: Base, data: Edited) -> tuple[Untouched, Floats] | None:
     values = data.values(names, rest.changed)
     changed = base.spec.matrix(values)
     were_usable = len(base.holds(everything)) == len(everything) - data.edits.added
+    if base.spec.depends_on_every_row:
+        return None
     if were_usable and np.isfinite(changed).all() and base.spec.survives(base.values(base.holds(rest.touched)), values):
         return rest, changed
     return None

@@ -4,12 +4,14 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from platformdirs import user_state_path
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.saving import write_atomically
+from tui_regress.data.edits import Edits
 from tui_regress.model.saved import Saved, decode, encode
 from tui_regress.model.state import State
 
@@ -56,12 +58,20 @@ def explorations(strict: bool = False) -> Iterator[tuple[Path, Saved]]:
                 raise InputError(f"{error}. To resume an older one, move it out of {path.parent}") from None
 
 
+def would_hide_work(state: State) -> bool:
+    """Whether this is a mere look at data whose latest copy has edits, which `--resume` should still bring back."""
+    source = state.doc.data.source
+    if state.past or state.future or state.doc.edits != Edits():
+        return False
+    same = (s for _, s in explorations() if (s.source.name, s.source.simulation) == (source.name, source.simulation))
+    return any(saved.has_edits for saved in islice(same, 1))
+
+
 def tidy() -> None:
     """Drops old copies that hold no edit, since their flags reproduce them. One with an edit is never dropped."""
     for path in _newest_first()[_MOST_UNEDITED:]:
         with suppress(OSError, InputError):
-            saved = decode(path.read_bytes(), path)
-            if not (saved.excluded or saved.cells or saved.noise or saved.line or saved.loss != "squared"):
+            if not decode(path.read_bytes(), path).has_edits:
                 path.unlink()
 
 

@@ -1,12 +1,17 @@
 """Plain statements of whatever changes a result or leaves part of it undefined."""
 
+import math
+import re
+
 import numpy as np
 
 from tui_regress.base.numbers import brief
 from tui_regress.base.text import counted, listed, shorten
-from tui_regress.data.table import Table
+from tui_regress.data.table import Table, TextColumn
 from tui_regress.model.fitted import Model
 from tui_regress.model.state import Document
+
+_COARSE = 1e5  # distinct floats across a column's range, below which fewer than five digits survive
 
 
 def row_name(table: Table, row: int) -> str:
@@ -61,5 +66,28 @@ def fit_notes(model: Model) -> list[str]:
         notes.append("the fit is perfect, so t, p and the residual diagnostics are undefined")
     if not model.formula.intercept:
         notes.append("with no intercept R² is uncentred, and not comparable with that of a model that has one")
-    dates = [name for name in model.formula.columns if model.data.table.column(name).kind == "date"]
-    return notes + [f"{name} is in days since 1970-01-01" for name in dates if not model.formula.is_category(name)]
+    return notes + [note for name in model.formula.columns if (note := _column_note(model, name))]
+
+
+def _column_note(model: Model, name: str) -> str:
+    """For a column that may not be in the model as the user would think."""
+    column = model.data.table.column(name)
+    if isinstance(column, TextColumn):
+        numeric = [level for level in column.levels if re.match(r"[-+<>~]?\s?\d", level)]
+        looks_numeric = 2 * len(numeric) > len(column.levels)
+        return (
+            f"{name} is fitted as categories, not numbers: it has cells such as {numeric[0]!r}" if looks_numeric else ""
+        )
+    values = column.values[:: 1 + len(column) // 1000]
+    values = values[np.isfinite(values)]
+    if not len(values) or model.formula.is_category(name):
+        return ""
+    low, high = float(values.min()), float(values.max())
+    if 0 < high - low < _COARSE * math.ulp(high) and (column.kind == "date" or high > 2**53):
+        return f"{name} varies only in the last digits that a float holds, so results are rough; count from its start"
+    if column.kind == "date":
+        return "" if 0 <= low <= high < 1 else f"{name} is in days since 1970-01-01"
+    month, day = values // 100 % 100, values % 100
+    if 19000101 <= low < high <= 21001231 and ((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all():
+        return f"{name} is fitted as plain numbers; if it holds dates, write them as 2024-01-31"
+    return ""

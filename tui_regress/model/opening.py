@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 
 from tui_regress.base.errors import InputError
@@ -95,6 +96,8 @@ def excluding(state: State, rows: Iterable[int]) -> State:
     """`rows` are numbered from 1."""
     rows, edits = list(rows), state.doc.edits
     for row in rows:
+        if not isinstance(row, Integral) or isinstance(row, bool):
+            raise InputError(f"exclude takes row numbers, from 1, not {row!r}")
         if not 1 <= row <= state.doc.row_count:
             raise InputError(f"there is no row {row} to exclude: the rows run from 1 to {state.doc.row_count}")
     return state.with_doc(edits=replace(edits, excluded=edits.excluded | {int(row) - 1 for row in rows}))

@@ -16,6 +16,7 @@ from tui_regress.stats.inference import margins
 from tui_regress.stats.influence import coefficients_without, leverages
 from tui_regress.stats.line import Line
 
+_TIME_UNITS = {"day": 1.0, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86400}
 _LOG_BASES = {"log": math.e, "log2": 2.0, "log10": 10.0}
 
 
@@ -70,7 +71,11 @@ def coefficient_sentence(model: Model, column: int) -> str:
         change = value * math.log(1.1, _LOG_BASES[variable.function])
         return f"Where {variable.columns[0]} is 10% higher, {_difference(model, change)}{alike}."
     if variable.function is None and model.data.table.column(variable.columns[0]).kind == "date":
-        return f"Where {variable.columns[0]} is one day later, {_difference(model, value)}{alike}."
+        spread = model.fit.spreads[column] / math.sqrt(model.fit.n)
+        unit = next((unit for unit, days in _TIME_UNITS.items() if days <= 2 * spread), "second")
+        return (
+            f"Where {variable.columns[0]} is one {unit} later, {_difference(model, value * _TIME_UNITS[unit])}{alike}."
+        )
     label = variable.columns[0] if variable.function is None else variable.label
     return f"Where {label} is 1 higher, {_difference(model, value)}{alike}."
 

@@ -21,6 +21,13 @@ def true_model(doc: Document) -> Simulation | None:
     return None if doc.edits.cells else doc.data.source.simulation
 
 
+def true_line(doc: Document) -> Line | None:
+    simulation = doc.data.source.simulation
+    if simulation is None or len(simulation.coefficients) != 2 or doc.formula.text != "y ~ x":
+        return None
+    return Line(simulation.coefficients[1], 0.0, simulation.coefficients[0])
+
+
 @derived(keep=8, heavy=True)
 def _other_line(table: Table, view: Slice, truth: Simulation | None, number: int) -> Line | None:
     model, bowl, column = view.model, view.bowl, view.model.column_of(view.predictor)

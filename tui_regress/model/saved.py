@@ -11,7 +11,7 @@ import msgspec
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans
-from tui_regress.base.text import counted, listed
+from tui_regress.base.text import listed
 from tui_regress.data.edits import Edits, Noise
 from tui_regress.data.table import Table, TextColumn
 from tui_regress.formula.parse import parse
@@ -23,6 +23,7 @@ from tui_regress.stats.losses import Loss
 
 FORMAT, VERSION = "tui-regress exploration", 1
 _MOST_ROW_PRINTS = 2000
+_MOST_PRINTED = 30  # columns
 _MOST_EDITS = 1_000_000
 
 
@@ -42,6 +43,7 @@ class Saved(_Header):
     added: int = 0
     noise: tuple[Noise, ...] = ()
     row_count: int = 0
+    printed_columns: tuple[str, ...] = ()
     row_prints: dict[int, str] = field(default_factory=dict)  # to know an edited row again in a changed file
     robust: bool = False
     loss: Loss = "squared"
@@ -52,13 +54,17 @@ class Saved(_Header):
     view: View = field(default_factory=View)
     relative_path: str = ""  # from the saved file to the data, so that the two can move together
 
+    @property
+    def has_edits(self) -> bool:
+        return bool(self.excluded or self.cells or self.noise or self.line or self.loss != "squared")
+
 
 @derived(keep=2)
 def fingerprint(table: Table) -> str:
     """Of the values as read, so that saving the file again in another layout does not count as a change."""
     digest = hashlib.sha256()
     for column in table.columns:
-        digest.update(column.name.encode(errors="replace") + b"\0")
+        digest.update("\0".join([column.name, *getattr(column, "order", ()), ""]).encode(errors="replace"))
         for span in spans(len(table), 1 << 18):
             if isinstance(column, TextColumn):
                 digest.update(column.cells[span].fill_null("\1").str.join("\0").item().encode())
@@ -67,8 +73,9 @@ def fingerprint(table: Table) -> str:
     return digest.hexdigest()[:32]
 
 
-def _row_print(table: Table, row: int) -> str:
-    cells = [c.cells[row] if isinstance(c, TextColumn) else float(c.values[row]) for c in table.columns]
+def _row_print(table: Table, names: tuple[str, ...], row: int) -> str:
+    columns = (table.column(name) for name in names if _fits(table, name, 0))
+    cells = [c.cells[row] if isinstance(c, TextColumn) else float(c.values[row]) for c in columns]
     # Short, so that a row's values cannot be found by trying them all.
     return hashlib.sha256(repr(cells).encode()).hexdigest()[:6]
 
@@ -76,6 +83,7 @@ def _row_print(table: Table, row: int) -> str:
 def encode(state: State, beside: Path | None = None) -> bytes:
     doc, edits, source = state.doc, state.doc.edits, state.doc.data.source
     touched = sorted(row for row in edits.excluded | edits.changed if row < len(doc.table))[:_MOST_ROW_PRINTS]
+    printed = tuple(dict.fromkeys([*(c.name for c in doc.table.columns[:_MOST_PRINTED]), *doc.formula.columns]))
     near = beside is not None and source.kind == "file" and Path(source.name).drive == beside.drive
     saved = Saved(
         FORMAT,
@@ -88,7 +96,8 @@ def encode(state: State, beside: Path | None = None) -> bytes:
         edits.added,
         edits.noise,
         len(doc.table),
-        {row + 1: _row_print(doc.table, row) for row in touched},
+        printed,
+        {row + 1: _row_print(doc.table, printed, row) for row in touched},
         doc.robust,
         doc.loss,
         doc.predictor,
@@ -144,7 +153,7 @@ def _fits(table: Table, name: str, value: float) -> bool:
         column = table.column(name)
     except InputError:
         return False
-    return column.name == name and (not isinstance(column, TextColumn) or value in range(column.level_count))
+    return column.name == name and (not isinstance(column, TextColumn) or value in range(len(column.levels)))
 
 
 def restore(saved: Saved, data: Dataset) -> State:
@@ -155,7 +164,12 @@ def restore(saved: Saved, data: Dataset) -> State:
     def place(row: int) -> int | None:
         if same or row > saved.row_count:
             return row - 1 + (len(table) - saved.row_count) * (row > saved.row_count)
-        return row - 1 if row <= len(table) and saved.row_prints.get(row) == _row_print(table, row - 1) else None
+        unchanged = row <= len(table) and row in saved.row_prints
+        return (
+            row - 1
+            if unchanged and saved.row_prints[row] == _row_print(table, saved.printed_columns, row - 1)
+            else None
+        )
 
     # A category is saved as the number of its level, which other data may number differently.
     cells = [c for c in saved.cells if _fits(table, *c[1:]) and (same or table.column(c[1]).kind != "text")]
@@ -173,9 +187,9 @@ def restore(saved: Saved, data: Dataset) -> State:
         return State(doc, view)
     lost = {row for row in (*saved.excluded, *(cell[0] for cell in saved.cells)) if place(row) is None}
     lost |= {cell[0] for cell in set(saved.cells) - set(cells)}
-    note = "the data has changed since this exploration was saved"
+    note = "the data has changed since saving"
     if lost:
-        note += f"; edits to {counted(len(lost), 'changed row')} were not applied: {listed(sorted(lost))}"
+        note += f"; edits not applied to rows {listed(sorted(lost))}"
     doc = replace(
         doc, data=replace(data, table=replace(table, notes=(*table.notes, note)), has_changed=True), trail=(), draws=()
     )

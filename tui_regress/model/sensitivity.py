@@ -42,17 +42,21 @@ class Sensitivity(NamedTuple):
             return [f"{self.term} has no p-value, so there is nothing to test."]
         crossing, flip = self.significance, self.sign
         return [
-            f"Without at most {len(crossing.rows):,} of {n:,} rows, {self.term} has {p_clause(crossing.p_value)}."
+            f"It takes at most {len(crossing.rows):,} of {n:,} rows to move {self.term} across p = {ALPHA}: "
+            f"without them, {p_clause(crossing.p_value)}."
             if crossing
             else f"No set of up to {limit} was found that takes {self.term} across p = {ALPHA}.",
-            f"Without at most {len(flip.rows):,} of {n:,} rows, it changes sign, to {brief(flip.estimate, 3)}."
+            f"It takes at most {len(flip.rows):,} of {n:,} rows to change its sign: "
+            f"without them, {brief(flip.estimate, 3)}."
             if flip
             else f"No set of up to {limit} was found that changes its sign.",
         ]
 
     @property
     def headline(self) -> str:
-        return self.sentences[self.significance is None or self.significance.rows.tolist() != self.rows]
+        if self.significance and self.significance.rows.tolist() == self.rows:
+            return f"Without them all, {p_clause(self.significance.p_value)}."
+        return "Without them all, the sign changes."
 
     def sheet(self, table: Table) -> Sheet:
         entries = [("·", sentence) for sentence in (*self.sentences, CAUTION)]

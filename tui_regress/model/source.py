@@ -1,6 +1,7 @@
 """Where the data comes from, and loading it."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -39,8 +40,21 @@ class Dataset:
     source: Source
     table: Table
     piped: bytes | None = None  # a pipe cannot be read twice, so it is kept to be read in another way
+    stamp: tuple[int, int] | None = None  # the file's size and time when it was read
     has_changed: bool = False  # since the exploration that it was opened for was saved
     opening: object = field(default_factory=object)  # shared by the rereadings of one opened source
+
+    @property
+    def can_be_read_again(self) -> bool:
+        return self.piped is not None or (self.source.kind != "memory" and self.stamp == _stamp(self.source))
+
+
+def _stamp(source: Source) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        if source.kind == "file":
+            status = os.stat(source.name)
+            return status.st_size, status.st_mtime_ns
+    return None
 
 
 def sample_source(name: str) -> Source:
@@ -71,8 +85,9 @@ def load(source: Source, content: bytes | None = None) -> Dataset:
         return Dataset(source, replace(table, columns=chosen or table.columns))
     if content is None and source.kind != "file":
         raise InputError("this exploration's data was not in a file: pipe the same data in again")
+    stamp = _stamp(source)
     try:
         table = read_table(read_bytes(source.name) if content is None else content, source.options)
     except InputError as error:
         raise InputError(f"{source.title}: {error}", error.remedies) from None
-    return Dataset(source, table, content if source.kind == "pipe" else None)
+    return Dataset(source, table, content if source.kind == "pipe" else None, stamp)

@@ -4,7 +4,7 @@ import math
 from datetime import datetime
 from typing import NamedTuple
 
-from tui_regress.base.numbers import brief, days_since_1970, digits_to_resolve, moment, round_step
+from tui_regress.base.numbers import TIME_ALONE, brief, days_since_1970, digits_to_resolve, moment, round_step
 from tui_regress.base.text import shorten
 from tui_regress.model.window import Span
 
@@ -66,5 +66,7 @@ def _dates(span: Span, gap: float) -> Ticks | None:
     end = 10 if seconds >= 86400 else 16 if seconds >= 60 else 19
     stamps = [(moment(value) or first).isoformat(" ")[:end] for value in values]
     # The day is given once, and again where it changes.
-    labels = [s[11:] if i and s[:10] == stamps[i - 1][:10] else s for i, s in enumerate(stamps)]
+    labels = [
+        s[11:] if i and s[:10] == stamps[i - 1][:10] else s.removeprefix(TIME_ALONE) for i, s in enumerate(stamps)
+    ]
     return tuple(zip(values, labels, strict=True))

@@ -18,8 +18,10 @@ _MOST_EXCLUDED = 50
 
 def _near(path: str) -> str:
     """From the working folder, if it is in there."""
-    inside = Path(path).is_relative_to(Path.cwd())
-    relative = os.path.relpath(path) if inside else path
+    try:
+        relative = str(Path(path).relative_to(Path.cwd()))
+    except (ValueError, OSError):  # it is elsewhere, or the working folder is gone
+        return path
     return os.path.join(os.curdir, relative) if relative.startswith("-") else relative
 
 
@@ -48,7 +50,7 @@ def flags_for(doc: Document) -> list[str] | None:
     excluded = ",".join(map(str, notes.row_changes(doc)["excluded"]))
     formula = " " * doc.formula.text.startswith("-") + doc.formula.text
     flags = [*_source_arguments(source), formula, *["--exclude", excluded] * bool(excluded), *["--robust"] * doc.robust]
-    return flags if source.kind != "memory" and all(flag.isprintable() for flag in flags) else None
+    return flags if doc.data.can_be_read_again and all(flag.isprintable() for flag in flags) else None
 
 
 def command_line(doc: Document, kept_at: Path | None) -> str:
@@ -56,7 +58,7 @@ def command_line(doc: Document, kept_at: Path | None) -> str:
     if flags is None:
         return "The edits could not be kept, so no command reproduces this."
     piped = ", with the same data piped in" if doc.data.source.kind in ("pipe", "memory") else ""
-    return f"To come back to this{piped}:\n  {printable(shlex.join(['tui-regress', *flags]))}"
+    return f"To reproduce this fit{piped}:\n  {printable(shlex.join(['tui-regress', *flags]))}"
 
 
 def short_result(doc: Document) -> str:

@@ -13,6 +13,7 @@ import polars as pl
 
 from tui_regress.base.text import printable
 from tui_regress.data.table import TextColumn
+from tui_regress.formula.spec import polynomial_rows
 from tui_regress.formula.terms import Variable
 from tui_regress.model.notes import row_changes
 from tui_regress.report.summary import Summary
@@ -27,11 +28,14 @@ def script_data(summary: Summary) -> Iterator[bytes]:
     model = summary.model
 
     def frame(span: slice) -> pl.DataFrame:
-        values = model.data.values(model.formula.columns, span).values()
-        columns = {"row": np.arange(span.start, span.stop) + 1} | {f"c{j + 1}": v for j, v in enumerate(values)}
-        rows = np.arange(span.start, span.stop)
-        complete = np.isfinite(list(values)).all(axis=0)
-        return pl.DataFrame(columns).filter(model.uses(rows) | (np.isin(rows, model.untouched.excluded) & complete))
+        values, rows = model.data.values(model.formula.columns, span), np.arange(span.start, span.stop)
+        complete = np.isfinite(list(values.values())).all(axis=0)
+        whole = model.uses(rows) | (np.isin(rows, model.untouched.excluded) & complete)
+        # A row that lacks other values still shapes poly(). Without its response, the scripts drop it afterwards.
+        response = model.formula.columns[0]
+        shaping, values[response] = polynomial_rows(model.formula, values), np.where(whole, values[response], np.nan)
+        columns = {"row": rows + 1} | {f"c{j + 1}": column for j, column in enumerate(values.values())}
+        return pl.DataFrame(columns).filter(whole | shaping)
 
     return csv_pieces(model.count, frame)
 
@@ -99,7 +103,7 @@ def poly(x, degree):
 '''
 
 _PYTHON_FIT = """
-X = np.column_stack(list(columns.values())).astype(float)
+X, y = np.column_stack(list(columns.values())).astype(float)[np.isfinite(y)], y[np.isfinite(y)]
 undo = np.eye(X.shape[1])
 if "(Intercept)" in columns:  # centring keeps the digits of years and timestamps
     means = X[:, 1:].mean(axis=0)

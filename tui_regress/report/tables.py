@@ -1,16 +1,20 @@
 """Results with a line for each row, as CSV, written a piece at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans
 from tui_regress.base.text import printable
 from tui_regress.data.edits import Edited
-from tui_regress.data.table import TextColumn
+from tui_regress.data.table import NumberColumn, TextColumn
+from tui_regress.model.opening import reread
 from tui_regress.model.results import every_row
+from tui_regress.model.state import Document
 from tui_regress.report.summary import Summary
 from tui_regress.stats.influence import ROW_FIGURES
 
@@ -77,11 +81,34 @@ def rows_csv(summary: Summary) -> Iterator[bytes]:
     return csv_pieces(summary.model.count, frame)
 
 
+def _as_written(doc: Document) -> dict[str, TextColumn]:
+    """The file's own text for unedited columns that parsing may have changed: postcodes, long ids, typos."""
+    data, in_use = doc.data, {*doc.formula.columns, *doc.edits.by_column, *(noise.column for noise in doc.edits.noise)}
+    idle = [c for c in doc.table.columns if isinstance(c, NumberColumn) and c.name not in in_use]
+    names = [c.name for c in idle if c.fault or (c.kind == "number" and not (c.values % 1 > 0).any())]
+    if not names or data.source.kind not in ("file", "pipe"):
+        return {}
+    options = replace(data.source.options, text=(*data.source.options.text, *names))
+    again = reread(data, replace(data.source, options=options)).table if data.can_be_read_again else None
+    if again is not None and len(again) == len(doc.table):
+        return {c.name: c for c in again.columns if c.name in names and isinstance(c, TextColumn)}
+    if lossy := [c.name for c in idle if c.fault or (np.abs(c.values) > 2**53).any()]:
+        raise InputError(f"The file has changed, so the cells of {lossy[0]} cannot be copied as they were.")
+    return {}
+
+
 def data_csv(summary: Summary) -> Iterator[bytes]:
     """Every row and column, as edited, with a last column that says what became of the row."""
     data = summary.model.data
+    written = _as_written(summary.doc)
+
+    def cells(name: str, span: slice) -> pl.Series:
+        if name not in written:
+            return _cells(data, name, span)
+        text = data.text_cells(written[name], span).alias(name)
+        return text.zip_with(text.cast(pl.Float64, strict=False).is_not_null(), _inert(text))
 
     def frame(span: slice) -> pl.DataFrame:
-        return _frame([*(_cells(data, column.name, span) for column in data.table.columns), _status(summary, span)])
+        return _frame([*(cells(column.name, span) for column in data.table.columns), _status(summary, span)])
 
     return csv_pieces(data.count, frame)

@@ -13,6 +13,8 @@ from tui_regress.stats.rank import EPSILON, independent_columns, storage_noise
 from tui_regress.stats.rows import Rows, blocks, kept_rows, used_blocks
 from tui_regress.stats.triangle import Centring, merged, norms, triangle
 
+_PERFECT = 1e-6
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
@@ -125,6 +127,9 @@ def solve(centred: Floats, count: int, centring: Centring, from_file: Sequence[i
     solution[kept] = np.linalg.solve(reduced[:-1, :-1], reduced[:-1, -1])
     floor = float(noise[-1] + noise[:-1] @ np.abs(solution))
     residual_norm = abs(float(reduced[-1, -1]))
+    # Where x is held coarsely its rounding could hide real residuals, so a perfect fit must also explain nearly all.
+    spread = float(norms(centred[int(centring.intercept) :])[-1])
+    floor = min(floor, max(float(noise[-1]), _PERFECT * spread))
     if residual_norm <= floor or count == len(kept):
         residual_norm = 0.0
     constant = float(solution[:1].sum() + centring.shift[-1] - centring.shift[:-1] @ solution)

@@ -41,7 +41,8 @@ class Keeper:
             timer.cancel()
         work = self._last.own_work
         opening = work.doc.data.opening
-        if self._keep_untouched or opening in self._paths or work.view.page != self._first.view.page:
+        looked = self._keep_untouched or work.view.page != self._first.view.page
+        if opening in self._paths or (looked and not kept.would_hide_work(work)):
             self._unsaved[opening] = work
         self._on_failure = lambda _: None
         self._write()
@@ -63,5 +64,7 @@ class Keeper:
                 self.failure = ""
             except InputError as error:
                 if not self.failure:
-                    self._on_failure(f"Work is not being kept; s saves it elsewhere. ({error})")
+                    self._on_failure(
+                        f"Work is not being kept ({str(error).rpartition(': ')[2]}); s saves it elsewhere."
+                    )
                 self.failure = str(error)

@@ -69,7 +69,7 @@ class Session:
                 state, self._stalled = self._started(after, effects), None
                 if "quit" in effects:
                     return Turn(state, None, effects)
-            return Turn(state, compose(state, self._memory, self._status) if draw else None, effects)
+            return Turn(state, compose(state, self._memory, self._status, self._look.glyphs) if draw else None, effects)
 
     def _next_action(self, state: State) -> Action | None:
         if self._stalled:
