@@ -187,3 +187,11 @@ def test_flags_are_not_offered_for_a_file_that_has_changed_since_it_was_read(tmp
     doc = Player(open_file("duncan.csv", ReadOptions())).press("x").doc
     (tmp_path / "duncan.csv").write_text("x,y\n1,2\n")
     assert command_line(doc, tmp_path / "kept.json").endswith("kept.json")
+
+
+@pytest.mark.parametrize("slip", ["Prof", "prof.", "ｐｒｏｆ"])
+def test_a_rare_other_spelling_of_a_level_is_queried(slip):
+    data = sample_bytes("duncan.csv").decode().replace('"prof"', slip, 1)
+    assert "line 2" in run("prestige ~ type", piped=data).stderr
+    assert len(report("prestige ~ type", "--text", "type", piped=data)["coefficients"]) == 4
+    assert report("prestige ~ income", piped=data)["n"] == 45

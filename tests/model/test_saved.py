@@ -89,6 +89,8 @@ def test_no_edit_lands_on_another_row(player, tmp_path):
         (lambda text: text[:300], "damaged"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
         (lambda text: text.replace('"added": 0', '"added": 999999999999'), "damaged"),
+        (lambda text: text.replace("data.csv", "\\u0000"), "not at"),
+        (lambda text: text.replace("data.csv", "\\ud800"), "not at"),
         (lambda text: text.replace('"yaw": 35', '"yaw": "left"'), "damaged"),
         (lambda text: text.replace('"y ~ x"', "\"y ~ __import__('os')\""), "character"),
     ],
@@ -128,7 +130,7 @@ def opens_or_is_refused(seed):
 
 
 def test_any_saved_file_opens_or_is_refused():
-    assert all(opens_or_is_refused(seed) for seed in range(120))
+    assert all(opens_or_is_refused(seed) for seed in (*range(120), 6007))
 
 
 def test_only_old_copies_without_edits_are_tidied_away(player):

@@ -75,7 +75,7 @@ def test_a_wait_can_be_overtaken_cancelled_or_quit(large, gate):
     live = Live(large).settle().turn("i")
     assert live.turn("6").state.view.page == "Rows"
     assert "Cancelled" in live.turn("escape").settle().screen and live.state.ranked is None
-    assert live.turn("i").turn("q").effects == ["quit"]
+    assert not live.turn("i", "q").effects and live.turn("q").effects == ["quit"]
 
 
 def test_a_stale_picture_is_marked_and_keys_go_on(large, gate):

@@ -73,4 +73,10 @@ def stand_in(text: str, glyphs: Glyphs) -> str:
 
 
 def in_ascii(text: str) -> str:
-    return text if text.isascii() else "".join(stand_in(char, "ascii") for char in text)
+    """For running text, in which a letter with no stand-in can be spelled out and so told from others."""
+    if text.isascii():
+        return text
+    plain = {char: stand_in(char, "ascii") for char in set(text)}
+    return text.translate(
+        {ord(c): p if p and "?" not in p else ascii(c)[1:-1] for c, p in plain.items() if not c.isascii()}
+    )

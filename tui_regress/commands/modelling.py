@@ -108,7 +108,7 @@ def change_held(state: State, direction: Direction) -> State:
         return _holding(state, name, levels[(levels.index(value) + direction[0]) % len(levels)])
     usual = typical(model, name)
     step = round_step(min((usual.high - usual.low) / 20, 1e300) or abs(value) / 10 or 1.0)
-    return _holding(state, name, (round(value / step) + direction[0]) * step)
+    return _holding(state, name, value - math.remainder(value, step) + direction[0] * step)
 
 
 def type_held(state: State) -> State:

@@ -77,7 +77,7 @@ def _collation(text: str) -> tuple[str, str, str]:
     return "".join(c for c in decomposed if not unicodedata.combining(c)), decomposed, text.swapcase()
 
 
-def _loose(name: str) -> str:
+def loosely(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -104,7 +104,7 @@ class Table:
     def _by_loose_name(self) -> dict[str, list[Column]]:
         alike: dict[str, list[Column]] = {}
         for column in self.columns:
-            alike.setdefault(_loose(column.name), []).append(column)
+            alike.setdefault(loosely(column.name), []).append(column)
         return alike
 
     @cached_property
@@ -123,7 +123,7 @@ class Table:
         """The column of that name, whatever its case and padding. Failing that, `row` is the row number."""
         if name in self._by_name:
             return self._by_name[name]
-        alike = self._by_loose_name.get(_loose(name), [])
+        alike = self._by_loose_name.get(loosely(name), [])
         if len(alike) == 1:
             return alike[0]
         if name == ROW_NUMBER and not alike:
@@ -134,7 +134,7 @@ class Table:
         from difflib import SequenceMatcher
 
         def likeness(other: str) -> float:
-            typed, real = _loose(name[:200]), _loose(other[:200])
+            typed, real = loosely(name[:200]), loosely(other[:200])
             return max(SequenceMatcher(None, typed, real).ratio(), 0.7 * (len(typed) > 1 and typed in real))
 
         close = sorted((other for other in self._by_name if likeness(other) >= 0.6), key=likeness, reverse=True)

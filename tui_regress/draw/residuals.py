@@ -13,6 +13,7 @@ _MOST_RESIDUALS = 120
 _MOST_PERPENDICULARS = 50
 _MOST_SQUARES = 30
 _MOST_COVER = 0.42  # of the picture, past which squares would bury it
+_MOST_COVER_WHEN_SMALL = 0.3  # their outlines take up more of a small one
 
 
 def _few(size: Floats, selected: Mask) -> Ints:
@@ -39,7 +40,8 @@ def squares(plot: Plot, x: Floats, y: Floats, line: Line, selected: Mask, corner
     (column, row), end = canvas.place(x, y), canvas.place(x, line.at(x))[1]
     side = np.abs(row - end) * (np.abs(y - line.at(x)) <= corner if corner else 1)
     cover = CELL_ASPECT * float(side @ side) / (canvas.rows * canvas.columns)
-    chosen = np.arange(len(x)) if cover <= _MOST_COVER and len(x) <= _MOST_SQUARES else _few(side, selected)
+    limit = _MOST_COVER if canvas.rows >= 20 else _MOST_COVER_WHEN_SMALL
+    chosen = np.arange(len(x)) if cover <= limit and len(x) <= _MOST_SQUARES else _few(side, selected)
     chosen = chosen[np.argsort(-side[chosen])]  # so that small ones lie on top
     start, top, rows = np.floor(column), np.floor(row), np.round(side)
     across = np.maximum(np.round(side * CELL_ASPECT), 1)

@@ -91,7 +91,7 @@ def _selected_row(state: State, view: Slice, hand: HandFit | None, cells: int) -
     heading: list[Inked] = [(f"{SELECTED} row {row + 1}", ink.ACCENT)]
     if name:
         yield [*heading, (f" {name}", ink.PLAIN)]
-        yield [*said, (f" {place}" * (width(place) + sum(width(text) for text, _ in said) < cells), ink.PLAIN)]
+        yield [(f"{place} " * (width(place) + sum(width(text) for text, _ in said) < cells), ink.PLAIN), *said]
     else:
         yield [*heading, (f" {place}", ink.PLAIN)]
         yield said

@@ -84,7 +84,7 @@ class _Stage:
                 else float(np.clip((cells[0].mean() - self._middle[0, 0]) / self._scale[0, 0] * 2, -1, 1))
             )
             lies_across = k < 2 and length[0] > 2 * length[1]
-            room = int(length[0] * 1.2 if lies_across else length[1] * 1.4)
+            room = int(length[0] * 1.2 if lies_across else length[1])
             for value, text in ticks(axis, span, room, lies_across) if room > 3 else ():
                 marks.append((ends @ [1 - span.share(value), span.share(value)], text, ink.QUIET, side, k < 2))
             name = shorten(axis.name, 20)

@@ -24,17 +24,12 @@ def default_formula(table: Table, y: str | None = None, xs: Sequence[str] = ()) 
     return _build(table, quoted(y), [quoted(name) for name in xs])
 
 
-def _is_numeric(column: Column) -> bool:
-    """A faulty column was meant to hold numbers."""
-    return column.kind != "text" or column.fault is not None
-
-
 def _is_named(column: Column, name: str) -> bool:
     return column.name.strip().lower() == name
 
 
 def _default_y(free: Sequence[Column], x_is_given: bool) -> str:
-    numeric = [column for column in free if _is_numeric(column) and column.kind != "date"]
+    numeric = [column for column in free if column.kind == "number"]
     if not numeric:
         raise InputError(
             f"no {'other ' * x_is_given}column holds numbers to use as the response (dates and row counters aside)"
@@ -47,7 +42,7 @@ def _default_x(free: Sequence[Column]) -> str:
     for column in free:
         if _is_named(column, "x") and (column.kind != "text" or column.fault or column.level_count <= MAX_LEVELS):
             return column.name
-    return next((column.name for column in free if _is_numeric(column)), ROW_NUMBER)
+    return next((column.name for column in free if column.kind != "text"), ROW_NUMBER)
 
 
 def with_response(formula: Formula, table: Table, column: str) -> Formula:

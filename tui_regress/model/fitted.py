@@ -11,7 +11,7 @@ from tui_regress.data.edits import Edited, Edits, Noise, with_noise
 from tui_regress.data.table import Table
 from tui_regress.formula.spec import Spec, learn
 from tui_regress.formula.terms import Formula
-from tui_regress.model.derived import derived
+from tui_regress.model.derived import LARGE, derived, forget
 from tui_regress.stats.fit import Fit, is_accurate, refined, solve
 from tui_regress.stats.rows import block_rows, kept_rows
 from tui_regress.stats.triangle import SAMPLE_ROWS, Centring, merged, triangle
@@ -88,6 +88,8 @@ def _reduced(table: Table, formula: Formula, included: Mask | None) -> Base:
 
 @derived(keep=2, heavy=True)
 def _noisy(table: Table, noise: tuple[Noise, ...]) -> Table:
+    if table.size > LARGE:
+        forget()  # each cached result would keep its own noisy column alive
     return with_noise(table, noise)
 
 

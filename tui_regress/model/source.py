@@ -85,6 +85,8 @@ def load(source: Source, content: bytes | None = None) -> Dataset:
         return Dataset(source, replace(table, columns=chosen or table.columns))
     if content is None and source.kind != "file":
         raise InputError("this exploration's data was not in a file: pipe the same data in again")
+    if content is None and not os.path.isfile(source.name):
+        raise InputError(f"the data is not at {source.name} any more")
     stamp = _stamp(source)
     try:
         table = read_table(read_bytes(source.name) if content is None else content, source.options)

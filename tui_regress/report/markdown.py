@@ -8,11 +8,12 @@ from tui_regress.report import r_style, text
 from tui_regress.report.summary import Summary
 
 # Markup anywhere; what starts a list or a rule at the head of a line; and what makes a bare address a link.
-_ACTIVE = re.compile(r"[\\`*_{}\[\]<>|&#!~$@]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)|(?<=www)\.")
+_ACTIVE = re.compile(r"[\\`*_{}\[\]<>|&#!~$@]|^[-+=]|:(?=//)|(?<=www)\.")
+_LIST_NUMBER = re.compile(r"^(\d+)(?=[.)] )")
 
 
 def escaped(words: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", printable(words))
+    return _LIST_NUMBER.sub(r"\1\\", _ACTIVE.sub(r"\\\g<0>", printable(words)))
 
 
 def _row(cells: Iterable[str]) -> str:

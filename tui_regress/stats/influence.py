@@ -35,7 +35,7 @@ class RowStats:
         if self.fit.df <= 0 or (self.leverage == 1).any():
             return math.nan
         scale = self.fit.sigma or 1.0
-        return scale * math.sqrt(np.nanmean((self.residual / scale / (1 - self.leverage)) ** 2))
+        return scale * math.sqrt(np.nansum((self.residual / scale / (1 - self.leverage)) ** 2) / self.fit.n)
 
     def most_influential(self, count: int) -> Ints:
         """Rows by Cook's distance. A row with leverage 1 has none, because it alone sets a coefficient: it is first."""

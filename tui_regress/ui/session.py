@@ -20,7 +20,6 @@ from tui_regress.model.state import State
 
 _QUICK = 0.5  # seconds for which keys wait for a task, so that they reach what it brings
 _MAY_OVERTAKE = set("123456?rmocz")  # keys that only change what is shown
-_QUITTING = ("q", "ctrl+c")
 
 
 class _Running(NamedTuple):
@@ -79,14 +78,16 @@ class Session:
         return action_for(state, *self._keys.popleft())
 
     def _interrupted(self, state: State) -> State:
-        """While something is being waited for, Esc gives up on it, quitting goes ahead, and so do changes of view."""
+        """While something is being waited for, Esc gives up on it, Ctrl+C quits, and changes of view go ahead."""
         if not self._keys or not (self._stalled or self._running):
             return state
         last, writing = self._keys[-1][0], bool(self._running and self._running.must_finish)
         if last == "escape" and (self._stalled or not state.dialog):
             self._abandon()
             return state.saying("Cancelled.")
-        if last in _QUITTING and not writing and (last != "q" or not state.dialog):
+        # One q waits its turn, so that edits typed ahead of it are kept.
+        insists = last == "ctrl+c" or (not state.dialog and [key for key, _ in self._keys][-2:] == ["q", "q"])
+        if insists and not writing:
             self._abandon()
             self.press(last)
         elif self._stalled and len(self._keys) == 1 and last in _MAY_OVERTAKE and not state.dialog:
