@@ -72,7 +72,9 @@ def read_columns(given: list[str], blocks: Iterable[Block], account: Account) ->
         limits.check_shape(count + len(block.lines), len(names))
         columns = block.cells.get_columns()
         wanted = (
-            plain_numbers(pl.col(c.name), pile.mark) for c, pile in zip(columns, piles, strict=True) if pile.numeric
+            plain_numbers(pl.col(c.name), pile.mark) if c.dtype == pl.String else pl.col(c.name).cast(pl.Float64)
+            for c, pile in zip(columns, piles, strict=True)
+            if pile.numeric
         )
         numbers = block.cells.select(wanted).to_dict()
         for pile, cells in zip(piles, columns, strict=True):

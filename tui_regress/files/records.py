@@ -59,27 +59,39 @@ def _widened(blocks: list[Block], width: int) -> Iterator[Block]:
 
 
 def _blocks(pieces: Iterable[bytes], keys: dict[str, None], account: Account) -> Iterator[Block]:
-    line = 1
+    line, numeric = 1, set[str]()
     for piece in filter(None, pieces):
-        count = count_of(piece, "\n")
-        cells = (
-            _regular(piece, count, keys) if keys and not account.to_skip and account.options.decimal != "," else None
-        )
+        count, cells = count_of(piece, "\n"), None
+        if keys and not account.to_skip and account.options.decimal != ",":
+            cells = _regular(piece, count, keys, numeric)
+            if cells is None and numeric:
+                cells = _regular(piece, count, keys, numeric := set())
         if cells is None:
-            yield _block(list(_records(split_lines(piece), line, account)), keys, account)
+            records = list(_records(split_lines(piece), line, account))
+            yield _block(records, keys, account)
+            if line == 1 and not account.options.text:
+                numeric = _numeric_keys([record for _, record in records if isinstance(record, dict)])
         else:
             yield Block(np.arange(line, line + count), cells)
         line += count
         limits.check_shape(line, len(keys))
 
 
-def _regular(piece: bytes, count: int, keys: dict[str, None]) -> pl.DataFrame | None:
+def _numeric_keys(records: list[dict[str, object]]) -> set[str]:
+    """Those that have held nothing but numbers. Parsing them as such takes half the time."""
+    return {key for key in records[0] if all(type(r.get(key)) in (int, float) for r in records)} if records else set()
+
+
+def _regular(piece: bytes, count: int, keys: dict[str, None], numeric: set[str]) -> pl.DataFrame | None:
     """The cells, if each line is a flat record with no new key."""
     codes = np.frombuffer(piece, np.uint8)
     if b"[" in piece or count_of(piece, "{") != count:
         return None
+    if numeric and (b"true" in piece or b"false" in piece):  # polars would take them for 1 and 0
+        return None
+    schema = {key: pl.Float64 if key in numeric else pl.String for key in keys}
     try:
-        cells = pl.read_ndjson(piece, schema=dict.fromkeys(keys, pl.String)) if piece.startswith(b"{") else None
+        cells = pl.read_ndjson(piece, schema=schema) if piece.startswith(b"{") else None
     except pl.exceptions.PolarsError:
         return None
     if cells is None or len(cells) != count:

@@ -1,0 +1,48 @@
+"""Long runs of bare numbers are parsed directly. An oddity after one must be met as it would be in a small file."""
+
+import json
+
+import numpy as np
+import pytest
+
+from tui_regress.files import limits
+from tui_regress.files.options import ReadOptions
+from tui_regress.files.read import read_table
+
+ROWS, ODD = 3000, 2500
+
+
+@pytest.fixture(autouse=True)
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(limits, "PIECE_BYTES", 16_000)
+
+
+def as_csv(odd):
+    return "x,y\n" + "".join(f"{odd if k == ODD else k * 7 % 100},{k % 13}.25\n" for k in range(ROWS))
+
+
+def as_json_lines(odd):
+    return "".join(json.dumps({"x": odd if k == ODD else k * 7 % 100, "y": k % 13 + 0.25}) + "\n" for k in range(ROWS))
+
+
+@pytest.mark.parametrize("written", [as_csv, as_json_lines])
+@pytest.mark.parametrize(
+    ("odd", "value"), [(5, 5), (2.75, 2.75), (1e30, 1e30), ("NA", np.nan), (-999, np.nan), ("$12", 12)]
+)
+def test_a_late_value_of_another_form(written, odd, value):
+    column = read_table(written(odd).encode(), ReadOptions(missing=("-999",))).column("x")
+    wanted = np.arange(ROWS) * 7.0 % 100
+    wanted[ODD] = value
+    np.testing.assert_array_equal(column.values, wanted)
+    assert column.fault is None
+
+
+@pytest.mark.parametrize(("written", "line"), [(as_csv, ODD + 2), (as_json_lines, ODD + 1)])
+@pytest.mark.parametrize("odd", ["1..2", True, "0x10"])
+def test_a_late_typo_is_a_fault_that_names_its_line(written, line, odd):
+    assert f"line {line}:" in str(read_table(written(odd).encode()).column("x").fault)
+
+
+def test_a_total_and_a_footer_after_bare_numbers_are_skipped():
+    table = read_table(f"{as_csv(5)}Total,{sum(k % 13 + 0.25 for k in range(ROWS))}\n\nSource: a ledger\n".encode())
+    assert len(table) == ROWS
