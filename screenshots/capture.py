@@ -19,7 +19,6 @@ DUNCAN = ["--sample", "duncan", "prestige ~ income + education"]
 # Name: size, arguments, and keys as xdotool names them.
 STILLS: dict[str, tuple[str, list[str], str]] = {
     "fit": (LARGE, [], "w w w w w w B B B B B B"),
-    "fit-80x24": (SMALL, [], ""),
     "influence": (LARGE, DUNCAN, "i"),
     "categories": (LARGE, ["--sample", "penguins", "bill_depth_mm ~ bill_length_mm + species"], "r r"),
     "losses": (LARGE, ["--sample", "duncan"], "L f r"),

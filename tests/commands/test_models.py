@@ -83,7 +83,7 @@ def test_leave_one_out_error_is_what_leaving_each_out_gives():
         (BOTH, 1, "Where income is 1 higher, prestige averages 0.5987 higher, the other predictors being equal."),
         ("prestige ~ type", 1, "Where type is prof, prestige averages 57.68 higher than for bc."),
         ("log(prestige) ~ income", 1, "Where income is 1 higher, prestige is typically 3.18% higher."),
-        ("prestige ~ income * type", 1, "where type is bc."),
+        ("prestige ~ income * type", 1, "so long as type is bc."),
         ("prestige ~ income + I(income^2)", 1, "one part of a curve"),
     ],
 )

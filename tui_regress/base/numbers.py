@@ -35,8 +35,8 @@ def digits_to_resolve(value: float, step: float, least: int = 4) -> int:
     return min(17, max(least, math.floor(math.log10(abs(value))) - math.floor(math.log10(abs(step))) + 1))
 
 
-def probability(p: float) -> str:
-    return "< 2e-16" if p < 2e-16 else f"{p:.1e}" if p < 1e-3 else figure(p, 2)
+def probability(p: float, digits: int = 2) -> str:
+    return "< 2e-16" if p < 2e-16 else f"{p:.{digits - 1}e}" if p < 1e-3 else figure(p, digits)
 
 
 def p_clause(p: float) -> str:

@@ -42,6 +42,15 @@ def shorten(text: str, cells: int) -> str:
     return "".join(kept) + "…" if cells > 0 else ""
 
 
+def shorten_middle(text: str, cells: int) -> str:
+    """For names that differ at their ends, as the terms of an interaction do."""
+    text = printable(text)
+    if width(text) <= cells:
+        return text
+    end = shorten(text[::-1], cells // 2 + 1)[-2::-1]
+    return shorten(text, cells - width(end)) + end
+
+
 def pad(text: str, cells: int, right: bool = False) -> str:
     """Fill to `cells` with spaces, aligning left unless `right`."""
     gap = " " * (cells - width(text))

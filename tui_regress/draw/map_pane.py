@@ -3,9 +3,9 @@
 import numpy as np
 
 from tui_regress.base.arrays import Floats
-from tui_regress.base.numbers import brief, figure
+from tui_regress.base.numbers import figure
 from tui_regress.base.rect import Rect
-from tui_regress.base.text import shorten
+from tui_regress.base.text import shorten_middle
 from tui_regress.draw import ink
 from tui_regress.draw.frame import Frame, Inked, codes_of
 from tui_regress.draw.pane import Pane
@@ -82,13 +82,17 @@ def _marks(plot: Plot, hand: HandFit) -> None:
     plot.mark(*hand.spot(hand.yours), YOURS, ink.MAP_BOTH if together else ink.MAP_YOURS)
 
 
+def _rough(value: float) -> str:
+    return figure(value if value < 1000 else float(f"{value:.2g}"), 2, 6)
+
+
 def _key(hand: HandFit, top: float, cells: int) -> list[Inked]:
     best = hand.surface.best or hand.bowl.best
-    least = brief(hand.surface.mean_loss(best), 2) if hand.state.view.show_best else "low"
+    least = _rough(hand.surface.mean_loss(best)) if hand.state.view.show_best else "low"
     bar = list(zip(_SHADES, ink.MAP, strict=True))
     name = LOSS_NAMES[hand.surface.loss]
     bar = bar if cells >= len(name) + len(least) + 24 else bar[::2]
-    return [(f"{name} {least} ", ink.QUIET), *bar, (f" {brief(float(f'{top:.2g}'), 2)}+", ink.QUIET)]
+    return [(f"{name} {least} ", ink.QUIET), *bar, (f" {_rough(top)}+", ink.QUIET)]
 
 
 def _in_place_of_map(pane: Pane) -> None:
@@ -100,7 +104,9 @@ def _in_place_of_map(pane: Pane) -> None:
         if row == inside.height - 1 and row - top + 1 < len(view.model.spec.names):
             inside.write(1, row, "… 2 shows every term", ink.QUIET)
             break
-        inside.write(1, row, shorten(name, inside.write_right(inside.width - 1, row, figure(value)) - 2), ink.QUIET)
+        inside.write(
+            1, row, shorten_middle(name, inside.write_right(inside.width - 1, row, figure(value)) - 2), ink.QUIET
+        )
 
 
 def paint(pane: Pane) -> None:

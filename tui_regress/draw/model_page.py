@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tui_regress.base.numbers import brief, digits_to_resolve, figure, p_clause, probability
-from tui_regress.base.text import aligned, shorten, width, wrap
+from tui_regress.base.text import aligned, shorten, shorten_middle, width, wrap
 from tui_regress.draw import ink
 from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.pane import Pane
@@ -32,16 +32,16 @@ def _coefficient_columns(state: State, model: Model, shown: range, cells: int) -
     names = [model.spec.names[j] for j in shown]
 
     def laid_out(digits: int) -> dict[str, list[str]]:
-        p_values = [(float(table.p_value[j])) for j in shown]
+        p_values = [float(table.p_value[j]) for j in shown]
         columns = {"True": [brief(truth[j]) for j in shown]} if truth else {}
         return columns | {
             "Estimate": [figure(table.estimate[j], max(digits, 5)) for j in shown],
-            "HC3 s.e." if state.doc.robust else "Std.Err": [figure(table.std_error[j], min(digits, 4)) for j in shown],
+            "HC3 s.e." if state.doc.robust else "Std.Err": [figure(table.std_error[j], digits) for j in shown],
             "t": [
                 f"{t:.{min(digits - 1, 3)}f}" if abs(t) < 1e4 else figure(t, 3)
                 for t in table.t_value[shown.start : shown.stop]
             ],
-            "p    ": [f"{probability(p).replace(' ', '')} {r_style.stars(p):3}" for p in p_values],
+            "p    ": [f"{probability(p, 2 + (digits > 4)).replace(' ', '')} {r_style.stars(p):3}" for p in p_values],
             "2.5%": [figure(table.conf_low[j], digits) for j in shown],
             "97.5%": [figure(table.conf_high[j], digits) for j in shown],
             "VIF": [figure(vif[j], digits) if model.spec.term_of[j] >= 0 else "" for j in shown],
@@ -55,17 +55,17 @@ def _coefficient_columns(state: State, model: Model, shown: range, cells: int) -
     for spare in ("t", "VIF", "2.5%", "97.5%"):
         if room(columns) < min(wanted, 11) or (spare == "97.5%" and "2.5%" not in columns):
             del columns[spare]
-    return {"": [shorten(name, max(room(columns), 4)) for name in names]} | columns
+    return {"": [shorten_middle(name, max(room(columns), 4)) for name in names]} | columns
 
 
 def _labelled(*pairs: tuple[str, str]) -> list[Inked]:
-    return [part for label, value in pairs for part in ((f"{label} ", ink.QUIET), (f"{value}   ", ink.PLAIN))]
+    return [part for label, value in pairs for part in ((f"{label} ", ink.QUIET), (f"{value}  ", ink.PLAIN))]
 
 
 def _totals(model: Model, cells: int) -> list[list[Inked]]:
     fit, test = model.fit, inference.overall_test(model.fit)
     quantiles = if_ready(lambda: results.residual_quantiles(model))
-    values = ["…"] * 5 if quantiles is None else [figure(float(q), 4, (cells - 45) // 5) for q in quantiles]
+    values = ["…"] * 5 if quantiles is None else [figure(float(q), 5, (cells - 41) // 5) for q in quantiles]
     overall = f"{figure(test.statistic, 4)} on {test.df_model} and {fit.df:,} df"
     return [
         [("Residuals  ", ink.QUIET), *_labelled(*zip(QUANTILE_NAMES, values, strict=True))],
@@ -174,7 +174,7 @@ def paint_tried(pane: Pane) -> None:
     marks = ["●" if text == doc.formula.text else "!" if odd else " " for text, odd in zip(texts, apart, strict=True)]
     room = inside.width - 4 - sum(1 + max(map(len, (title, *values))) for title, values in figures.items())
     names = [
-        f"{mark} {shorten(text, room)}"
+        f"{mark} {shorten_middle(text, room)}"
         for mark, text in zip(marks, _short_formulas(texts, doc.formula.text), strict=True)
     ]
     _table(inside, 0, {"": names} | figures, cursor - shown.start, pane.focused)

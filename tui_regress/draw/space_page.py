@@ -118,7 +118,8 @@ def _paint_surface(pane: Pane) -> None:
     stage.box()
     stage.axes(scene.axes, scene.spans)
     mesh = np.where(np.abs(scene.mesh[2]) <= 1.001, scene.mesh, np.nan)
-    wires = [*mesh.transpose(1, 0, 2), *mesh.transpose(2, 0, 1)]
+    every = 3 if dense and mesh.shape[1] % 3 == mesh.shape[2] % 3 == 1 else 1  # so that the cloud shows between them
+    wires = [*mesh.transpose(1, 0, 2)[::every], *mesh.transpose(2, 0, 1)[::every]]
     if model_is_flat := all(scene.model.formula.is_straight_in(name) for name in scene.columns):
         wires = [wire[:, [0, -1]] if np.isfinite(wire).all() else wire for wire in wires]
     if dense:

@@ -131,7 +131,7 @@ def sheet_lines(sheet: Sheet, width: int) -> list[tuple[str, str, bool]]:
     for term, text in sheet.entries:
         if not text:
             lines += [("", "", False)] * bool(lines) + [(term, "", True)]
-        indent = min(longest + 2, width // 3) if term.strip("·") else 2 * len(term)
+        indent = min(longest + 2, width * 2 // 5) if term.strip("·") else 2 * len(term)
         for index, part in enumerate(wrap(text, max(width - indent, 4)) if text else ()):
             lines.append((pad(shorten(term if index == 0 else "", indent - 1), indent), part, False))
     return lines

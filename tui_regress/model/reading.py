@@ -61,7 +61,7 @@ def coefficient_sentence(model: Model, column: int) -> str:
     alike = ", the other predictors being equal" if len(formula.terms) > 1 else ""
     if partners:
         bases = (f"{p} is {spec.level_names[p][0] if spec.level_names.get(p) else 0}" for p in dict.fromkeys(partners))
-        alike = f" where {' and '.join(bases)}"
+        alike = f", so long as {' and '.join(bases)}"
     if variable.is_category:
         level, levels = name.removeprefix(variable.label), spec.level_names[variable.label]
         if spec.term_of.count(spec.term_of[column]) == len(levels):
