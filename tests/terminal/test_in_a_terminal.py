@@ -149,14 +149,15 @@ def test_stray_bytes_pastes_and_a_torn_arrow_run_no_command():
         assert "y = 0.35 x + 3.2 " in terminal.sees("row 2").screen and "noise ×" not in terminal.screen
 
 
-def test_suspend_and_come_back():
+@pytest.mark.parametrize("wrapper", [[], ["sh", "-c", '"$@"; true', "sh"]])
+def test_suspend_and_come_back(wrapper):
     with Terminal(["bash", "--norc", "-i"], PS1="ready> ") as terminal:
-        terminal.sees("ready> ").send(f"{shlex.join(APP)}\n").sees(READY).send("w").sees("0.35000")
+        terminal.sees("ready> ").send(f"{shlex.join([*wrapper, *APP])}\n").sees(READY).send("w").sees("0.35000")
         terminal.send("\x1a").until(lambda: b"Stopped" in terminal.output, "the shell")
         terminal.emulator.reset()
         terminal.send("fg\n").sees("Loss map").send("w").sees("0.40000").send("q")
         terminal.until(lambda: b"To reproduce" in terminal.output, "the end")
-        assert terminal.send("exit\n").ends() == 0
+        assert terminal.settle().send("exit\n").ends() == 0
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")

@@ -20,7 +20,7 @@ def test_keys_resize_a_dropped_connection_and_resuming(tmp_path):
             terminal.until(lambda: '"page": "Check"' in kept(), "the work kept")
         with Terminal(command(port, "--resume"), size=(120, 40)) as terminal:
             assert terminal.sees("Normal Q-Q").settle().screen == before
-            assert terminal.send("q").ends() == 0
+            assert terminal.send("\x1a").sees("no shell to suspend to").send("q").ends() == 0
 
 
 @pytest.mark.parametrize("gesture", ["drag", "3D"])

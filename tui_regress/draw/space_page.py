@@ -162,7 +162,14 @@ def _paint_bowl(pane: Pane, hand: HandFit) -> None:
     for (line, glyph, style), height in reversed(list(zip(marks, losses, strict=True))):
         stem = space.into_cube(spans, np.array([[*hand.spot(line), height], [*hand.spot(line), 0.0]]).T)
         stage.draw([stem], style)
-        stage.label(stem[:, 0], glyph, ink.MAP_YOURS if style == ink.YOURS else ink.MAP_BEST)
+        mark = (
+            ink.MAP_BEST
+            if style == ink.BEST
+            else ink.MAP_BOTH
+            if line == marks[-1][0] and len(marks) > 1
+            else ink.MAP_YOURS
+        )
+        stage.label(stem[:, 0], glyph, mark)
     key = [(f"  {glyph} {'yours' if style == ink.YOURS else 'best'}", style) for _, glyph, style in marks]
     pane.frame.caption(
         [("≈ " * surface.is_approximate + "low", ink.POINT), (" to ", ink.PLAIN), ("high", ink.WARNING), *key],

@@ -109,7 +109,7 @@ def _check(state: State, area: Rect) -> dict[str, Rect]:
 
 
 def _algebra(state: State, area: Rect) -> dict[str, Rect]:
-    return _grid(state, area, max(1, min(area.width // 70, 2)), max(1, min(area.height // 19, 4)))
+    return _grid(state, area, max(1, min(area.width // 70, 2)), max(1, min(area.height // 17, 4)))
 
 
 def dialog_area(state: State, lines: int, most_width: int = 76) -> Rect:

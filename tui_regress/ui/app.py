@@ -1,6 +1,8 @@
 """Wires the terminal to the session. The state is its one reactive value."""
 
 import asyncio
+import os
+import signal
 import sys
 import threading
 import time
@@ -59,6 +61,7 @@ class Explorer(App[None], inherit_bindings=False):
         self._behind = False
         self._quit_by: float | None = None
         self._ending = 0
+        self._warming = threading.Timer(0.05, warm_up)
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
@@ -78,7 +81,12 @@ class Explorer(App[None], inherit_bindings=False):
 
     def on_ready(self) -> None:
         self._send("", probe=True)
-        threading.Timer(0.05, warm_up).start()
+        self._warming.start()
+
+    def on_unmount(self) -> None:
+        self._warming.cancel()
+        if self._warming.is_alive():  # an import must not still be running when Python shuts down
+            self._warming.join()
 
     def watch_state(self, state: State) -> None:
         self.keeper.notice(state)
@@ -158,11 +166,19 @@ class Explorer(App[None], inherit_bindings=False):
         if isinstance(effect, Copy):
             self.copy_to_clipboard(effect.text)
         elif effect == "suspend":
-            self.action_suspend_process()
+            self._stop_job()
         elif effect == "repaint":
             self.surface.repaint()
         elif effect == "quit":
             self._quit_by = time.monotonic() + _LAST_ANSWER
+
+    def _stop_job(self) -> None:
+        """The whole job, or a wrapper such as a shell script would go on holding the terminal."""
+        if sys.platform == "win32" or self.is_headless or ("SSH_TTY" in os.environ and os.getsid(0) == os.getpgrp()):
+            self._from_any_thread(self._say, "There is no shell to suspend to.")
+        else:
+            with self.suspend():
+                os.killpg(0, signal.SIGSTOP)
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         """Textual paints the whole screen three times as it starts, which a slow link would feel."""
