@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
+from tests.driving import from_columns
 from tui_regress import fit
+from tui_regress.data.edits import Edits
 
 
 def estimates(result):
@@ -160,3 +162,14 @@ def test_an_excluded_outlier_leaves_no_trace():
     spoiled.loc[7, ["a", "y"]] = 1e18, -1e18
     wanted = estimates(fit(frame.drop(7), "y ~ a + b"))
     np.testing.assert_allclose(estimates(fit(spoiled, "y ~ a + b", exclude=[8])), wanted, rtol=1e-13)
+
+
+def test_edits_in_several_blocks_of_large_data_give_the_fit_of_the_edited_rows():
+    frame = random_frame(3, 50_000)[["a", "b", "y"]]
+    edits = Edits(frozenset({0, 20_000, 49_999}), added=1).with_cells(33_000, {"a": 900.0})
+    state = from_columns("y ~ a + b", **{name: frame[name].to_numpy() for name in frame})
+    model = state.with_doc(edits=edits.with_cells(50_000, {"a": 1.0, "b": 2.0, "y": -5e3})).doc.model
+    edited = pd.concat([frame, pd.DataFrame({"a": [1.0], "b": [2.0], "y": [-5e3]})], ignore_index=True)
+    edited.loc[33_000, "a"] = 900.0
+    wanted = smf.ols("y ~ a + b", edited.drop([0, 20_000, 49_999])).fit()
+    np.testing.assert_allclose(model.fit.coefficients, wanted.params, rtol=1e-9)

@@ -66,10 +66,8 @@ def test_the_map_and_the_gradient_belong_to_the_same_loss(loss):
     (w, b), h = hand.spot(hand.yours), 1e-6
     grid = hand.surface.over(w + np.array([-h, 0, h]), b + np.array([[-h], [0], [h]]), 0.0)
     assert grid[1, 1] == pytest.approx(hand.surface.mean_loss(hand.yours))
-    numeric, downhill = (
-        np.array([grid[1, 0] - grid[1, 2], grid[0, 1] - grid[2, 1]]),
-        hand.surface.downhill(hand.yours, 0.0),
-    )
+    numeric = np.array([grid[1, 0] - grid[1, 2], grid[0, 1] - grid[2, 1]])
+    downhill = hand.surface.downhill(hand.yours, 0.0)
     assert numeric / np.hypot(*numeric) == pytest.approx(downhill / np.hypot(*downhill), abs=1e-5)
 
 

@@ -59,6 +59,7 @@ def test_a_crash_keeps_the_work_and_prints_none_of_the_data(tmp_path):
         assert terminal.ends() == 1 and terminal.is_restored
         last_words = terminal.output.rpartition(b"\x1b[?1049l")[2]
         assert b"KeyError" in last_words and b"secret" not in last_words
+    assert '"page": "Fit"' in kept_files(tmp_path)[0].read_text()
     assert b"1 row excluded" in subprocess.run([*APP, "--resume"], stdin=subprocess.DEVNULL, capture_output=True).stdout
 
 

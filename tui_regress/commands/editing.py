@@ -135,24 +135,22 @@ def type_point(state: State) -> State:
     return replace(state, dialog=Prompt("Place the point", about, submit, text, len(text), untouched=True))
 
 
-def add_point(state: State) -> State:
-    """In the middle of the picture, with the other predictors where they are held, and already in hand."""
-    doc, view, window = state.doc, slice_of(state), scenes.data_scene(state).canvas.window
-    model, response, row = view.model, doc.formula.response, doc.row_count
-    cells = {name: held_value(model, name, state.view.held) for name in doc.formula.predictors}
-    cells = {
-        name: value if math.isfinite(value) else float(not doc.formula.is_category(name))
-        for name, value in cells.items()
-    }
-    if not doc.formula.is_category(view.predictor):
+def _cells_in_the_middle(state: State) -> dict[str, float]:
+    """For a new row in the middle of the picture, with the other predictors where they are held."""
+    formula, view, window = state.doc.formula, slice_of(state), scenes.data_scene(state).canvas.window
+    # The response's columns start from the selected row's values, from which a logarithm can be inverted.
+    cells = _row_cells(state, state.view.selected)
+    cells |= {name: held_value(view.model, name, state.view.held) for name in formula.predictors}
+    cells = {name: v if math.isfinite(v) else 0.0 if formula.is_category(name) else 1.0 for name, v in cells.items()}
+    if not formula.is_category(view.predictor):
         cells[view.predictor] = window.x.middle
-    like = _row_cells(state, state.view.selected) if row else {}
-    cells |= {
-        n: like[n] if math.isfinite(like.get(n, math.nan)) and like[n] else 1.0
-        for n in response.columns
-        if n not in cells
-    }
-    cells[response.columns[0]] = _cell_giving(response, cells, window.y.middle)
+    name = formula.response.columns[0]
+    return cells | {name: _cell_giving(formula.response, cells | {name: cells[name] or 1.0}, window.y.middle)}
+
+
+def add_point(state: State) -> State:
+    """It comes already in hand."""
+    doc, row, cells = state.doc, state.doc.row_count, _cells_in_the_middle(state)
     if not _is_complete(state, cells):
         raise InputError("The model is undefined in the middle of the picture; pan to where it is defined.")
     before = Step(doc, state.view)
@@ -171,10 +169,10 @@ def toggle_excluded(state: State) -> State:
 
 
 def add_noise(state: State) -> State:
-    doc, base = state.doc, edited(state.doc.table, Edits())
-    name = doc.formula.response.columns[0]
+    """Sized to the response without its earlier noise, so that each press adds as much."""
+    doc, name = state.doc, state.doc.formula.response.columns[0]
     rows = np.linspace(0, doc.row_count - 1, min(doc.row_count, 5000)).astype(np.intp)
-    values = Edited(base.table, doc.edits).column(name, rows[np.isin(rows, list(doc.edits.excluded), invert=True)])
+    values = Edited(doc.table, doc.edits).column(name, rows[np.isin(rows, list(doc.edits.excluded), invert=True)])
     values = values[np.isfinite(values)]
     if not len(values):
         raise InputError("There are no points to add noise to.")

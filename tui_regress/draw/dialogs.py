@@ -63,10 +63,8 @@ def _menu(screen: Frame, state: State, menu: Menu) -> str:
     details = max((width(items[index].detail) for index in shown), default=0)
     labels = min(max((width(items[index].label) for index in shown), default=0), max(cells - details - 2, cells // 2))
     for row, index in enumerate(shown, head):
-        label, detail = (
-            pad(shorten(items[index].label, labels), labels),
-            shorten(items[index].detail, cells - labels - 2),
-        )
+        label = pad(shorten(items[index].label, labels), labels)
+        detail = shorten(items[index].detail, cells - labels - 2)
         if index == cursor:
             inside.write(0, row, pad(f" {label}  {detail}", inside.width), ink.SELECTED)
         else:

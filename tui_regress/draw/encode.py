@@ -78,11 +78,9 @@ def difference(shown: Frame, frame: Frame, look: Look) -> str:
     if not len(cells):
         return ""
     cells = cells[np.argsort(frame.inks.ravel()[cells], kind="stable")]
-    inks, text, (rows, columns) = (
-        frame.inks.ravel()[cells],
-        _text(frame.chars.ravel()[cells]),
-        divmod(cells, frame.width),
-    )
+    inks = frame.inks.ravel()[cells]
+    text = _text(frame.chars.ravel()[cells])
+    (rows, columns) = divmod(cells, frame.width)
     starts = np.flatnonzero(np.r_[True, (np.diff(cells) != 1) | (np.diff(inks) != 0) | (columns[1:] == 0)])
     escapes, spelling = _escapes(look.depth), _spelling(look.glyphs)
     pieces, at_row, at_column, escape = [], -1, 0, _RESET

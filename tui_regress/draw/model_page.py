@@ -183,10 +183,8 @@ def paint_tried(pane: Pane) -> None:
     if texts[cursor - shown.start] == doc.formula.text:  # then against the one tried before it
         chosen = scored(tried[cursor - 1]) if len(tried) > 1 else None
     if chosen and current:
-        verdict, other = (
-            comparison.verdict(chosen, current),
-            _short_formulas([chosen.formula.text], doc.formula.text)[0],
-        )
+        verdict = comparison.verdict(chosen, current)
+        other = _short_formulas([chosen.formula.text], doc.formula.text)[0]
         row = min(len(shown) + 2, inside.height - 1)
         if row > len(shown) + 1:
             inside.write_all(1, row - 1, [(f"● against {other}:", ink.QUIET)])

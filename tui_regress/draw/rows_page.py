@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from tui_regress.base.arrays import Ints
 from tui_regress.base.numbers import figure
-from tui_regress.base.text import pad, shorten, width
+from tui_regress.base.text import counted, pad, shorten, width
 from tui_regress.draw import ink
 from tui_regress.draw.model_page import in_view
 from tui_regress.draw.pane import Pane
@@ -13,8 +12,17 @@ from tui_regress.model.derived import derived
 from tui_regress.model.fitted import Model
 from tui_regress.model.reading import cell_text
 from tui_regress.model.results import some_rows
+from tui_regress.model.state import State
 
 _WIDEST = 19
+_DIGITS = {"fitted": 5, "residual": 4}
+_MARKS = {"excluded": "×", "missing": "?", "moved": "~", "added": "+"}
+
+
+def _statistic_text(key: str, value: float) -> str:
+    if key in _DIGITS:
+        return figure(value, _DIGITS[key], 10)
+    return f"{value:.4f}" if 1e-3 <= value < 100 else figure(value, 2, 10)
 
 
 @derived(keep=64)
@@ -25,68 +33,63 @@ def _cells(model: Model, key: str, shown: tuple[int, ...]) -> list[str]:
     if key == listing.LABEL:
         return [shorten(table.label(row), _WIDEST) for row in shown]
     if key in listing.STATISTICS:
-        values = listing.statistic(some_rows(model, rows), key).tolist()
-        return [
-            f"{v:.4f}"
-            if key in listing.STATISTICS[2:] and 1e-3 <= v < 100
-            else figure(v, 5 if key == "fitted" else 4 if key == "residual" else 2, 10)
-            for v in values
-        ]
+        return [_statistic_text(key, value) for value in listing.statistic(some_rows(model, rows), key).tolist()]
     name = key.removeprefix(listing.DATA)
     return [shorten(cell_text(table, name, v, abs(v) / 1e6), _WIDEST) for v in model.data.column(name, rows).tolist()]
 
 
-def _mark(model: Model, row: int) -> str:
+def _heading(state: State, key: str) -> str:
+    labels = state.doc.table.labels
+    name = labels.name if key == listing.LABEL and labels is not None else key.removeprefix(listing.DATA)
+    arrows: dict[object, str] = {(key, True): "↓", (key, False): "↑"}
+    return shorten(name, 14) + arrows.get(state.view.sort, "")
+
+
+def _fitting_columns(state: State, cursor: str, shown: tuple[int, ...], room: int) -> dict[str, list[str]]:
+    """Padded cells under their headings: the statistics, and as many data columns as fit, from the cursor on."""
+    keys = listing.column_keys(state)
+    data = [key for key in keys if key.startswith(listing.DATA)]
+    start = data.index(cursor) if cursor in data else 0
+    by_importance = [listing.ROW, cursor, *listing.STATISTICS, keys[1], *data[start:], *reversed(data[:start])]
+    columns = {}
+    for key in dict.fromkeys(by_importance):
+        texts = [_heading(state, key), *_cells(state.doc.model, key, shown)]
+        cells = max(map(width, texts))
+        room -= cells + 1
+        if room < 0:
+            break
+        columns[key] = [pad(text, cells, right=key != listing.LABEL) for text in texts]
+    return {key: columns[key] for key in keys if key in columns}
+
+
+def _status(model: Model, row: int) -> str:
     if not model.is_used(row):
-        return "×" if row in model.data.edits.excluded else "?"
-    return "+" if row >= len(model.data.table) else "~" if row in model.data.edits.changed else " "
+        return "excluded" if row in model.data.edits.excluded else "missing"
+    return "added" if row >= len(model.data.table) else "moved" if row in model.data.edits.changed else ""
 
 
 def paint(pane: Pane) -> None:
-    state, model, order = pane.state, pane.state.doc.model, listing.order_of(pane.state)
+    state = pane.state
+    model, order, keys = state.doc.model, listing.order_of(state), listing.column_keys(state)
     place = int(order.places[state.view.selected]) if order and model.count else state.view.selected
     page = in_view(model.count, place, listing.page_length(pane.rect))
-    rows: Ints = order.rows[page.start : page.stop] if order else np.arange(page.start, page.stop)
-    keys, shown, sort = listing.column_keys(state), tuple(rows.tolist()), state.view.sort
-    cursor, inside = (
-        keys[state.view.column % len(keys)],
-        pane.open(f"Rows {page.start + 1:,}–{page.stop:,} of {model.count:,}"),
-    )
+    shown = tuple(order.rows[page.start : page.stop].tolist() if order else page)
+    inside = pane.open(f"Rows {page.start + 1:,}–{page.stop:,} of {model.count:,}")
 
-    def title(key: str) -> str:
-        name = model.data.table.labels.name if key == listing.LABEL and model.data.table.labels is not None else key
-        return (
-            shorten(name.removeprefix(listing.DATA), 14) + ("↓" if sort[1] else "↑") * (sort[0] == key)
-            if sort
-            else shorten(name.removeprefix(listing.DATA), 14)
-        )
-
-    # The statistics always show; of the data's columns, as many as fit, starting from the cursor.
-    data = [key for key in keys if key.startswith(listing.DATA)]
-    start = data.index(cursor) if cursor in data else 0
-    columns: dict[str, list[str]] = {}
-    room = inside.width - 3
-    for key in dict.fromkeys(
-        [listing.ROW, cursor, *listing.STATISTICS, *keys[1:2], *data[start:], *data[:start][::-1]]
-    ):
-        texts = [title(key), *_cells(model, key, shown)]
-        cells = max(map(width, texts))
-        if cells + 1 > room:
-            break
-        columns[key], room = [pad(text, cells, key != listing.LABEL) for text in texts], room - cells - 1
-    gap, ordered = " " * (1 + min(max(room, 0) // max(len(columns), 1), 3)), [key for key in keys if key in columns]
-    column = 2
-    for key in ordered:
-        column = inside.write(column, 0, columns[key][0], ink.TAB if key == cursor else ink.QUIET) + len(gap)
-    for line, row in enumerate(shown, 1):
-        text = f"{_mark(model, row)} {gap.join(columns[key][line] for key in ordered)} "
+    cursor = keys[state.view.column % len(keys)]
+    columns = _fitting_columns(state, cursor, shown, inside.width - 3)
+    spare = inside.width - 3 - sum(width(texts[0]) for texts in columns.values())
+    gap, column = " " * min(spare // max(len(columns), 1), 4), 2
+    for key, texts in columns.items():
+        column = inside.write(column, 0, texts[0], ink.TAB if key == cursor else ink.QUIET) + len(gap)
+    statuses = [_status(model, row) for row in shown]
+    for line, (row, status) in enumerate(zip(shown, statuses, strict=True), 1):
+        style = ink.SELECTED if row == state.view.selected else ink.PLAIN if model.is_used(row) else ink.QUIET
         inside.write(
-            0,
-            line,
-            text,
-            ink.SELECTED if row == state.view.selected else ink.PLAIN if model.is_used(row) else ink.QUIET,
+            0, line, f"{_MARKS.get(status, ' ')} {gap.join(texts[line] for texts in columns.values())} ", style
         )
-    marks = {"×": "excluded", "?": "missing", "~": "moved", "+": "added"}
-    key_text = [f"{mark} {marks[mark]}" for mark in dict.fromkeys(_mark(model, row) for row in shown) if mark in marks]
-    key_text += [f"{len(keys) - len(ordered)} more columns: ← →"] * (len(ordered) < len(keys))
-    pane.frame.caption([("  ".join(key_text), ink.QUIET)], 0, right=True)
+
+    legend = [f"{mark} {status}" for status, mark in _MARKS.items() if status in statuses]
+    if hidden := len(keys) - len(columns):
+        legend.append(f"{counted(hidden, 'more column')}: ← →")
+    pane.frame.caption([("  ".join(legend), ink.QUIET)], 0, right=True)

@@ -92,10 +92,8 @@ def coefficient_in_focus(state: State) -> int:
 def removal_preview(state: State) -> tuple[str, str]:
     """What leaving out the selected row, which is in the fit, would do: the term in focus, and its change."""
     model, column, row = state.doc.model, coefficient_in_focus(state), state.view.selected
-    before, after = (
-        model.fit.coefficients[column],
-        coefficients_without(model.fit, model.read(slice(row, row + 1)))[column],
-    )
+    before = model.fit.coefficients[column]
+    after = coefficients_without(model.fit, model.read(slice(row, row + 1)))[column]
     digits = min(digits_to_resolve(before, after - before), 7)
     return model.spec.names[column], f"{figure(before, digits)} → {figure(after, digits)}"
 

@@ -153,11 +153,13 @@ class Explorer(App[None], inherit_bindings=False):
                         self.surface.show(frame)
                     for effect in effects:
                         self._carry_out(effect)
-                if self._ending or (
-                    self._quit_by and (not self._link.awaits_answer or time.monotonic() > self._quit_by)
-                ):
+                may_quit = self._quit_by and (not self._link.awaits_answer or time.monotonic() > self._quit_by)
+                if self._ending or may_quit:
                     self.exit(return_code=self._ending)
         except Exception as error:
+            # The newest edits, in the view that could still be drawn: so resuming does not fail in the same way.
+            latest = self.session.latest or self.state
+            self.state = replace(latest, view=self.state.view)
             self._handle_exception(error)
         if delay or self.session.is_busy or self._quit_by:
             self._next_turn = self._events.call_later(min(delay or 1, _PROGRESS_EVERY), self._advance)

@@ -44,6 +44,7 @@ class Session:
         self._stalled: Action | None = None  # a command that needs a result still being computed
         self._running: _Running | None = None
         self._memory: dict[str, Any] = {}
+        self.latest: State | None = None  # after the last command, even if a later one or the drawing fails
 
     @property
     def is_busy(self) -> bool:
@@ -54,6 +55,7 @@ class Session:
 
     def advance(self, state: State, draw: bool = True) -> Turn:
         effects: list[Effect] = []
+        self.latest = state
         with self._background.frame(whole=draw):
             state = self._interrupted(self._collected(state, effects))
             while action := self._next_action(state):
@@ -65,7 +67,8 @@ class Session:
                 if self._running and self._running.must_finish and isinstance(after.effect, Task | Export | str):
                     self._stalled = action
                     break
-                state, self._stalled = self._started(after, effects), None
+                state = self.latest = self._started(after, effects)
+                self._stalled = None
                 if "quit" in effects:
                     return Turn(state, None, effects)
             return Turn(state, compose(state, self._memory, self._status, self._look.glyphs) if draw else None, effects)
