@@ -226,3 +226,9 @@ def test_running_out_of_points(left, said):
 )
 def test_degenerate_data_is_explained_at_80_columns(x, y, said):
     assert said in Player(from_columns("y ~ x", x=x, y=y)).words
+
+
+def test_data_with_no_complete_row_opens_and_takes_a_point():
+    player = Player(from_columns("y ~ x", x=[1, np.nan], y=[np.nan, 2]))
+    assert "Every row lacks a value" in player.words
+    assert player.press("a space").doc.model.fit.n == 1

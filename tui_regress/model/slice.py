@@ -123,6 +123,8 @@ class Slice:
     def why_no_line(self) -> str:
         """Why a straight line fitted by hand has no meaning here, if it has none."""
         model, formula, name = self.model, self.model.formula, self.predictor
+        if not model.fit.n and not model.data.edits.excluded:
+            return "Every row lacks a value that the model needs. Choose other variables (v), or add a point (a)."
         if not model.fit.n:
             return "No rows are left to fit. Restore one (x), add one (a) or undo (u)."
         if not formula.predictors:

@@ -180,7 +180,10 @@ class Explorer(App[None], inherit_bindings=False):
             self._from_any_thread(self._say, "There is no shell to suspend to.")
         else:
             with self.suspend():
+                # Textual's handler could run late, after this has resumed, and start a second reader of keys.
+                handler = signal.signal(signal.SIGCONT, signal.SIG_DFL)
                 os.killpg(0, signal.SIGSTOP)
+                signal.signal(signal.SIGCONT, handler)
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         """Textual paints the whole screen three times as it starts, which a slow link would feel."""
