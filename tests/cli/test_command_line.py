@@ -195,3 +195,8 @@ def test_a_rare_other_spelling_of_a_level_is_queried(slip):
     assert "line 2" in run("prestige ~ type", piped=data).stderr
     assert len(report("prestige ~ type", "--text", "type", piped=data)["coefficients"]) == 4
     assert report("prestige ~ income", piped=data)["n"] == 45
+
+
+def test_the_rows_report_says_on_standard_error_what_was_skipped():
+    result = run("--report", "rows", piped="Survey\n\nx,y\n1,2\n2,5\n4,6\n")
+    assert "line 1" in result.stderr and len(result.stdout.splitlines()) == 4

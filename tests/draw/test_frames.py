@@ -195,3 +195,15 @@ def test_figures_show_significant_digits(value, text):
 )
 def test_ticks_are_round(axis, low, high, labels):
     assert " ".join(label for _, label in ticks(axis, Span(low, high), 56, True)) == labels
+
+
+def test_a_line_hides_no_lone_point_and_no_point_of_a_qq_plot():
+    player = Player(from_sample("penguins"), (140, 42))
+    for keys, name, shown in (("", "data", lambda counts: counts == 1), ("3 tab", "qq", lambda counts: counts > 0)):
+        scene = scenes.focused_scene(player.press(keys).state)
+        cells = pane(player, name).chars[: scene.canvas.rows, scene.canvas.gutter :].ravel()
+        assert (cells[shown(scene.cloud.counts)] >> 8 != 0x28).all()
+
+
+def test_the_changes_replace_a_caption_whole():
+    assert re.fullmatch("╰─ row 1 excluded ─+ x → ─╯", Player().press("z x").lines[-2])

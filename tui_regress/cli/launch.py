@@ -17,7 +17,7 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.glyphs import in_ascii
 from tui_regress.base.look import Look, has_screen, terminal_look
 from tui_regress.base.progress import watched_by
-from tui_regress.base.text import listed
+from tui_regress.base.text import listed, printable
 from tui_regress.cli.start import Flags, first_state
 from tui_regress.model.state import State
 
@@ -66,6 +66,7 @@ def _fragile_columns(state: State, terms: tuple[str, ...]) -> list[int]:
 
 def _report(state: State, flags: Flags, look: Look, progress: bool) -> None:
     from tui_regress.exports import content
+    from tui_regress.model.notes import change_notes
     from tui_regress.model.sensitivity import sensitivity
     from tui_regress.report.summary import Summary
 
@@ -77,6 +78,10 @@ def _report(state: State, flags: Flags, look: Look, progress: bool) -> None:
         pieces = content(
             flags.report or "text", state, Summary(doc, fragile), look if coloured else look._replace(depth=0)
         )
+    if flags.report == "rows":  # CSV has no place for notes
+        for note in change_notes(doc, doc.model):
+            line = f"note: {printable(note)}"
+            print(in_ascii(line) if look.glyphs == "ascii" else line, file=sys.stderr)
     # A file gets names as they are, whatever the locale; only a terminal needs the stand-ins.
     _write(pieces, look if flags.ascii_only or os.isatty(1) or flags.report in (None, "text", "plot") else Look())
 

@@ -9,7 +9,7 @@ from tui_regress.base.arrays import Floats
 from tui_regress.base.glyphs import Glyphs
 from tui_regress.base.numbers import brief, figure
 from tui_regress.base.rect import Rect
-from tui_regress.base.text import aligned, counted, listed, pad, width
+from tui_regress.base.text import aligned, counted, pad, width
 from tui_regress.draw import ink, layers
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.pane import Pane
@@ -86,7 +86,7 @@ def _model(card: _Card, algebra: Algebra) -> None:
     is_line = len(names) == 2 and not first
     card.say("and least squares takes the β that makes S least" + (". β is (b, w):" if is_line else ":"))
     rows = [
-        (name, f"β = ({listed((brief(v) for v in beta), most=3)})", f"S = {figure(total)}")
+        (name, f"β = ({', '.join(map(brief, beta[:3]))}{', …' * (len(beta) > 3)})", f"S = {figure(total)}")
         for name, beta, total in (("yours", algebra.yours, algebra.your_squares), ("best", algebra.best, algebra.sse))
     ]
     for line, style in zip(aligned(rows, 2, (0, 1, 2)), (ink.YOURS, ink.BEST), strict=True):

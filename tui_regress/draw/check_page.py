@@ -52,7 +52,7 @@ def _guides(plot: Plot, model: Model, name: str) -> str:
         leverage = np.where((plot.xs > 0) & (plot.xs < 1), plot.xs, np.nan)
         heights = [np.sqrt(d * model.fit.rank * (1 - leverage) / leverage) for d in _COOK_CONTOURS]
         plot.curves([(leverage, sign * height) for height in heights for sign in (1, -1)], ink.YOURS, dashes=True)
-        return "╌╌ Cook's D 0.5, 1"
+        return "╌╌ Cook's D 0.5, 1" if (plot.frame.inks == ink.YOURS).any() else "Cook's D 0.5 is off the plot"
     column = added_column(model, int(name.split()[1]))
     if column is None:
         return ""
@@ -71,8 +71,12 @@ def paint_plot(pane: Pane) -> None:
         inside.centred(f"Nothing to plot: {reason}.")
         return
     plot = Plot(inside, scene.canvas)
-    with plot.among_points(scene, scene.cloud):
+    if pane.name == "qq":  # its points lie along its line, which would hide them all
         key = _guides(plot, model, pane.name)
+        plot.points(scene, scene.cloud)
+    else:
+        with plot.among_points(scene, scene.cloud):
+            key = _guides(plot, model, pane.name)
     plot.selection(scene, state, state.doc.table.label(state.view.selected) or str(state.view.selected + 1))
     taken = pane.frame.caption([(key, ink.YOURS)])
     pane.frame.caption([(f"{shorten(x_axis.name, pane.rect.width - taken - 9)} →", ink.QUIET)], right=True)

@@ -105,19 +105,17 @@ class Plot:
 
     @contextmanager
     def among_points(self, scene: Scene, cloud: Cloud | None, style: int = ink.POINT) -> Iterator[None]:
-        """What is drawn inside goes under the points, unless they are so many as to hide it; always under lone ones."""
+        """What is drawn inside goes over a crowd of points, which would hide it, but under few or lone ones."""
         crowded = scene.model.fit.n > _CROWD
         if cloud and crowded:
-            self._points(scene, cloud, style)
+            self.points(scene, cloud, style)
         yield
-        if cloud and not crowded:
-            self._points(scene, cloud, style)
-        elif cloud and is_dense(scene):
-            self.fill(np.flatnonzero(cloud.counts == 1), ord(SHADES[0]), style)
+        if cloud:
+            self.points(scene, cloud, style, lone_only=crowded)
 
-    def _points(self, scene: Scene, cloud: Cloud, style: int) -> None:
+    def points(self, scene: Scene, cloud: Cloud, style: int = ink.POINT, lone_only: bool = False) -> None:
         self.fill(np.flatnonzero(cloud.excluded >= 0), ord(EXCLUDED), ink.QUIET)
-        cells = np.flatnonzero(cloud.counts)
+        cells = np.flatnonzero(cloud.counts == 1 if lone_only else cloud.counts)
         levels = scene.points.level_at(cloud.rows[cells]) if scene.points.level_at and style == ink.POINT else None
         marks = ord(POINT) if levels is None else codes_of(GROUP_MARKS)[levels]
         styles = style if levels is None else np.array(ink.GROUPS)[levels]

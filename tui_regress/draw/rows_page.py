@@ -42,7 +42,7 @@ def _heading(state: State, key: str) -> str:
     labels = state.doc.table.labels
     name = labels.name if key == listing.LABEL and labels is not None else key.removeprefix(listing.DATA)
     arrows: dict[object, str] = {(key, True): "↓", (key, False): "↑"}
-    return shorten(name, 14) + arrows.get(state.view.sort, "")
+    return shorten(name, max(14, state.size[0] // 6)) + arrows.get(state.view.sort, "")
 
 
 def _fitting_columns(state: State, cursor: str, shown: tuple[int, ...], room: int) -> dict[str, list[str]]:

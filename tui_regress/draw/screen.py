@@ -1,5 +1,6 @@
 """The whole screen, from a state."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -85,6 +86,14 @@ def changes(state: State) -> str:
     return " · ".join(parts)
 
 
+def _state_changes(body: Frame, said: str) -> None:
+    """In the bottom border. A pane's own caption there gives way whole, leaving no stub."""
+    if end := body.caption([(said, ink.ACCENT)]):
+        rest = "".join(map(chr, body.chars[-1, end + 2 :].tolist()))
+        stub = re.split("───|─?╯|╰", rest)[0]
+        body.write(end + 2, body.height - 1, "─" * len(stub), int(body.inks[-1, 0]))
+
+
 def _bottom_line(screen: Frame, message: str, keys: list[tuple[str, str]], pinned: int) -> None:
     """The message, then as many hints as fit. The last `pinned` hints are the last to go."""
     row, column = screen.height - 1, 1
@@ -115,7 +124,7 @@ def compose(
             _paint_pane(Pane(state, name, rect, screen.part(rect), name == focus, memory, glyphs))
     _tabs(screen, state)
     if area.height > 2:
-        screen.part(area).caption([(changes(state), ink.ACCENT)])
+        _state_changes(screen.part(area), changes(state))
     keys, pinned = hints(active_scopes(state)), 2
     if state.lesson or state.dialog:
         from tui_regress.draw import dialogs

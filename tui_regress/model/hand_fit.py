@@ -26,7 +26,7 @@ _MAP_POINTS = 320
 _MAP_REACH = 1.15  # in the data's own spreads, on each side of the best line
 
 
-class _Cloud(NamedTuple):
+class _AllPoints(NamedTuple):
     """A slice as the first argument of work on all its points."""
 
     view: Slice
@@ -37,16 +37,16 @@ class _Cloud(NamedTuple):
 
 
 @derived(keep=1, heavy=True)
-def _coordinates(cloud: _Cloud) -> tuple[Floats, Floats]:
-    model = cloud.view.model
-    parts = [cloud.view.points.at(span) for span in spans(model.count)]
+def _coordinates(points: _AllPoints) -> tuple[Floats, Floats]:
+    model = points.view.model
+    parts = [points.view.points.at(span) for span in spans(model.count)]
     x, y = (np.concatenate(axis) for axis in zip(*parts, strict=True))
     return (x, y) if model.used is None else (x[model.used], y[model.used])
 
 
 @derived(keep=4, heavy=True)
-def _robust_line(cloud: _Cloud, loss: Loss, start: Line) -> tuple[Line, float]:
-    x, y = _coordinates(cloud)
+def _robust_line(points: _AllPoints, loss: Loss, start: Line) -> tuple[Line, float]:
+    x, y = _coordinates(points)
     if loss == "Huber":
         line, corner = losses.huber(x, y, start)
         if corner:
@@ -55,9 +55,9 @@ def _robust_line(cloud: _Cloud, loss: Loss, start: Line) -> tuple[Line, float]:
 
 
 @derived(keep=4, heavy=True)
-def _robust_sums(cloud: _Cloud, line: Line, corner: float) -> tuple[float, float, float]:
+def _robust_sums(points: _AllPoints, line: Line, corner: float) -> tuple[float, float, float]:
     """The mean loss, and the means of the residuals' pull and of that pull times the distance from the line's x."""
-    (x, y), sums = _coordinates(cloud), np.zeros(3)
+    (x, y), sums = _coordinates(points), np.zeros(3)
     for span in spans(len(x)):
         residuals = y[span] - line.at(x[span])
         pull = np.clip(residuals, -corner, corner) if corner else np.sign(residuals)
@@ -67,8 +67,8 @@ def _robust_sums(cloud: _Cloud, line: Line, corner: float) -> tuple[float, float
 
 
 @derived(keep=2, heavy=True)
-def _summarised(cloud: _Cloud, line: Line) -> tuple[Floats, Floats, Floats]:
-    return losses.summarised(*_coordinates(cloud), line, _MAP_POINTS)
+def _summarised(points: _AllPoints, line: Line) -> tuple[Floats, Floats, Floats]:
+    return losses.summarised(*_coordinates(points), line, _MAP_POINTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class Surface:
         if not self.bowl.x_size:
             return None, 0.0
         if self.is_robust:
-            return _robust_line(_Cloud(self.view), self.loss, self.bowl.best)
+            return _robust_line(_AllPoints(self.view), self.loss, self.bowl.best)
         return self.bowl.best if self.loss == "squared" else losses.perpendicular(self.bowl), 0.0
 
     @property
@@ -114,7 +114,7 @@ class Surface:
 
     def mean_loss(self, line: Line) -> float:
         if self.is_robust:
-            return _robust_sums(_Cloud(self.view), line, self.corner)[0]
+            return _robust_sums(_AllPoints(self.view), line, self.corner)[0]
         rms = self.bowl.rms_of(line) / (math.hypot(1, line.slope) if self.loss == "perpendicular" else 1)
         return rms * rms
 
@@ -123,7 +123,7 @@ class Surface:
         if not self.is_robust:
             rms = self.bowl.rms(slopes, heights, pivot)
             return (rms / np.hypot(1, slopes) if self.loss == "perpendicular" else rms) ** 2
-        x, y, weight = _summarised(_Cloud(self.view), self.bowl.best)
+        x, y, weight = _summarised(_AllPoints(self.view), self.bowl.best)
         rows = zip(*np.broadcast_arrays(slopes, heights), strict=True)
         residuals = (y - w[:, None] * (x - pivot) - b[:, None] for w, b in rows)
         return np.array([losses.robust_losses(row, self.corner) @ weight / self.bowl.n for row in residuals])
@@ -132,7 +132,7 @@ class Surface:
         """Minus half the gradient of the mean loss, by slope and by height at `pivot`, in the units of y."""
         bowl, best = self.bowl, self.bowl.best
         if self.is_robust:
-            _, pull, moment = _robust_sums(_Cloud(self.view), line, self.corner)
+            _, pull, moment = _robust_sums(_AllPoints(self.view), line, self.corner)
             size = 1.0 if self.corner else bowl.residual_size / 2  # a sign has no units of its own
             return size * (moment + pull * (line.x - pivot)), size * pull
         lift = best.y - line.at(best.x)

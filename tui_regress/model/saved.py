@@ -24,7 +24,6 @@ from tui_regress.stats.losses import Loss
 FORMAT, VERSION = "tui-regress exploration", 1
 _MOST_ROW_PRINTS = 2000
 _MOST_PRINTED = 30  # columns
-_MOST_EDITS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -138,7 +137,7 @@ def _finite(text: str) -> float:
 
 def _check(saved: Saved) -> None:
     view, rows = saved.view, [*saved.excluded, *(row for row, _, _ in saved.cells)]
-    if not 0 <= saved.added <= min(len(saved.cells), _MOST_EDITS) or len(saved.noise) > 10_000:
+    if not 0 <= saved.added <= len(saved.cells) or len(saved.noise) > 10_000:
         raise ValueError("the edits do not add up")
     if not all(1 <= row <= saved.row_count + saved.added for row in rows):
         raise ValueError("an edit is for a row that the data did not have")
