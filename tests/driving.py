@@ -1,23 +1,20 @@
 """Drives the explorer with no terminal: keys in, state and screen out."""
 
-import threading
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from tui_regress.base.look import Look
+from tui_regress.base.rect import Size
+from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.commands.dialog_keys import PASTE
 from tui_regress.commands.dispatch import action_for, apply
-from tui_regress.data.table import NumberColumn, Table
 from tui_regress.draw.encode import plain_lines
 from tui_regress.draw.screen import compose
 from tui_regress.exports import perform
-from tui_regress.model.effects import Export, Task
-from tui_regress.model.hand_fit import hand_fit
-from tui_regress.model.opening import begin
-from tui_regress.model.source import Dataset, Source, load, sample_source
-from tui_regress.ui.session import Session
+from tui_regress.state.effects import Export, Task
+from tui_regress.views.hand_fit import hand_fit
+from tests.states import from_sample
 
 
 def expanded(keys):
@@ -27,29 +24,15 @@ def expanded(keys):
         yield from [name] * int(count) if name and count.isdigit() else [key]
 
 
-def from_sample(name="classroom", formula=None):
-    return begin(load(sample_source(name)), formula)
-
-
-def from_columns(formula=None, **columns):
-    if any(len(values) and isinstance(values[0], str) for values in columns.values()):
-        from tui_regress.files.memory import table_from
-
-        table = table_from(columns)
-    else:
-        table = Table(tuple(NumberColumn(name, np.asarray(values, float)) for name, values in columns.items()))
-    return begin(Dataset(Source("memory"), table), formula)
-
-
 def _outcome(effect, state):
-    return (effect.work() if isinstance(effect, Task) else perform(effect, state, Look()))(state)
+    return (effect.work() if isinstance(effect, Task) else perform(effect, state, TerminalStyle()))(state)
 
 
 class Player:
     """Presses keys a second apart, unless told otherwise, and does all work at once."""
 
     def __init__(self, state=None, size=(80, 24)):
-        self.state = replace(state or from_sample(), size=size)
+        self.state = replace(state or from_sample(), size=Size(*size))
         self.now = 0.0
 
     def key(self, key, gap=1.0):
@@ -74,6 +57,10 @@ class Player:
         return self.state.doc
 
     @property
+    def request(self):
+        return self.state.request
+
+    @property
     def hand(self):
         return hand_fit(self.state)
 
@@ -94,37 +81,3 @@ class Player:
     def words(self):
         """The screen with its line breaks and borders taken out, to look for a sentence in."""
         return " ".join(self.screen.replace("│", " ").split())
-
-
-class Live:
-    """As the app does it, with large work in the background."""
-
-    def __init__(self, state):
-        self._woken = threading.Event()
-        self.session, self.state, self.effects = Session(Look(), self._woken.set), state, []
-
-    def turn(self, *keys):
-        for key in keys:
-            self.session.press(key)
-        self.state, frame, effects = self.session.advance(self.state)
-        self.effects += effects
-        self.frame = frame or self.frame
-        return self
-
-    def wait(self):
-        """Until there is something new to show. False if nothing is under way."""
-        if not (self.session.is_busy or self._woken.is_set()):
-            return False
-        self._woken.wait(0.1)
-        self._woken.clear()
-        return True
-
-    def settle(self):
-        self.turn()
-        while self.wait():
-            self.turn()
-        return self
-
-    @property
-    def screen(self):
-        return "\n".join(plain_lines(self.frame))

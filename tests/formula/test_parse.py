@@ -66,7 +66,7 @@ def test_a_variable_evaluates_and_writes_itself_with_rs_precedence(table):
 
 def test_poly_gives_its_argument_and_options(table):
     variable = parse("y ~ poly(log(a), 3, raw = TRUE)", table).terms[0].variables[0]
-    assert (variable.function, variable.degree, variable.raw) == ("poly", 3, True)
+    assert (variable.is_curve, variable.degree, variable.raw) == (True, 3, True)
     assert variable.code(str.upper, "python") == "np.log(A)"
 
 

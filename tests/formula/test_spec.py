@@ -7,12 +7,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from tui_regress.data.table import NumberColumn
 from tui_regress.formula.columns import rows_of, values_of
 from tui_regress.formula.parse import parse
-from tui_regress.formula.spec import learn
+from tui_regress.formula.spec import learn_spec
 
 
 def design(text, table, included=None):
-    spec = learn(parse(text, table), table, None if included is None else np.array(included, dtype=bool))
-    return spec, spec.matrix(values_of(table, spec.formula.columns))
+    spec = learn_spec(parse(text, table), table, None if included is None else np.array(included, dtype=bool))
+    values = values_of(table, spec.formula.columns)
+    return spec, np.column_stack([spec.design(values), spec.response(values)])
 
 
 def row(**cells):
@@ -54,7 +55,7 @@ def test_the_matrix_is_rs_with_the_response_last(table):
     spec, matrix = design("y ~ a:g + g*h", table)
     assert spec.term_of == (-1, 0, 0, 1, 2, 2, 2, 3, 3)
     assert spec.level_names == {"g": ("u", "v", "w"), "h": ("p", "q")}
-    assert matrix.flags.f_contiguous and spec.usable is None
+    assert spec.design(values_of(table, "agh")).flags.f_contiguous and spec.usable is None
     assert matrix.tolist() == [
         [1, 0, 0, 0, 1, 0, 0, 0, 0, 2],
         [1, 1, 0, 0, 0, 2, 0, 0, 0, 4],
@@ -70,8 +71,8 @@ def test_poly_is_rs_whatever_the_origin_and_unit(table, table_of, origin, unit):
     spec, matrix = design("y ~ poly(a, 3) - 1", table_of(y=range(6), a=origin + unit * table.column("a").values))
     assert_allclose(matrix[0, :3], [-0.4516223023309454, 0.442497678868710, -0.4222003309207498], rtol=1e-13)
     assert_allclose(matrix[:, :3].T @ matrix[:, :3], np.eye(3), atol=1e-14)
-    predicted = spec.matrix(row(a=origin + unit * 20))
-    assert_allclose(predicted, [[1.01937605383271, 1.94382908931612, 4.95240988170038, np.nan]], rtol=1e-13)
+    predicted = spec.design(row(a=origin + unit * 20))
+    assert_allclose(predicted, [[1.01937605383271, 1.94382908931612, 4.95240988170038]], rtol=1e-13)
 
 
 def test_a_power_outside_i_gets_a_note(table):
@@ -137,9 +138,9 @@ def test_too_little_data_gives_finite_columns_and_a_note(table, right, included,
 @pytest.mark.parametrize(("right", "rows"), [("factor(a)", 300), ("factor(a):factor(b)", 60)])
 def test_a_factor_that_edits_gave_too_many_levels_is_left_out(table, table_of, right, rows):
     noisy = table_of(y=range(rows), a=range(rows), b=range(rows))
-    spec = learn(parse(f"y ~ {right}", table), noisy, None)
+    spec = learn_spec(parse(f"y ~ {right}", table), noisy, None)
     assert spec.notes == ("factor(a) now has too many levels, so it is left out of the fit",)
-    assert not spec.matrix(values_of(noisy, "yab"))[:, 1:-1].any()
+    assert not spec.design(values_of(noisy, "ab"))[:, 1:].any()
 
 
 @pytest.mark.parametrize(
@@ -160,3 +161,9 @@ def test_whether_a_spec_survives_an_edit(table, right, removed, added, survives)
     spec, _ = design(f"y ~ {right}", table)
     taken = rows_of(values_of(table, spec.formula.columns), np.isin(np.arange(6), removed))
     assert spec.survives(taken, added) is survives
+
+
+def test_names_that_would_clash_are_distinct(table_of):
+    spec, _ = design("y ~ site + siteB", table_of(y=[1, 2, 4], site="ABA", siteB=[3, 1, 2]))
+    assert spec.names == ("(Intercept)", "site[B]", "siteB")
+    assert spec.plain_columns == {2: "siteB"}

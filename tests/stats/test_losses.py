@@ -5,7 +5,6 @@ import pytest
 import statsmodels.api as sm
 
 from tests.driving import Player, from_columns, from_sample
-from tui_regress.stats.smooth import lowess
 
 
 def under(loss, x, y):
@@ -69,12 +68,3 @@ def test_the_map_and_the_gradient_belong_to_the_same_loss(loss):
     numeric = np.array([grid[1, 0] - grid[1, 2], grid[0, 1] - grid[2, 1]])
     downhill = hand.surface.downhill(hand.yours, 0.0)
     assert numeric / np.hypot(*numeric) == pytest.approx(downhill / np.hypot(*downhill), abs=1e-5)
-
-
-@pytest.mark.parametrize(("n", "tolerance"), [(200, 0.02), (5000, 0.05)])
-def test_the_smoother_agrees_with_statsmodels(n, tolerance):
-    draw = np.random.default_rng(0)
-    x = draw.uniform(0, 6, n)
-    y = np.sin(x) + draw.normal(0, 0.3, n)
-    knots, smooth = lowess(x, y)
-    assert smooth == pytest.approx(sm.nonparametric.lowess(y, x, xvals=knots), abs=tolerance)

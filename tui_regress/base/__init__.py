@@ -1,1 +1,1 @@
-"""What every layer needs: errors, progress, safe text and number formats."""
+"""What every layer needs: errors, progress, the cache, background jobs, safe text and number formats."""

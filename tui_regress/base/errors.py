@@ -15,6 +15,9 @@ class Remedy:
 class InputError(ValueError):
     """A file, formula or value that cannot be used. The message is one line and names the cause."""
 
-    def __init__(self, message: str, remedies: Iterable[Remedy] = ()) -> None:
+    def __init__(
+        self, message: str, remedies: Iterable[Remedy] = (), excerpt: tuple[tuple[int, str], ...] = ()
+    ) -> None:
         super().__init__(message)
         self.remedies = tuple(remedies)
+        self.excerpt = excerpt

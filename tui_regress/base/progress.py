@@ -1,10 +1,12 @@
-"""How long work reports its progress, and learns that it is not wanted any more."""
+"""How long work reports its progress, and learns that it has been cancelled."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 Watcher = Callable[[float], None]
+
+_ROWS_PER_SPAN = 65_536  # few enough to stay in the processor's cache
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
@@ -15,7 +17,8 @@ class Cancelled(BaseException):
 
 def tick(fraction: float) -> None:
     """Call between pieces of long work, with the share that is done."""
-    if watcher := _watcher.get():
+    watcher = _watcher.get()
+    if watcher:
         watcher(fraction)
 
 
@@ -28,8 +31,8 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def spans(count: int, size: int = 1 << 16) -> Iterator[slice]:
-    """Walk `count` rows in pieces that fit the processor's cache, ticking on the way."""
+def spans(count: int, size: int = _ROWS_PER_SPAN) -> Iterator[slice]:
+    """Walks `count` rows in runs of `size`, and ticks before each."""
     for start in range(0, count, size):
         tick(start / count)
         yield slice(start, min(start + size, count))

@@ -1,1 +1,1 @@
-"""Tables of data, the shipped samples and simulation."""
+"""Tables of data, edits to them, the shipped samples and simulation."""

@@ -1,115 +1,115 @@
-"""Changes laid over a table, which itself is never copied or written."""
+"""What the user has done to the rows of a table. The table itself is never copied or written."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import tick
-from tui_regress.data.table import Column, NumberColumn, Table, TextColumn
+from tui_regress.data.row_set import NO_ROWS, RowSet, RowValues
+from tui_regress.data.table import NumberColumn, Table
 
-if TYPE_CHECKING:
-    import polars as pl
+_NO_VALUES = RowValues()
 
 
 @dataclass(frozen=True)
 class Noise:
+    """One dose of normal noise for a column."""
+
     column: str
     size: float  # the standard deviation
     relative: bool  # multiplies in place of adding, so that positive values keep their logarithms
 
     def added_to(self, values: Floats, normals: Floats) -> Floats:
-        return values * np.exp(self.size * normals) if self.relative else values + self.size * normals
+        if self.relative:
+            return values * np.exp(self.size * normals)
+        return values + self.size * normals
 
 
 @dataclass(frozen=True)
 class Edits:
-    excluded: frozenset[int] = frozenset()
-    cells: frozenset[tuple[int, str, float]] = frozenset()  # (row, column, value), for moved and added rows
+    """A category's value is the number of its level. Added rows follow the table's own."""
+
+    excluded: RowSet = NO_ROWS
+    changed: RowSet = NO_ROWS  # moved and added rows: those that have a value in `cells`
+    cells: tuple[tuple[str, RowValues], ...] = ()  # the new values, by column, in order of name
     added: int = 0
     noise: tuple[Noise, ...] = ()
 
-    @cached_property
-    def changed(self) -> frozenset[int]:
-        return frozenset(row for row, _, _ in self.cells)
-
-    @cached_property
-    def by_column(self) -> dict[str, dict[int, float]]:
-        columns: dict[str, dict[int, float]] = {}
-        for row, column, value in self.cells:
-            columns.setdefault(column, {})[row] = value
-        return columns
-
-    def with_cells(self, row: int, values: Mapping[str, float]) -> "Edits":
-        others = (cell for cell in self.cells if cell[0] != row or cell[1] not in values)
-        return replace(self, cells=frozenset([*others, *((row, name, float(v)) for name, v in values.items())]))
-
-
-def with_noise(table: Table, noise: Iterable[Noise], seed: int = 1) -> Table:
-    # numpy has frozen this generator, so saved work gets the same noise in every release.
-    random, columns = np.random.RandomState(seed), {column.name: column for column in table.columns}
-    for layer in noise:
-        tick(0.5)
-        column = table.column(layer.column) if layer.column not in columns else columns[layer.column]
-        if isinstance(column, NumberColumn):
-            columns[column.name] = replace(column, values=layer.added_to(column.values, random.randn(len(table))))
-    return replace(table, columns=tuple(columns.values()))
-
-
-@dataclass(frozen=True)
-class Edited:
-    """A table, with its noise already in it, seen through the moves and additions of `edits`."""
-
-    table: Table
-    edits: Edits
+    @staticmethod
+    def of_cells(cells: Iterable[tuple[int, str, float]]) -> "Edits":
+        """From (row, column, value), many at once."""
+        by_column: dict[str, dict[int, float]] = {}
+        for row, column, value in cells:
+            by_column.setdefault(column, {})[row] = value
+        columns = tuple(
+            (column, RowValues.of(np.fromiter(values, np.intp), np.fromiter(values.values(), np.float64)))
+            for column, values in sorted(by_column.items())
+        )
+        changed = RowSet.of(row for values in by_column.values() for row in values)
+        return Edits(changed=changed, cells=columns)
 
     @property
-    def count(self) -> int:
-        return len(self.table) + self.edits.added
+    def moved_count(self) -> int:
+        return len(self.changed) - self.added
 
-    def values(self, names: Iterable[str], rows: slice | Ints) -> dict[str, Floats]:
-        return {name: self.column(name, rows) for name in names}
+    @property
+    def changed_columns(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.cells)
 
-    def cell(self, name: str, row: int) -> float:
-        return float(self.column(name, slice(row, row + 1))[0])
+    def cells_in(self, column: str) -> RowValues:
+        for name, values in self.cells:
+            if name == column:
+                return values
+        return _NO_VALUES
 
-    def column(self, name: str, rows: slice | Ints) -> Floats:
-        stored, changes = self.table.column(name).values, self.edits.by_column.get(name, {})
-        if isinstance(rows, slice):
-            start, stop, _ = rows.indices(self.count)
-            here = {row - start: value for row, value in changes.items() if start <= row < stop}
-            if not here and stop <= len(stored):
-                return stored[rows]
-            values = np.concatenate([stored[rows], np.full(stop - start - len(stored[rows]), np.nan)])
-            values[list(here)] = list(here.values())
-            return values
-        values, within = np.full(len(rows), np.nan), rows < len(stored)
-        values[within] = stored[rows[within]]
-        for row, value in changes.items():
-            values[rows == row] = value
-        return values
+    def with_cells(self, row: int, values: Mapping[str, float]) -> "Edits":
+        columns = dict(self.cells)
+        for name, value in values.items():
+            columns[name] = self.cells_in(name).with_value(row, value)
+        return self._with_columns(row, columns)
 
-    def materialised(self, names: Iterable[str]) -> Table:
-        """These columns as a table of their own, with the edits written in."""
-        return Table(tuple(self._written(self.table.column(name)) for name in names))
+    def without_cells(self, row: int, names: Iterable[str]) -> "Edits":
+        """These cells have the table's own values again."""
+        columns = dict(self.cells)
+        for name in names:
+            columns[name] = self.cells_in(name).without_row(row)
+        return self._with_columns(row, columns)
 
-    def text_cells(self, column: TextColumn, span: slice) -> "pl.Series":
-        start, stop, _ = span.indices(self.count)
-        cells = column.cells[start:stop]
-        cells = cells.extend_constant(None, stop - start - len(cells))
-        changes = self.edits.by_column.get(column.name, {})
-        rows = sorted(row for row in changes if start <= row < stop)
-        if not rows:
-            return cells
-        return cells.scatter([row - start for row in rows], [column.levels[int(changes[row])] for row in rows])
+    def with_added_row(self, row: int, values: Mapping[str, float]) -> "Edits":
+        return replace(self.with_cells(row, values), added=self.added + 1)
 
-    def _written(self, column: Column) -> Column:
-        if column.name not in self.edits.by_column and not self.edits.added:
-            return column
+    def with_exclusion_toggled(self, row: int) -> "Edits":
+        if row in self.excluded:
+            return replace(self, excluded=self.excluded.without_row(row))
+        return replace(self, excluded=self.excluded.with_row(row))
+
+    def with_noise(self, noise: Noise) -> "Edits":
+        """Moved and added points get the noise too. Their values are edits, so it is added to them here."""
+        moved = self.cells_in(noise.column)
+        columns = dict(self.cells)
+        if moved.rows:
+            normals = np.random.default_rng(len(self.noise)).normal(size=len(moved.rows))
+            columns[noise.column] = RowValues.of(moved.rows.to_array(), noise.added_to(moved.values(), normals))
+        return replace(self, cells=tuple(columns.items()), noise=(*self.noise, noise))
+
+    def _with_columns(self, row: int, columns: dict[str, RowValues]) -> "Edits":
+        """`columns` differ from the present ones in this row alone."""
+        cells = tuple((name, columns[name]) for name in sorted(columns) if columns[name].rows)
+        is_changed = any(row in values.rows for _, values in cells)
+        changed = self.changed.with_row(row) if is_changed else self.changed.without_row(row)
+        return replace(self, cells=cells, changed=changed)
+
+
+def noisy_table(table: Table, noise: Iterable[Noise], seed: int = 1) -> Table:
+    # numpy has frozen this generator, so saved work gets the same noise in every release.
+    random = np.random.RandomState(seed)
+    columns = {column.name: column for column in table.columns}
+    for dose in noise:
+        tick(0.5)
+        column = columns[dose.column] if dose.column in columns else table.column(dose.column)
         if isinstance(column, NumberColumn):
-            return replace(column, values=self.column(column.name, slice(None)))
-        # The same codes as before, even for a level that has lost its last row.
-        return replace(column, cells=self.text_cells(column, slice(None)), order=column.levels)
+            values = dose.added_to(column.values, random.randn(len(table)))
+            columns[column.name] = replace(column, values=values)
+    return replace(table, columns=tuple(columns.values()))

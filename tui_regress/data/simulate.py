@@ -1,38 +1,22 @@
 """Data from a known model, drawn from R's random stream: a seed gives the same numbers as `set.seed`."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.errors import InputError
-from tui_regress.base.progress import spans
+from tui_regress.data.r_random import RStream
 from tui_regress.data.table import NumberColumn, Table
-from tui_regress.stats.distributions import normal_quantiles
 
 MOST_CELLS = 200_000_000
 MOST_PREDICTORS = 1000
 
-
-class RStream:
-    def __init__(self, seed: int) -> None:
-        words = []
-        for _ in range(51 + 624):
-            seed = (69069 * seed + 1) % 2**32
-            words.append(seed)
-        self._twister = np.random.MT19937(0)
-        self._twister.state = {"bit_generator": "MT19937", "state": {"key": np.array(words[51:], "u4"), "pos": 624}}
-
-    def runif(self, count: int) -> Floats:
-        return np.maximum(self._twister.random_raw(count), 0.5) / 2.0**32  # never exactly 0
-
-    def rnorm(self, count: int) -> Floats:
-        normals = np.empty(count)
-        for span in spans(count):
-            coarse, fine = self.runif(2 * len(normals[span])).reshape(-1, 2).T
-            normals[span] = normal_quantiles((np.floor(2.0**27 * coarse) + fine) / 2.0**27)
-        return normals
+_LARGEST_SETTING = 1e100
+_JITTER = 1.2  # of evenly spaced predictors, which lie 2/n apart, in units of 1/n
+_DEFAULT_SETTINGS = {"n": "100", "beta": "0,1", "mean": "0", "sd": "1", "sigma": "1", "seed": "1", "x": "normal"}
 
 
 @dataclass(frozen=True)
@@ -55,67 +39,111 @@ class Simulation:
             raise InputError(f"mean and sd need one value, or one for each of the {count} slopes")
         if not 1 <= self.n <= MOST_CELLS // (count + 1):
             raise InputError(f"n must be from 1 to {MOST_CELLS // (count + 1):,}")
-        if not all(abs(v) < 1e100 for v in (*self.coefficients, *self.means, *self.spreads, self.sigma)):
+        settings = (*self.coefficients, *self.means, *self.spreads, self.sigma)
+        if not all(abs(value) < _LARGEST_SETTING for value in settings):
             raise InputError("the values of a simulation must be numbers smaller than 1e100")
         if min(self.sigma, *self.spreads) < 0:
             raise InputError("sd and sigma cannot be negative")
 
     @property
     def predictors(self) -> tuple[str, ...]:
-        return ("x",) if len(self.means) == 1 else tuple(f"x{j + 1}" for j in range(len(self.means)))
+        if len(self.means) == 1:
+            return ("x",)
+        return tuple(f"x{number}" for number in range(1, len(self.means) + 1))
 
     @property
-    def truth(self) -> dict[str, float]:
+    def true_coefficients(self) -> dict[str, float]:
         return dict(zip(("(Intercept)", *self.predictors), self.coefficients, strict=True))
 
     @property
     def text(self) -> str:
         """What `parse_simulation` reads."""
-        lists = {"beta": self.coefficients, "mean": self.means, "sd": self.spreads, "sigma": (self.sigma,)}
-        parts = [f"{name}={','.join(repr(float(v)).removesuffix('.0') for v in vs)}" for name, vs in lists.items()]
-        return " ".join([f"n={self.n}", *parts, f"seed={self.seed}", *["x=even"] * self.even])
+        parts = [
+            f"n={self.n}",
+            f"beta={_numbers_text(self.coefficients)}",
+            f"mean={_numbers_text(self.means)}",
+            f"sd={_numbers_text(self.spreads)}",
+            f"sigma={_numbers_text([self.sigma])}",
+            f"seed={self.seed}",
+        ]
+        if self.even:
+            parts.append("x=even")
+        return " ".join(parts)
 
     def draw(self) -> Table:
-        stream, columns = RStream(self.seed), []
-        y = np.full(self.n, float(self.coefficients[0]))
-        for name, slope, mean, spread in zip(
-            self.predictors, self.coefficients[1:], self.means, self.spreads, strict=True
-        ):
-            unit = self._evenly(stream) if self.even else stream.rnorm(self.n)
-            columns.append(NumberColumn(name, mean + spread * unit))
-            y += slope * columns[-1].values
-        return Table((*columns, NumberColumn("y", y + self.sigma * stream.rnorm(self.n))))
+        stream = RStream(self.seed)
+        intercept, *slopes = self.coefficients
+        columns = []
+        y = np.full(self.n, float(intercept))
+        for name, slope, mean, spread in zip(self.predictors, slopes, self.means, self.spreads, strict=True):
+            standard = self._evenly_spaced(stream) if self.even else stream.rnorm(self.n)
+            x = mean + spread * standard
+            columns.append(NumberColumn(name, x))
+            y += slope * x
+        y += self.sigma * stream.rnorm(self.n)
+        return Table((*columns, NumberColumn("y", y)))
 
-    def _evenly(self, stream: RStream) -> Floats:
-        return np.clip(np.linspace(-1, 1, self.n) + (stream.runif(self.n) - 0.5) * 1.2 / self.n, -1, 1)
+    def _evenly_spaced(self, stream: RStream) -> Floats:
+        jitter = (stream.runif(self.n) - 0.5) * _JITTER / self.n
+        return np.clip(np.linspace(-1, 1, self.n) + jitter, -1, 1)
 
 
-CLASSROOM = Simulation(20, (1.0, 0.8), (5.0,), (4.5,), 1.5, 36, even=True)
-PLANE = Simulation(100, (3.0, 1.5, -2.0), (10.0, 5.0), (2.0, 1.0), 2.0, 123)
+CLASSROOM = Simulation(n=20, coefficients=(1.0, 0.8), means=(5.0,), spreads=(4.5,), sigma=1.5, seed=36, even=True)
+PLANE = Simulation(n=100, coefficients=(3.0, 1.5, -2.0), means=(10.0, 5.0), spreads=(2.0, 1.0), sigma=2.0, seed=123)
 
 
 def parse_simulation(text: str) -> Simulation:
     """Reads settings such as `n=100 beta=3,1.5,-2 mean=10,5 sd=2,1 sigma=2 seed=123`. Each has a default."""
-    settings = {"n": "100", "beta": "0,1", "mean": "0", "sd": "1", "sigma": "1", "seed": "1", "x": "normal"}
-    for part in " ".join(text.split()).replace(", ", ",").replace(" =", "=").replace("= ", "=").split():
+    settings = _read_settings(text)
+    coefficients = _numbers(settings, "beta")
+    slope_count = len(coefficients) - 1
+    return Simulation(
+        coefficients=coefficients,
+        means=_one_for_each(_numbers(settings, "mean"), slope_count),
+        spreads=_one_for_each(_numbers(settings, "sd"), slope_count),
+        n=_whole_number(settings, "n"),
+        seed=_whole_number(settings, "seed"),
+        sigma=_number(settings, "sigma"),
+        even=settings["x"] == "even",
+    )
+
+
+def _read_settings(text: str) -> dict[str, str]:
+    settings = dict(_DEFAULT_SETTINGS)
+    single_spaced = " ".join(text.split())
+    for part in single_spaced.replace(", ", ",").replace(" =", "=").replace("= ", "=").split():
         name, _, value = part.partition("=")
         if name not in settings or (name == "x" and value not in ("normal", "even")):
             raise InputError(f"{part!r} is not a setting; give n=, beta=, mean=, sd=, sigma=, seed= or x=even")
         settings[name] = value
+    return settings
 
-    def numbers(name: str) -> tuple[float, ...]:
-        try:
-            return tuple(map(float, settings[name].split(",")))
-        except ValueError:
-            raise InputError(f"{name}={settings[name]} is not a number, or numbers with commas between") from None
 
-    def single(name: str, whole: bool = False) -> float:
-        value, *more = numbers(name)
-        if more or not math.isfinite(value) or (whole and not value.is_integer()):
-            raise InputError(f"{name} must be one {'whole ' * whole}number")
-        return value
+def _numbers_text(values: Iterable[float]) -> str:
+    return ",".join(repr(float(value)).removesuffix(".0") for value in values)
 
-    beta = numbers("beta")
-    means, spreads = (v * (len(beta) - 1) if len(v) == 1 else v for v in (numbers("mean"), numbers("sd")))
-    n, seed = int(single("n", whole=True)), int(single("seed", whole=True))
-    return Simulation(n, beta, means, spreads, single("sigma"), seed, settings["x"] == "even")
+
+def _numbers(settings: dict[str, str], name: str) -> tuple[float, ...]:
+    try:
+        return tuple(float(part) for part in settings[name].split(","))
+    except ValueError:
+        raise InputError(f"{name}={settings[name]} is not a number, or numbers with commas between") from None
+
+
+def _number(settings: dict[str, str], name: str) -> float:
+    values = _numbers(settings, name)
+    if len(values) > 1 or not math.isfinite(values[0]):
+        raise InputError(f"{name} must be one number")
+    return values[0]
+
+
+def _whole_number(settings: dict[str, str], name: str) -> int:
+    values = _numbers(settings, name)
+    if len(values) > 1 or not values[0].is_integer():
+        raise InputError(f"{name} must be one whole number")
+    return int(values[0])
+
+
+def _one_for_each(values: tuple[float, ...], count: int) -> tuple[float, ...]:
+    """A single value stands for all."""
+    return values * count if len(values) == 1 else values

@@ -27,6 +27,7 @@ class NumberColumn:
     values: Floats
     kind: Literal["number", "date"] = "number"
     fault: InputError | None = None  # raised only if a model uses the column
+    relative_precision: float = 0.0  # the rounding of the type that the values were stored in, if narrower than a float
 
     def __len__(self) -> int:
         return len(self.values)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tui_regress.base.errors import InputError
 from tui_regress.data.table import ROW_NUMBER, Column, Table
 from tui_regress.formula.columns import candidates
-from tui_regress.formula.expression import FUNCTIONS
+from tui_regress.formula.functions.table import FUNCTIONS
 from tui_regress.formula.limits import MAX_LEVELS
 from tui_regress.formula.parse import FormulaError, parse
 from tui_regress.formula.scope import shown

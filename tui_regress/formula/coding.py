@@ -32,6 +32,7 @@ class Indicators(Coding):
         self._levels = np.array(levels)[:, np.newaxis]
         self._first = 0 if full or len(levels) == 1 else 1
         self.suffixes = names[self._first :]
+        self.coded_levels = levels[self._first :]
 
     def expand(self, x: Floats) -> Floats:
         matches = self._levels == x
@@ -76,6 +77,10 @@ class Orthogonal(Powers):
                 break
             self._steps.append((shift, norm))
             previous, current = current, following / norm
+
+    @property
+    def recurrence(self) -> tuple[float, float, float, list[tuple[float, float]]]:
+        return float(self._centre), float(self._radius), self._constant, self._steps
 
     @property
     def supported_degree(self) -> int:

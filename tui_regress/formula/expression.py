@@ -6,15 +6,13 @@ from typing import Literal
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.formula.functions.table import FUNCTIONS
 from tui_regress.formula.spelling import quoted
 from tui_regress.formula.syntax import Node
 
 Values = Mapping[str, Floats]
 Language = Literal["r", "python"]
 
-NUMERIC_FUNCTIONS = ("I", "log", "log2", "log10", "exp", "sqrt", "abs")  # but for I, numpy has the same names
-FACTOR_FUNCTIONS = ("factor", "as.factor")
-FUNCTIONS = (*NUMERIC_FUNCTIONS, *FACTOR_FUNCTIONS, "poly")
 ARITHMETIC: dict[str, np.ufunc] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 
 
@@ -28,8 +26,8 @@ def compute(node: Node, values: Values) -> Floats | float:
     if node.kind == "chain":
         for operator, operand in node.steps():
             result = ARITHMETIC[operator](result, compute(operand, values))
-    elif node.kind == "call" and node.text != "I":
-        result = getattr(np, node.text)(result)
+    elif node.kind == "call" and (ufunc := FUNCTIONS[node.text].compute):
+        result = ufunc(result)
     return -result if node.text == "-" else result
 
 
@@ -48,7 +46,8 @@ def source(node: Node, column: Callable[[str], str] = quoted, language: Language
         return joined(parts, node.operators, language)
     function = node.text
     if language == "python" and function:
-        function = "" if function == "I" else f"np.{function}"
+        ufunc = FUNCTIONS[function].compute
+        function = f"np.{ufunc.__name__}" if ufunc else ""
     return f"{function}({', '.join(parts)})"
 
 

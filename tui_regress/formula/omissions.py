@@ -66,7 +66,7 @@ def _variables(formula: Formula, values: Values) -> Iterator[tuple[str, Floats]]
 def products(formula: Formula, values: Values) -> Iterator[tuple[str, Floats]]:
     """The highest power in each term that multiplies numbers, since it can overflow where they do not."""
     for term in formula.terms:
-        factors = [v for v in term.variables if not v.is_category and (v.function != "poly" or v.raw)]
+        factors = [v for v in term.variables if not v.is_category and (not v.is_curve or v.raw)]
         if sum(variable.degree for variable in factors) > 1:
             with np.errstate(all="ignore"):
                 product = reduce(np.multiply, (variable.evaluate(values) ** variable.degree for variable in factors))

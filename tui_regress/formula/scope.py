@@ -4,7 +4,8 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.text import shorten
 from tui_regress.data.table import Column, Table, TextColumn
 from tui_regress.formula.columns import candidates, tally, values_of
-from tui_regress.formula.expression import ARITHMETIC, FACTOR_FUNCTIONS, FUNCTIONS, NUMERIC_FUNCTIONS, source
+from tui_regress.formula.expression import ARITHMETIC, source
+from tui_regress.formula.functions.table import FUNCTIONS
 from tui_regress.formula.limits import MAX_DEGREE, MAX_LEVELS
 from tui_regress.formula.syntax import FormulaError, Node, refusal
 from tui_regress.formula.terms import Variable
@@ -51,7 +52,7 @@ class Scope:
             node = node.parts[0]
         variable = self.variable(node)
         self.check_faults(variable)
-        if variable.is_category or variable.function == "poly":
+        if variable.is_category or variable.is_curve:
             kind = "a category" if variable.is_category else "a polynomial"
             raise self.refuse(node, f"the response must be a number, and {shown(variable.label)} is {kind}")
         return variable
@@ -60,21 +61,34 @@ class Scope:
         if node.kind == "name":
             column = self.column(node)
             node = Node("name", column.name, node.start, node.end)
-            return Variable(source(node), (column.name,), node, is_category=isinstance(column, TextColumn))
-        function = node.text if node.kind == "call" else "I"
+            return Variable(
+                source(node), (column.name,), node, is_bare=True, is_category=isinstance(column, TextColumn)
+            )
+        function = FUNCTIONS.get(node.text) if node.kind == "call" else None
+        result = function.result if function else "number"
         columns: dict[str, None] = {}
-        degree, raw = self._poly_options(node) if function == "poly" else (1, False)
-        if function in FACTOR_FUNCTIONS:
+        degree, raw = self._poly_options(node) if result == "curve" else (1, False)
+        if result == "category":
             self._check_one_argument(node)
-        if function in FACTOR_FUNCTIONS or function == "poly":
-            text_allowed = function != "poly" and node.parts[0].kind == "name"
+        if result != "number":
+            text_allowed = result == "category" and node.parts[0].kind == "name"
             expression = self._arithmetic(node.parts[0], columns, text_allowed)
             node = node._replace(parts=(expression, *node.parts[1:]))
         else:
             node = expression = self._arithmetic(node, columns)
         if not columns:
             raise self.refuse(node, "this uses no column")
-        return Variable(source(node), tuple(columns), expression, function, function in FACTOR_FUNCTIONS, degree, raw)
+        of_one_column = function is not None and node.parts[0].kind == "name"
+        return Variable(
+            source(node),
+            tuple(columns),
+            expression,
+            is_category=result == "category",
+            is_curve=result == "curve",
+            log_base=function.log_base if function and of_one_column else None,
+            degree=degree,
+            raw=raw,
+        )
 
     def check_faults(self, variable: Variable) -> None:
         for name in variable.columns:
@@ -105,7 +119,7 @@ class Scope:
 
     def _check_one_argument(self, call: Node) -> None:
         if len(call.parts) > 1:
-            hint = "; log2() and log10() give other bases" if call.text == "log" else ""
+            hint = "; log2() and log10() give other bases" if FUNCTIONS[call.text].log_base else ""
             raise self.refuse(call.parts[1], f"{call.text}() takes one argument{hint}")
 
     def _arithmetic(self, node: Node, columns: dict[str, None], text_allowed: bool = False) -> Node:
@@ -122,7 +136,7 @@ class Scope:
         if node.kind == "call":
             if node.text not in FUNCTIONS:
                 raise self._unknown_function(node)
-            if node.text not in NUMERIC_FUNCTIONS:
+            if FUNCTIONS[node.text].result != "number":
                 raise self.refuse(node, f"{node.text}() cannot be used inside a function or arithmetic")
             self._check_one_argument(node)
         return node._replace(parts=tuple(self._arithmetic(part, columns) for part in node.parts))
@@ -140,7 +154,7 @@ class Scope:
         options: dict[str, Node] = {}
         for part in call.parts[1:]:
             name, value = (part.text, part.parts[0]) if part.kind == "keyword" else ("degree", part)
-            if name in options or name not in ("degree", "raw"):
+            if name in options or name not in FUNCTIONS[call.text].options:
                 raise self.refuse(part, "poly() is written as poly(x, 2) or poly(x, 2, raw = TRUE)")
             options[name] = value
         degree, raw = options.get("degree"), options.get("raw")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -17,43 +18,66 @@ from tui_regress.formula.omissions import omissions, products, usable_rows
 from tui_regress.formula.spelling import exact_number, rounded_number
 from tui_regress.formula.terms import Formula, Values, Variable
 
+INTERCEPT_TERM = -1
+
 _CodedTerm = tuple[tuple[Variable, Coding], ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Spec:
+class DesignSpec:
     formula: Formula
     names: tuple[str, ...]
-    term_of: tuple[int, ...]  # -1 is the intercept
+    term_of: tuple[int, ...]  # positions in formula.terms, or INTERCEPT_TERM
     notes: tuple[str, ...]
     levels: Mapping[str, tuple[float, ...]]  # by a category's label, baseline first
     level_names: Mapping[str, tuple[str, ...]]
     usable: Mask | None  # None when all rows are
     omissions: tuple[str, ...]
-    _terms: tuple[_CodedTerm, ...]
+    coded_terms: tuple[_CodedTerm, ...]
     _level_rows: Mapping[Variable, Counter[float]]
     _row_count: int
     depends_on_every_row: bool
 
-    def matrix(self, values: Values) -> Floats:
-        """The design columns and then the response, with NaN somewhere in each row that cannot be used.
+    @cached_property
+    def plain_columns(self) -> Mapping[int, str]:
+        """The design columns that are a numeric table column as it stands."""
+        plain = {}
+        for position, index in enumerate(self.term_of):
+            if index != INTERCEPT_TERM:
+                first, *others = self.formula.terms[index].variables
+                if not others and first.is_bare and not first.is_category:
+                    plain[position] = first.columns[0]
+        return plain
 
-        For a prediction the response's columns can be left out of `values`; the last column is then NaN.
-        """
-        matrix = np.empty((row_count(values), len(self.names) + 1), order="F")
+    def design(self, values: Values) -> Floats:
+        """The design columns, in a new array. A row that cannot be used has NaN here or in `response`."""
+        matrix = np.empty((row_count(values), len(self.names)), order="F")
         columns = matrix.T
         start = int(self.formula.intercept)
         columns[:start] = 1.0
         with np.errstate(all="ignore"):
-            for term in self._terms:
+            for term in self.coded_terms:
                 start += _fill(columns[start:], term, values)
-        response = self.formula.response
-        columns[-1] = response.evaluate(values) if all(name in values for name in response.columns) else np.nan
         if self.usable is not None:  # otherwise nothing in the table is infinite or overflows
             _blank_infinities(columns)
             for _, highest in products(self.formula, values):  # a category's zeros can hide an overflow
                 matrix[~np.isfinite(highest)] = np.nan
         return matrix
+
+    def response(self, values: Values) -> Floats:
+        """The response as written. It may be a view of `values`."""
+        response = self.evaluate(self.formula.response, values)
+        if self.usable is None:
+            return response
+        return np.where(np.isinf(response), np.nan, response)
+
+    def offset(self, values: Values) -> Floats | None:
+        """The sum of the formula's offsets, if it has any."""
+        return None
+
+    def evaluate(self, variable: Variable, values: Values) -> Floats:
+        """One value for each row. Of a category, its level's value; of a curve, its argument."""
+        return variable.evaluate(values)
 
     def survives(self, removed: Values, added: Values) -> bool:
         """Whether learning again, without some rows that were learnt from and with others, would give the same."""
@@ -80,7 +104,7 @@ def _fill(columns: Floats, term: _CodedTerm, values: Values) -> int:
         # As in R, the earlier variable changes fastest.
         block = (factor[:, np.newaxis] * block).reshape(len(factor) * len(block), block.shape[1])
     columns[: len(block)] = block
-    if len(term) > 1 or variable.function == "poly":
+    if len(term) > 1 or variable.is_curve:
         _blank_infinities(columns[: len(block)])
     return len(block)
 
@@ -89,7 +113,7 @@ def _blank_infinities(columns: Floats) -> None:
     columns[np.isinf(columns)] = np.nan
 
 
-def learn(formula: Formula, table: Table, included: Mask | None) -> Spec:
+def learn_spec(formula: Formula, table: Table, included: Mask | None) -> DesignSpec:
     """Never raises: a variable that the rows cannot support gets redundant columns and a note."""
     values = values_of(table, formula.columns)
     usable = usable_rows(formula, values)
@@ -102,9 +126,7 @@ def learn(formula: Formula, table: Table, included: Mask | None) -> Spec:
     level_names = {category.label: _level_names(category, levels[category.label], table) for category in level_rows}
     # As in R, the basis is built before rows that lack other values are dropped.
     basis_rows = rows if usable is None else polynomial_rows(formula, values) & (True if included is None else included)
-    polynomials = {
-        v.label: _polynomial(v, values, basis_rows, notes) for v in formula.variables if v.function == "poly"
-    }
+    polynomials = {v.label: _polynomial(v, values, basis_rows, notes) for v in formula.variables if v.is_curve}
 
     def coding(variable: Variable, full: bool) -> Coding:
         label = variable.label
@@ -116,19 +138,19 @@ def learn(formula: Formula, table: Table, included: Mask | None) -> Spec:
         tuple((variable, coding(variable, full)) for variable, full in zip(term.variables, flags, strict=True))
         for term, flags in zip(formula.terms, formula.full_coding, strict=True)
     )
-    named = [("(Intercept)", -1)] if formula.intercept else []
+    named = [("(Intercept)", INTERCEPT_TERM)] if formula.intercept else []
     named += [(name, index) for index, term in enumerate(terms) for name in _column_names(term)]
     has_basis = any(isinstance(polynomial, Orthogonal) for polynomial in polynomials.values())
-    return Spec(
+    return DesignSpec(
         formula,
-        names=tuple(name for name, _ in named),
+        names=_distinct([name for name, _ in named], terms),
         term_of=tuple(index for _, index in named),
         notes=tuple(notes) if count else ("no rows are left to fit",),
         levels=levels,
         level_names=level_names,
         usable=usable,
         omissions=() if usable is None else omissions(formula, values, usable),
-        _terms=terms,
+        coded_terms=terms,
         _level_rows=level_rows,
         _row_count=count,
         depends_on_every_row=has_basis or not count or not all(levels.values()),
@@ -137,12 +159,34 @@ def learn(formula: Formula, table: Table, included: Mask | None) -> Spec:
 
 def polynomial_rows(formula: Formula, values: Values) -> Mask:
     """The rows in which the argument of every orthogonal poly() is defined; none if the formula has no such term."""
-    known = [np.isfinite(v.evaluate(values)) for v in formula.variables if v.function == "poly" and not v.raw]
+    known = [np.isfinite(v.evaluate(values)) for v in formula.variables if v.is_curve and not v.raw]
     return np.asarray(np.all(known, axis=0)) if known else np.zeros(row_count(values), bool)
 
 
-def _column_names(term: _CodedTerm) -> list[str]:
-    choices = [[variable.label + suffix for suffix in coding.suffixes] for variable, coding in reversed(term)]
+def _distinct(names: list[str], terms: Sequence[_CodedTerm]) -> tuple[str, ...]:
+    """Where names clash, a level goes in square brackets. A clash that remains is numbered."""
+    counts = Counter(names)
+    if len(counts) == len(names):
+        return tuple(names)
+    bracketed = [name for term in terms for name in _column_names(term, "[{}]")]
+    bracketed = names[: len(names) - len(bracketed)] + bracketed
+    distinct: dict[str, None] = {}
+    for name, other in zip(names, bracketed, strict=True):
+        chosen = other if counts[name] > 1 else name
+        candidate = chosen
+        number = 1
+        while candidate in distinct:
+            number += 1
+            candidate = f"{chosen} ({number})"
+        distinct[candidate] = None
+    return tuple(distinct)
+
+
+def _column_names(term: _CodedTerm, form: str = "{}") -> list[str]:
+    choices = [
+        [variable.label + (suffix and form.format(suffix)) for suffix in coding.suffixes]
+        for variable, coding in reversed(term)
+    ]
     return [":".join(reversed(parts)) for parts in product(*choices)]
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats
-from tui_regress.formula.expression import FACTOR_FUNCTIONS, Language, Values, compute, source
+from tui_regress.formula.expression import Language, Values, compute, source
 from tui_regress.formula.spelling import quoted
 from tui_regress.formula.syntax import Node
 
@@ -23,7 +23,9 @@ class Variable:
     label: str
     columns: tuple[str, ...]
     expression: Node = field(compare=False, repr=False)  # of factor() and poly(), the argument
-    function: str | None = None  # bare arithmetic, which only the response can be, counts as "I"
+    is_bare: bool = False  # just a column's name
+    is_curve: bool = False  # several design columns that together make a curve
+    log_base: float | None = None  # for the logarithm of one bare column
     is_category: bool = False
     degree: int = 1
     raw: bool = False
@@ -130,7 +132,7 @@ class Formula:
     def _plain_columns(self) -> frozenset[str]:
         uses = Counter(column for variable in (self.response, *self._uses()) for column in variable.columns)
         alone = (term.variables[0] for term in self.terms if len(term.variables) == 1)
-        plain = (v for v in alone if v.expression.kind == "name" and v.function in (None, *FACTOR_FUNCTIONS))
+        plain = (v for v in alone if v.expression.kind == "name" and not v.is_curve)
         return frozenset(column for column in _columns_of(plain) if uses[column] == 1)
 
     def _uses(self) -> Iterator[Variable]:

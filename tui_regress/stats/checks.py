@@ -2,89 +2,159 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import spans
 from tui_regress.stats import distributions
+from tui_regress.stats.block import Rows, select_rows, used_blocks
 from tui_regress.stats.fit import Fit
-from tui_regress.stats.influence import RowStats, largest
-from tui_regress.stats.rows import Rows, kept_rows, used_blocks
+from tui_regress.stats.influence import RowTable, largest
 
-_ALPHA = 0.015
-_SMALLEST_SHARE = 0.01
+FEWEST_DF_TO_CHECK = 3
+
+_ALPHA = 0.015  # for each check, so that together they seldom raise a false alarm
+_NEARLY_ALL = 1 - 1e-16
+
+_SMALLEST_CURVED_SHARE = 0.01
+_SMALLEST_NEW_SHARE = 1e-9  # a square with less of it outside the model is in the model already
+_FITTED_SQUARE_HANDICAP = 0.999  # on a tie, naming a column is the more useful
+
+_FEWEST_DF_FOR_SPREAD = 10
 _SMALLEST_SPREAD_RATIO = 1.3
+_SPREAD_ROWS_PER_SPAN = 16_384
+
 _ROW_ALPHA = 0.05
+_LARGE_COOKS_DISTANCE = 0.5
+_DOMINATING_LEVERAGE = 0.8
+_FEWEST_ROWS_PER_COEFFICIENT = 8  # with fewer, a high leverage is ordinary
+_LEVERAGES_COUNTED = 200
 
 
-def curvature(fit: Fit, rows: Rows, columns: Sequence[int]) -> tuple[int | None, float, float] | None:
-    """Tries adding the square of each of `columns`, and of the fitted values (Tukey's test).
+class Curvature(NamedTuple):
+    column: int | None  # whose square helps most; None for the square of the fitted values
+    share: float  # of the squared error that it would remove
+    p_value: float
 
-    Returns the column (None for the fitted values), the share of the residual variation removed, and p.
-    """
-    if fit.df < 3 or not fit.sigma > 0 or not fit.explained_norm or not fit.centring.intercept:
+
+class UnevenSpread(NamedTuple):
+    ratio: float  # of the spread at high fitted values to that at low ones
+    p_value: float
+
+
+def _p_value_of_share(share: float, df: float) -> float:
+    """For one more column that removes this share of the squared error, and leaves `df` degrees of freedom."""
+    return distributions.f_upper(share / (1 - share) * df, 1, df)
+
+
+def curvature(fit: Fit, rows: Rows, columns: Sequence[int]) -> Curvature | None:
+    """Tries adding the square of each of these design columns, and of the fitted values (Tukey's test)."""
+    if fit.df < FEWEST_DF_TO_CHECK or not fit.sigma > 0 or not fit.explained_norm or not fit.has_intercept:
         return None
-    candidates: list[int | None] = [*columns, None] if fit.rank > 2 or not columns else [*columns]
-    centre = (fit.means - fit.centring.shift)[[*columns, -1], None]
-    size = np.append(fit.spreads[list(columns)], fit.explained_norm)[:, None] / math.sqrt(fit.n)
-    products, length = np.zeros((len(candidates), rows.width)), np.zeros(len(candidates))
-    for matrix in used_blocks(rows):
-        matrix -= fit.centring.shift
-        fitted = matrix[:, :-1] @ fit.solution
-        matrix[:, -1] -= fitted
-        squares = np.vstack([matrix.T[list(columns)], fitted])
-        squares -= centre
-        squares /= size
-        squares = np.square(squares, out=squares)[: len(candidates)]
-        products += squares @ matrix
-        length += np.einsum("ij,ij->i", squares, squares)
-    inside, along = (products[:, :-1] @ fit.root).T, products[:, -1] / fit.residual_norm
-    new = length - (inside**2).sum(axis=0)  # what the model does not hold already
-    shares = np.minimum(along**2 / np.where(new > 1e-9 * length, new, np.inf), 1 - 1e-16)
-    best = int((shares * [1 if c is not None else 0.999 for c in candidates]).argmax())
+    candidates: list[int | None] = list(columns)
+    if fit.rank > 2 or not columns:  # with one predictor, its square and the fitted values' are the same test
+        candidates.append(None)
+    shares = _shares_removed_by_squares(fit, rows, list(columns))[: len(candidates)]
+    handicaps = [_FITTED_SQUARE_HANDICAP if candidate is None else 1.0 for candidate in candidates]
+    best = int((shares * handicaps).argmax())
     share = float(shares[best])
-    p = min(1.0, len(candidates) * distributions.f_upper(share / (1 - share) * (fit.df - 1), 1, fit.df - 1))
-    return (candidates[best], share, p) if p < _ALPHA and share >= _SMALLEST_SHARE else None
+    p_value = min(1.0, len(candidates) * _p_value_of_share(share, fit.df - 1))
+    if p_value < _ALPHA and share >= _SMALLEST_CURVED_SHARE:
+        return Curvature(candidates[best], share, p_value)
+    return None
 
 
-def uneven_spread(stats: RowStats) -> tuple[float, float] | None:
-    """Tests the trend in the scale-location plot.
+def _shares_removed_by_squares(fit: Fit, rows: Rows, columns: list[int]) -> Floats:
+    """For each column, and last for the fitted values."""
+    centring = fit.centring
+    # Standardised before squaring, so that the squares neither overflow nor lose their digits.
+    shifted_means = (fit.design_means - centring.design_shift)[columns]
+    means = np.append(shifted_means, fit.response_mean - centring.response_shift)
+    sizes = np.append(fit.design_spreads[columns], fit.explained_norm) / math.sqrt(fit.total_weight)
 
-    Returns the spread at high fitted values over that at low ones, and p.
-    """
-    fit = stats.fit
-    if fit.df < 10 or not fit.sigma > 0 or not fit.explained_norm:
+    with_design = np.zeros((len(means), len(fit.solution)))
+    with_residuals = np.zeros(len(means))
+    with_themselves = np.zeros(len(means))
+    for block in used_blocks(rows):
+        design = block.design - centring.design_shift
+        fitted = design @ fit.solution
+        residuals = (block.response - centring.response_shift) - fitted
+        squares = np.vstack([design.T[columns], fitted]).T
+        squares -= means
+        squares /= sizes
+        squares = block.weighted(np.square(squares, out=squares))
+        with_design += squares.T @ block.weighted(design)
+        with_residuals += squares.T @ block.weighted(residuals)
+        with_themselves += np.einsum("ij,ij->j", squares, squares)
+
+    inside_model = ((with_design @ fit.shifted_root) ** 2).sum(axis=1)
+    outside_model = with_themselves - inside_model
+    outside_model[~(outside_model > _SMALLEST_NEW_SHARE * with_themselves)] = np.inf
+    shares: Floats = (with_residuals / fit.residual_norm) ** 2 / outside_model
+    return np.minimum(shares, _NEARLY_ALL)
+
+
+def uneven_spread(fit: Fit, table: RowTable) -> UnevenSpread | None:
+    """Tests the trend in the scale-location plot: of the root of each residual's size on its fitted value."""
+    if fit.df < _FEWEST_DF_FOR_SPREAD or not fit.sigma > 0 or not fit.explained_norm:
         return None
-    middle = fit.means[-1] if fit.centring.intercept else np.nanmean(stats.fitted[np.isfinite(stats.leverage)])
+    sums = _spread_sums(fit, table)
+    count, fitted_sum, root_sum, size_sum, high_count = sums[0]
+    if not 0 < high_count < count:
+        return None
+
+    fitted_squares = sums[1, 1] - fitted_sum * fitted_sum / count
+    root_squares = sums[2, 2] - root_sum * root_sum / count
+    products = sums[1, 2] - fitted_sum * root_sum / count
+    if not fitted_squares * root_squares > 0:
+        return None
+    share = min(products * products / (fitted_squares * root_squares), _NEARLY_ALL)
+    p_value = _p_value_of_share(share, count - 2)
+
+    high_size_sum = sums[3, 4]
+    size_at_high = high_size_sum / high_count
+    size_at_low = (size_sum - high_size_sum) / (count - high_count)
+    ratio = float(size_at_high / max(size_at_low, 1e-12))
+    if p_value < _ALPHA and not 1 / _SMALLEST_SPREAD_RATIO < ratio < _SMALLEST_SPREAD_RATIO:
+        return UnevenSpread(ratio, p_value)
+    return None
+
+
+def _spread_sums(fit: Fit, table: RowTable) -> Floats:
+    """The sums of products of: 1, the fitted value, √size and size of the residual, and whether the fit is high."""
+    is_in_fit = np.isfinite(table.leverage)
+    middle = float(np.mean(table.fitted, where=is_in_fit))
     sums = np.zeros((5, 5))
-    for span in spans(len(stats.fitted), 1 << 14):
-        x, size = (stats.fitted[span] - middle) / fit.explained_norm, np.abs(stats.std_residual[span])
-        columns = kept_rows(np.array([np.ones(len(x)), x, np.sqrt(size), size, x > 0]).T, np.isfinite(size))
+    for span in spans(len(table.fitted), _SPREAD_ROWS_PER_SPAN):
+        fitted = (table.fitted[span] - middle) / fit.explained_norm
+        size = np.abs(table.std_residual[span])
+        columns = np.array([np.ones(len(size)), fitted, np.sqrt(size), size, fitted > 0]).T
+        columns = select_rows(columns, np.isfinite(size))
         sums += columns.T @ columns
-    count, high = sums[0, 0], sums[0, 4]
-    if not 0 < high < count:
+    return sums
+
+
+def dominating_row(fit: Fit, table: RowTable) -> int | None:
+    """A row that sets a coefficient nearly alone, or has a large Cook's distance that chance does not explain."""
+    most_influential = table.most_influential(1)
+    if fit.df < 2 or not len(most_influential):
         return None
-    (xx, xy), (_, yy) = sums[1:3, 1:3] - np.outer(sums[0, 1:3], sums[0, 1:3]) / count
-    share = min(xy * xy / (xx * yy), 1 - 1e-16) if xx * yy > 0 else 0.0
-    p = distributions.f_upper(share / (1 - share) * (count - 2), 1, count - 2)
-    ratio = float(sums[3, 4] / high / max((sums[0, 3] - sums[3, 4]) / (count - high), 1e-12))
-    return (ratio, p) if p < _ALPHA and not 1 / _SMALLEST_SPREAD_RATIO < ratio < _SMALLEST_SPREAD_RATIO else None
-
-
-def _chance_of_distance(distance: float, leverage: Floats, fit: Fit) -> float:
-    """A bound on the chance that normal errors give some row a Cook's distance this large."""
-    needed = np.minimum(distance * fit.rank * (1 - leverage) / leverage / fit.df, 1.0)
-    return float(distributions.special().betainc((fit.df - 1) / 2, 0.5, 1 - needed).sum())
-
-
-def dominating_row(stats: RowStats) -> int | None:
-    """A row that sets a coefficient nearly alone, or has a Cook's distance above 0.5 that chance does not explain."""
-    fit, top = stats.fit, stats.most_influential(1)
-    if fit.df < 2 or not len(top):
-        return None
-    row, distance = int(top[0]), float(stats.cooks_distance[top[0]])
-    leverage = stats.leverage[largest(stats.leverage, 200)]
-    if stats.leverage[row] == 1 or (stats.leverage[row] > 0.8 and fit.n >= 8 * fit.rank):
+    row = int(most_influential[0])
+    leverage = table.leverage[row]
+    if leverage == 1 or (leverage > _DOMINATING_LEVERAGE and fit.n >= _FEWEST_ROWS_PER_COEFFICIENT * fit.rank):
         return row
-    return row if distance > 0.5 and _chance_of_distance(distance, leverage[leverage > 0], fit) < _ROW_ALPHA else None
+    distance = float(table.cooks_distance[row])
+    if distance > _LARGE_COOKS_DISTANCE and _chance_of_distance(fit, table, distance) < _ROW_ALPHA:
+        return row
+    return None
+
+
+def _chance_of_distance(fit: Fit, table: RowTable, distance: float) -> float:
+    """A bound on the chance that normal errors give some row a Cook's distance this large."""
+    leverage = table.leverage[largest(table.leverage, _LEVERAGES_COUNTED)]
+    leverage = leverage[leverage > 0]
+    # A squared standardised residual, over the degrees of freedom, has a beta distribution.
+    share_needed = np.minimum(distance * fit.rank * (1 - leverage) / leverage / fit.df, 1.0)
+    return float(distributions.special().betainc((fit.df - 1) / 2, 0.5, 1 - share_needed).sum())

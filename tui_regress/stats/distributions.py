@@ -7,8 +7,13 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats
 
+ALPHA = 0.05  # of every interval and test that is reported
+
+_MOST_QUANTILES_WITHOUT_SCIPY = 1000
+
 
 def special() -> Any:
+    """The module `scipy.special`."""
     from scipy import special
 
     return special
@@ -21,7 +26,7 @@ def t_two_sided(t: Floats, df: float) -> Floats:
 
 def t_critical(df: float) -> float:
     """The multiple of a standard error that gives a 95% interval."""
-    return float(special().stdtrit(df, 0.975)) if df > 0 else math.nan
+    return float(special().stdtrit(df, 1 - ALPHA / 2)) if df > 0 else math.nan
 
 
 def f_upper(f: float, df_model: float, df_residual: float) -> float:
@@ -30,11 +35,11 @@ def f_upper(f: float, df_model: float, df_residual: float) -> float:
 
 def joint_radius(df: float) -> float:
     """The radius, in standard errors, of a 95% region for two coefficients: √(2·F), which has a closed form."""
-    return math.sqrt(df * (0.05 ** (-2 / df) - 1)) if df > 0 else math.nan
+    return math.sqrt(df * (ALPHA ** (-2 / df) - 1)) if df > 0 else math.nan
 
 
 def normal_quantiles(p: Floats) -> Floats:
-    if len(p) <= 1000:  # not worth loading scipy for
+    if len(p) <= _MOST_QUANTILES_WITHOUT_SCIPY:
         from statistics import NormalDist
 
         return np.array([NormalDist().inv_cdf(value) for value in p])

@@ -1,53 +1,33 @@
-"""Standard errors, tests and intervals."""
+"""Standard errors, tests and intervals, under any covariance."""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.stats import distributions
 from tui_regress.stats.fit import Fit
-from tui_regress.stats.influence import leverages
-from tui_regress.stats.rows import Rows, used_blocks
-from tui_regress.stats.triangle import merged, norms, triangle
+from tui_regress.stats.triangle import norms, triangle_of
+
+_SINGULAR_RATIO = 1e-7  # of the least spread among tested directions to the greatest
 
 
-def classical_errors(fit: Fit) -> Floats:
-    """The square root of the covariance of the response's coordinates in `fit.basis`."""
-    return np.eye(fit.rank) * fit.sigma
+class Covariance(NamedTuple):
+    """Of the fit's coordinates in `Fit.basis`, where it is well scaled whatever the columns' units."""
+
+    root: Floats  # the covariance is root @ root.T
+    df: int  # of the t and F distributions that go with it
 
 
-def hc3_errors(fit: Fit, rows: Rows) -> Floats:
-    """As `classical_errors`, without assuming even spread. Undefined if a row has leverage 1."""
+class Tests(NamedTuple):
+    """For each coefficient."""
 
-    def part(matrix: Floats) -> Floats:
-        basis = fit.basis(matrix)
-        room = 1 - leverages(basis)
-        return triangle(basis * (fit.residuals(matrix) / np.where(room > 0, room, np.nan))[:, None])
-
-    if fit.df <= 0 or not fit.rank:
-        return classical_errors(fit)
-    return merged(map(part, used_blocks(rows)), fit.rank).T
-
-
-@dataclass(frozen=True, eq=False)
-class CoefTable:
-    estimate: Floats
     std_error: Floats
     t_value: Floats
     p_value: Floats
-    conf_low: Floats
-    conf_high: Floats
-
-
-def coef_table(fit: Fit, errors: Floats) -> CoefTable:
-    estimate = fit.coefficients
-    std_error = np.where(np.isnan(estimate), np.nan, norms(fit.given_root @ errors, axis=1))
-    t_value = estimate / np.where(std_error > 0, std_error, np.nan)
-    margin = distributions.t_critical(fit.df) * std_error
-    p_value = distributions.t_two_sided(t_value, fit.df)
-    return CoefTable(estimate, std_error, t_value, p_value, estimate - margin, estimate + margin)
+    margin: Floats  # half the width of its 95% interval
 
 
 @dataclass(frozen=True)
@@ -61,39 +41,83 @@ class FTest:
         return distributions.f_upper(self.statistic, self.df_model, self.df_residual)
 
 
-def overall_test(fit: Fit) -> FTest:
-    df_model = max(fit.rank - fit.centring.intercept, 0)
-    ratio = fit.explained_norm / fit.sigma if df_model and fit.sigma > 0 else math.nan
-    return FTest(ratio * ratio / (df_model or 1), df_model, fit.df)
+class Margins(NamedTuple):
+    """Half the widths of 95% intervals."""
+
+    of_mean: Floats
+    of_new_row: Floats  # of average weight
 
 
-def nested_test(smaller: Fit, larger: Fit) -> FTest:
-    extra = smaller.df - larger.df
-    ratio = smaller.residual_norm / larger.residual_norm if extra > 0 and larger.sigma > 0 else math.nan
-    return FTest(max(ratio * ratio - 1, 0.0) * larger.df / (extra or 1), extra, larger.df)
+def classical_covariance(fit: Fit) -> Covariance:
+    return Covariance(np.eye(fit.rank) * fit.sigma, fit.df)
+
+
+def coefficient_tests(fit: Fit, covariance: Covariance) -> Tests:
+    std_error = norms(fit.root @ covariance.root, axis=1)
+    std_error[np.isnan(fit.coefficients)] = np.nan
+    t_value = fit.coefficients / np.where(std_error > 0, std_error, np.nan)
+    return Tests(
+        std_error=std_error,
+        t_value=t_value,
+        p_value=distributions.t_two_sided(t_value, covariance.df),
+        margin=distributions.t_critical(covariance.df) * std_error,
+    )
+
+
+def wald_test(fit: Fit, covariance: Covariance, directions: Floats) -> FTest:
+    """Tests that the fit has no part along `directions`, which are orthonormal rows in `Fit.basis`.
+
+    With the classical covariance this is the usual F test. It is undefined where the covariance says too little,
+    as it does when there are more directions than clusters.
+    """
+    count = len(directions)
+    undefined = FTest(math.nan, count, covariance.df)
+    root = directions @ covariance.root
+    if not count or not fit.sigma > 0 or not np.isfinite(root).all():
+        return undefined
+    triangle = triangle_of(root.T / fit.sigma)
+    pivots = np.abs(triangle.diagonal())
+    if not pivots.min() > _SINGULAR_RATIO * pivots.max():
+        return undefined
+    parts = directions @ fit.coordinates / fit.sigma
+    distance = math.hypot(*np.linalg.solve(triangle.T, parts)) if fit.explained_norm else 0.0
+    return FTest(distance * distance / count, count, covariance.df)
+
+
+def overall_test(fit: Fit, covariance: Covariance) -> FTest:
+    """Of every coefficient but the intercept, which is the first direction of the basis."""
+    return wald_test(fit, covariance, np.eye(fit.rank)[fit.centring.first_slope :])
 
 
 def adjusted_r_squared(fit: Fit) -> float:
-    return 1 - (1 - fit.r_squared) * (fit.n - fit.centring.intercept) / fit.df if fit.df > 0 else math.nan
+    if fit.df <= 0:
+        return math.nan
+    total_df = fit.n - 1 if fit.has_intercept else fit.n
+    return 1 - (1 - fit.r_squared) * total_df / fit.df
 
 
 def aic(fit: Fit) -> float:
     """As R's `AIC`, which counts σ as a parameter."""
     if not fit.sigma > 0:
         return math.nan
-    return fit.n * (math.log(2 * math.pi / fit.n) + 2 * math.log(fit.residual_norm) + 1) + 2 * (fit.rank + 1)
+    per_row = math.log(2 * math.pi / fit.n) + 2 * math.log(fit.residual_norm) + 1
+    parameter_count = fit.n - fit.df + 1
+    return fit.n * per_row - fit.reduction.total_log_weight + 2 * parameter_count
 
 
 def variance_inflation(fit: Fit) -> Floats:
-    """For each design column. Undefined for the intercept, and without one."""
-    vif = np.maximum((norms(fit.root, axis=1) * fit.spreads[:-1]) ** 2, 1.0)
-    vif[np.isnan(fit.coefficients) | (not fit.centring.intercept)] = np.nan
-    vif[:1] = np.nan
-    return vif
+    """For each design column. Undefined for the intercept, and in a model without one."""
+    if not fit.has_intercept:
+        return np.full(len(fit.solution), np.nan)
+    inflation = np.maximum((norms(fit.shifted_root, axis=1) * fit.design_spreads) ** 2, 1.0)
+    inflation[np.isnan(fit.coefficients)] = np.nan
+    inflation[0] = np.nan
+    return inflation
 
 
-def margins(fit: Fit, errors: Floats, matrix: Floats) -> tuple[Floats, Floats]:
-    """Half-widths of the 95% intervals at these rows: for the mean, and for one new value."""
-    of_mean = norms(fit.basis(matrix) @ errors, axis=1)
-    t = distributions.t_critical(fit.df)
-    return t * of_mean, t * np.hypot(of_mean, fit.sigma)
+def prediction_margins(fit: Fit, covariance: Covariance, design: Floats) -> Margins:
+    error_of_mean = norms(fit.basis(design) @ covariance.root, axis=1)
+    mean_weight = fit.total_weight / fit.n if fit.n else math.nan
+    error_of_new_row = np.hypot(error_of_mean, fit.sigma / math.sqrt(mean_weight))
+    multiple = distributions.t_critical(covariance.df)
+    return Margins(multiple * error_of_mean, multiple * error_of_new_row)

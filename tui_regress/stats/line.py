@@ -2,13 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats
-
-Number = TypeVar("Number", float, Floats)
+from tui_regress.base.arrays import Floats, Number
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,7 @@ class Bowl:
     """The mean squared error of every line through some points. Sizes are root mean squares."""
 
     n: int
+    total_weight: float  # the divisor of the means; n, if there are no weights
     best: Line  # through the means; level if x is constant
     x_size: float
     residual_size: float
@@ -39,9 +37,10 @@ class Bowl:
 
     def rms(self, slope: Floats | float, height: Floats | float, x: float) -> Floats:
         """The root mean squared residual of lines that have this `height` at `x`."""
-        tilt = slope - self.best.slope
-        lift = (height - self.best.at(x)) + tilt * (self.best.x - x)
-        return np.asarray(np.hypot(np.hypot(tilt * self.x_size, lift), self.residual_size))
+        slope_error = slope - self.best.slope
+        error_at_mean = (height - self.best.at(x)) + slope_error * (self.best.x - x)
+        distance_from_best = np.hypot(slope_error * self.x_size, error_at_mean)
+        return np.asarray(np.hypot(distance_from_best, self.residual_size))
 
     def rms_of(self, line: Line) -> float:
         return float(self.rms(line.slope, line.y, line.x))

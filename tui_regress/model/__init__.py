@@ -1,1 +1,0 @@
-"""The frozen state of an exploration, and everything derived from it."""

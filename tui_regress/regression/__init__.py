@@ -1,0 +1,1 @@
+"""From a model request to a fitted model and its results. Nothing here knows about the app's state."""

@@ -1,0 +1,116 @@
+"""The diagnostic plots: where each row lies in them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats, RowChoice
+from tui_regress.base.cache import cached
+from tui_regress.formula.terms import Formula
+from tui_regress.regression.model import Model, cells_of_model
+from tui_regress.regression.results import all_row_results
+from tui_regress.stats.distributions import normal_quantiles
+from tui_regress.stats.triangle import norm
+
+Coordinates = tuple[Floats, Floats]
+
+_MOST_ROWS_FOR_BLOMS_SCORES = 10
+
+
+class DiagnosticKind(NamedTuple):
+    title: str
+    x_name: str
+    y_name: str
+    coordinates: Callable[[Model, RowChoice], Coordinates] | None  # None for added variables, which need a term
+    title_names_y: bool = False  # so that a plot's heading need not add `y_name`
+
+
+class Diagnostic(NamedTuple):
+    """One plot."""
+
+    kind: DiagnosticKind
+    term: int | None = None  # of an added-variable plot: its place among the formula's terms
+
+
+def _residuals_against_fitted(model: Model, rows: RowChoice) -> Coordinates:
+    table = all_row_results(model)
+    return table.fitted[rows], table.residual[rows]
+
+
+def _normal_qq(model: Model, rows: RowChoice) -> Coordinates:
+    return _normal_scores(model)[rows], all_row_results(model).std_residual[rows]
+
+
+def _scale_location(model: Model, rows: RowChoice) -> Coordinates:
+    table = all_row_results(model)
+    return table.fitted[rows], np.sqrt(np.abs(table.std_residual[rows]))
+
+
+def _residuals_against_leverage(model: Model, rows: RowChoice) -> Coordinates:
+    table = all_row_results(model)
+    return table.leverage[rows], table.std_residual[rows]
+
+
+RESIDUALS = DiagnosticKind("Residuals against fitted", "fitted", "residual", _residuals_against_fitted, True)
+NORMAL_QQ = DiagnosticKind("Normal Q-Q", "normal quantile", "std. residual", _normal_qq)
+SCALE_LOCATION = DiagnosticKind("Scale-location", "fitted", "√|std. residual|", _scale_location)
+LEVERAGE = DiagnosticKind(
+    "Std. residuals against leverage", "leverage", "std. residual", _residuals_against_leverage, True
+)
+ADDED_VARIABLE = DiagnosticKind("Added variable", "", "", None)
+
+
+def diagnostics_of(formula: Formula) -> list[Diagnostic]:
+    """In the order in which they are shown and numbered."""
+    standard = [Diagnostic(kind) for kind in (RESIDUALS, NORMAL_QQ, SCALE_LOCATION, LEVERAGE)]
+    added = [Diagnostic(ADDED_VARIABLE, term) for term in range(len(formula.terms))]
+    return standard + added
+
+
+def axis_names(model: Model, diagnostic: Diagnostic) -> tuple[str, str]:
+    if diagnostic.term is None:
+        return diagnostic.kind.x_name, diagnostic.kind.y_name
+    column = added_variable_column(model, diagnostic)
+    name = model.formula.terms[diagnostic.term].label if column is None else model.spec.names[column]
+    return f"{name} | others", f"{model.formula.response.label} | others"
+
+
+def coordinates(model: Model, diagnostic: Diagnostic, rows: RowChoice) -> Coordinates:
+    """NaN for a row that has no place in the plot."""
+    if diagnostic.kind.coordinates:
+        return diagnostic.kind.coordinates(model, rows)
+    return _added_variable(model, added_variable_column(model, diagnostic), rows)
+
+
+def added_variable_column(model: Model, diagnostic: Diagnostic) -> int | None:
+    """The design column that an added-variable plot shows: the term's first that is not redundant."""
+    for column in model.fit.kept.tolist():
+        if model.spec.term_of[column] == diagnostic.term:
+            return int(column)
+    return None
+
+
+def _added_variable(model: Model, column: int | None, rows: RowChoice) -> Coordinates:
+    fit = model.fit
+    block = model.read(rows)
+    if column is None:
+        nowhere = np.full(len(block), np.nan)
+        return nowhere, nowhere
+    # The part of column j that the others do not explain is X(XᵀX)⁻¹eⱼ, over (XᵀX)⁻¹ⱼⱼ.
+    length = norm(fit.root[column])
+    unexplained = fit.basis(block.design) @ (fit.root[column] / length) / length
+    return unexplained, fit.residuals(block) + fit.coefficients[column] * unexplained
+
+
+@cached(keep=1, cells=cells_of_model)
+def _normal_scores(model: Model) -> Floats:
+    """Where each row's residual would lie if the errors were normal, as R's `qqnorm` has it."""
+    residuals = all_row_results(model).std_residual
+    count = int(np.isfinite(residuals).sum())
+    offset = 3 / 8 if count <= _MOST_ROWS_FOR_BLOMS_SCORES else 1 / 2
+    probabilities = (np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset)
+    in_order = np.argsort(np.nan_to_num(residuals, nan=np.inf))[:count]
+    scores = np.full(len(residuals), np.nan)
+    scores[in_order] = normal_quantiles(probabilities)
+    return scores

@@ -1,0 +1,1 @@
+"""The kinds of standard errors. A new kind is one file here and one entry in `table.py`."""

@@ -1,0 +1,40 @@
+"""HC3 errors, which allow each row its own spread. They are undefined if a row has leverage 1."""
+
+from tui_regress.base.arrays import Floats
+from tui_regress.regression.errors.kind import ErrorKind
+from tui_regress.regression.model import Model
+from tui_regress.stats.block import Block, used_blocks
+from tui_regress.stats.fit import Fit
+from tui_regress.stats.inference import Covariance
+from tui_regress.stats.influence import leverages, one_minus
+from tui_regress.stats.triangle import merge_triangles, triangle_of
+
+
+def _scores(fit: Fit, block: Block) -> Floats:
+    basis = block.weighted(fit.basis(block.design))
+    deleted_residuals = block.weighted(fit.residuals(block)) / one_minus(leverages(basis))
+    return basis * deleted_residuals[:, None]
+
+
+def _covariance(model: Model) -> Covariance:
+    fit = model.fit
+    triangles = (triangle_of(_scores(fit, block)) for block in used_blocks(model))
+    return Covariance(merge_triangles(triangles, fit.rank).T, fit.df)
+
+
+HC3 = ErrorKind(
+    name="hc3",
+    title="Robust (HC3)",
+    tag="HC3",
+    flags=("--robust",),
+    covariance=_covariance,
+    note="standard errors and tests are robust (HC3)",
+    needs_leverage_below_one=True,
+    r_lines=(
+        "X <- model.matrix(m)[, !is.na(coef(m)), drop = FALSE]",
+        "pull <- X %*% summary(m)$cov.unscaled * (resid(m) / (1 - hatvalues(m)))",
+        'cat("\\nRobust (HC3) standard errors:\\n")',
+        "print(sqrt(colSums(pull^2)), digits = 12)",
+    ),
+    python_lines=("errors = np.linalg.norm(pull * residuals / (1 - leverage), axis=1)  # HC3",),
+)

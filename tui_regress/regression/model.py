@@ -1,0 +1,103 @@
+"""A fit, with the request that it answers and the rows behind it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from tui_regress.base.arrays import Ints, Mask, RowChoice
+from tui_regress.data.edited_table import EditedTable
+from tui_regress.formula.spec import INTERCEPT_TERM, DesignSpec
+from tui_regress.formula.terms import Formula, Term
+from tui_regress.regression.design_rows import DesignRows
+from tui_regress.regression.reduced_table import UntouchedRows
+from tui_regress.regression.request import ModelRequest
+from tui_regress.stats.block import Block
+from tui_regress.stats.fit import Fit
+
+
+@dataclass(frozen=True)
+class Model:
+    """Models are equal when their requests are, so it does not matter whether one was cached or fitted again."""
+
+    request: ModelRequest
+    rows: DesignRows = field(compare=False)
+    untouched: UntouchedRows = field(compare=False)
+    fit: Fit = field(compare=False)
+    is_refined: bool = False
+
+    @property
+    def data(self) -> EditedTable:
+        """With the noise and the edits in it."""
+        return self.rows.data
+
+    @property
+    def spec(self) -> DesignSpec:
+        return self.rows.spec
+
+    @property
+    def formula(self) -> Formula:
+        return self.request.formula
+
+    @property
+    def row_count(self) -> int:
+        """Of all rows. `fit.n` counts those in the fit."""
+        return self.request.row_count
+
+    @property
+    def coefficient_count(self) -> int:
+        return len(self.spec.names)
+
+    @property
+    def cell_count(self) -> int:
+        return self.row_count * (self.coefficient_count + 1)
+
+    @cached_property
+    def used(self) -> Mask | None:
+        """Which rows are in the fit; None if all are."""
+        if self.fit.n == self.row_count:
+            return None
+        used = np.ones(self.row_count, bool)
+        included = self.untouched.table.included
+        if included is not None:
+            used[: len(included)] = included
+        used[self.untouched.excluded_rows] = False
+        return used
+
+    def uses(self, rows: Ints) -> Mask:
+        """As `used`, for a few rows, with no pass over the rest."""
+        is_used = ~self.request.edits.excluded.contains_each(rows)
+        included = self.untouched.table.included
+        if included is not None:
+            is_stored = rows < len(included)  # the others were added since the table was reduced
+            is_used[is_stored] &= included[rows[is_stored]]
+        return is_used
+
+    def is_used(self, row: int) -> bool:
+        included = self.untouched.table.included
+        if included is not None and row < len(included) and not included[row]:
+            return False
+        return row not in self.request.edits.excluded
+
+    def read(self, rows: RowChoice) -> Block:
+        return self.rows.read(rows)
+
+    def read_row(self, row: int) -> Block:
+        return self.rows.read(slice(row, row + 1))
+
+    def column_of(self, predictor: str) -> int | None:
+        """The design column that is this predictor as it stands."""
+        for column, name in self.spec.plain_columns.items():
+            if name == predictor:
+                return column
+        return None
+
+    def term_at(self, column: int) -> Term | None:
+        """The term that a design column belongs to; None for the intercept."""
+        index = self.spec.term_of[column]
+        return None if index == INTERCEPT_TERM else self.formula.terms[index]
+
+
+def cells_of_model(model: Model) -> int:
+    """For `@cached` functions that pass over a model's rows."""
+    return model.cell_count

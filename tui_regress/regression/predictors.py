@@ -1,0 +1,130 @@
+"""The values at which predictors are held, and what the model says at chosen values."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats, Mask, RowChoice
+from tui_regress.base.cache import cached
+from tui_regress.base.progress import tick
+from tui_regress.data.row_set import RowSet
+from tui_regress.regression.errors.table import covariance_of
+from tui_regress.regression.model import Model, cells_of_model
+from tui_regress.regression.reduced_table import ReducedTable, TouchedRows
+from tui_regress.regression.results import all_row_results
+from tui_regress.stats.inference import prediction_margins
+from tui_regress.stats.influence import leverages
+
+Levels = tuple[tuple[float, str], ...]  # each level's value in its column, and its name
+ChosenValues = tuple[tuple[str, float], ...]  # by predictor
+
+_LEVERAGE_TOLERANCE = 1 + 1e-9
+
+
+class PredictorSummary(NamedTuple):
+    typical: float  # the median, or a category's commonest level
+    low: float
+    high: float
+
+
+class Predictions(NamedTuple):
+    value: Floats
+    mean_margin: Floats  # half the width of the 95% interval for the mean
+    new_margin: Floats  # and for one new row
+
+
+def category_levels(model: Model, predictor: str) -> Levels:
+    """Those in use; none if the predictor is a number."""
+    spec = model.spec
+    if model.formula.is_category(predictor):
+        for variable in model.formula.variables:
+            if variable.label in spec.levels and variable.columns == (predictor,):
+                return tuple(zip(spec.levels[variable.label], spec.level_names[variable.label], strict=True))
+    return ()
+
+
+def predictor_summary(model: Model, predictor: str) -> PredictorSummary:
+    """Over the included rows as they were before any was moved, so that a picture holds still during a drag."""
+    return _predictor_summaries(model.untouched.table, model.request.edits.excluded)[predictor]
+
+
+@cached(keep=2, cells=lambda reduced: reduced.cell_count)
+def _predictor_summaries(reduced: ReducedTable, excluded: RowSet) -> dict[str, PredictorSummary]:
+    keep = reduced.untouched_in(slice(0, reduced.row_count), TouchedRows(excluded=excluded))
+    predictors = reduced.rows.spec.formula.predictors
+    summaries = {}
+    for done, predictor in enumerate(predictors):
+        tick(done / len(predictors))
+        summaries[predictor] = _summarise(reduced, keep, predictor)
+    return summaries
+
+
+def _summarise(reduced: ReducedTable, keep: Mask, predictor: str) -> PredictorSummary:
+    values = reduced.rows.data.column(predictor, slice(None))[keep]
+    if not len(values):
+        return PredictorSummary(math.nan, math.nan, math.nan)
+    if reduced.rows.spec.formula.is_category(predictor):
+        levels, counts = np.unique(values, return_counts=True)
+        typical = levels[counts.argmax()]
+    else:
+        typical = np.median(values, overwrite_input=True)
+    return PredictorSummary(float(typical), float(values.min()), float(values.max()))
+
+
+def held_value(model: Model, predictor: str, chosen: ChosenValues) -> float:
+    """What the user chose, if it is still possible; else the median or the commonest level."""
+    levels = [value for value, _ in category_levels(model, predictor)]
+    value = dict(chosen).get(predictor)
+    if value is None or (levels and value not in levels):
+        value = predictor_summary(model, predictor).typical
+    if levels and value not in levels:
+        return levels[0]
+    return value
+
+
+def values_at(held: Mapping[str, float], varying: Mapping[str, Floats]) -> dict[str, Floats]:
+    """Made-up rows in which some predictors vary and the rest are held. With none varying, there is one row."""
+    count = max(map(len, varying.values()), default=1)
+    values = {name: np.full(count, value) for name, value in held.items()}
+    values.update(varying)
+    return values or {"": np.zeros(count)}  # a model with no predictor still needs to know the number of rows
+
+
+def predict(model: Model, values: Mapping[str, Floats]) -> Floats:
+    predicted = model.fit.predict(model.spec.design(values))
+    offset = model.spec.offset(values)
+    return predicted if offset is None else predicted + offset
+
+
+def predict_with_intervals(model: Model, values: Mapping[str, Floats]) -> Predictions:
+    margins = prediction_margins(model.fit, covariance_of(model), model.spec.design(values))
+    return Predictions(predict(model, values), margins.of_mean, margins.of_new_row)
+
+
+def adjusted_response(model: Model, held: Mapping[str, float], rows: RowChoice) -> Floats:
+    """The response with the `held` predictors' part evened out: the prediction at those values, plus the residual."""
+    values = model.rows.values(rows)
+    if not held:
+        return model.spec.response(values)
+    varying = {name: column for name, column in values.items() if name not in held}
+    residuals = model.fit.residuals(model.read(rows))
+    return predict(model, values_at(held, varying or {"": residuals})) + residuals
+
+
+def extrapolation_warning(model: Model, at: Mapping[str, float]) -> str:
+    """Empty if the data has rows like this one."""
+    for predictor, value in at.items():
+        summary = predictor_summary(model, predictor)
+        if not summary.low <= value <= summary.high:
+            return f"Extrapolation: {predictor} is outside the data."
+    leverage = leverages(model.fit.basis(model.spec.design(values_at(at, {}))))[0]
+    if leverage > _greatest_leverage(model) * _LEVERAGE_TOLERANCE:
+        return "Extrapolation: no rows are like this one."
+    return ""
+
+
+@cached(keep=2, cells=cells_of_model)
+def _greatest_leverage(model: Model) -> float:
+    return float(np.fmax.reduce(all_row_results(model).leverage, initial=0.0))

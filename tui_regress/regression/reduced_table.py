@@ -1,0 +1,123 @@
+"""A table reduced block by block, so that an edit makes only its own block be reduced again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.data.row_set import NO_ROWS, RowSet
+from tui_regress.regression.design_rows import DesignRows
+from tui_regress.stats.block import block_spans
+from tui_regress.stats.centring import SAMPLE_ROWS, Centring
+from tui_regress.stats.reduction import Reduction, merge_reductions, reduce_block
+
+
+class TouchedRows(NamedTuple):
+    """The rows that edits concern, though not what their values are. It is the same all through a drag."""
+
+    excluded: RowSet = NO_ROWS
+    changed: RowSet = NO_ROWS
+
+    def near(self, span: slice) -> "TouchedRows":
+        return TouchedRows(self.excluded.near(span), self.changed.near(span))
+
+
+@dataclass(frozen=True, eq=False)
+class ReducedTable:
+    rows: DesignRows
+    included: Mask | None  # the rows that are in the reductions; None for all
+    centring: Centring
+    # By a block's first row: the block as it is, and as it last was with touched rows left out.
+    _whole_blocks: dict[int, Reduction] = field(default_factory=dict)
+    _partial_blocks: dict[int, tuple[TouchedRows, Reduction]] = field(default_factory=dict)
+
+    @staticmethod
+    def of(rows: DesignRows, included: Mask | None) -> "ReducedTable":
+        sample = rows.read(_evenly_spaced_rows(rows.data.row_count, included))
+        return ReducedTable(rows, included, Centring.of(sample, rows.spec.formula.intercept))
+
+    @property
+    def row_count(self) -> int:
+        return self.rows.data.row_count
+
+    @property
+    def cell_count(self) -> int:
+        return self.row_count * len(self.centring.shift)
+
+    def spans(self) -> Iterator[slice]:
+        return block_spans(self.row_count, len(self.rows.spec.names))
+
+    def only_included(self, rows: Ints) -> Ints:
+        rows = rows[rows < self.row_count]
+        return rows if self.included is None else rows[self.included[rows]]
+
+    def untouched_in(self, span: slice, touched: TouchedRows) -> Mask:
+        """Which rows of the span are included and not touched."""
+        keep = np.ones(span.stop - span.start, bool) if self.included is None else self.included[span].copy()
+        for rows in touched:
+            if rows:
+                keep[rows.within(span) - span.start] = False
+        return keep
+
+    def without(self, touched: TouchedRows) -> "UntouchedRows":
+        parts = [self._block_without(span, touched.near(span)) for span in self.spans()]
+        return UntouchedRows(self, touched, merge_reductions(parts, self.centring))
+
+    def _block_without(self, span: slice, touched: TouchedRows) -> Reduction:
+        if not any(touched):
+            if span.start not in self._whole_blocks:
+                self._whole_blocks[span.start] = self._reduce(span, touched)
+            return self._whole_blocks[span.start]
+        last_touched, reduction = self._partial_blocks.get(span.start, (None, None))
+        if reduction is None or last_touched != touched:
+            reduction = self._reduce(span, touched)
+            self._partial_blocks[span.start] = (touched, reduction)
+        return reduction
+
+    def _reduce(self, span: slice, touched: TouchedRows) -> Reduction:
+        block = self.rows.read(span).only(self.untouched_in(span, touched))
+        return reduce_block(block, self.centring)
+
+
+@dataclass(frozen=True, eq=False)
+class UntouchedRows:
+    """The included rows that no edit concerns. Work on them is done once for a whole drag."""
+
+    table: ReducedTable
+    touched: TouchedRows
+    reduction: Reduction
+
+    @property
+    def cell_count(self) -> int:
+        return self.table.cell_count
+
+    @cached_property
+    def excluded_rows(self) -> Ints:
+        return self.touched.excluded.to_array()
+
+    @cached_property
+    def changed_rows(self) -> Ints:
+        """Moved or added, and not excluded."""
+        changed = self.touched.changed.to_array()
+        return changed[~self.touched.excluded.contains_each(changed)]
+
+    @cached_property
+    def values_left_out(self) -> dict[str, Floats]:
+        """Of the touched rows, as the table has them."""
+        touched = np.concatenate([self.excluded_rows, self.changed_rows])
+        return self.table.rows.values(self.table.only_included(touched))
+
+    def spans(self) -> Iterator[tuple[slice, Mask]]:
+        """Runs of the table's rows, and which of them are untouched."""
+        for span in self.table.spans():
+            yield span, self.table.untouched_in(span, self.touched)
+
+
+def _evenly_spaced_rows(row_count: int, included: Mask | None) -> Ints:
+    candidates = None if included is None else np.flatnonzero(included)
+    count = row_count if candidates is None else len(candidates)
+    places = np.linspace(0, count - 1, min(count, SAMPLE_ROWS)).astype(np.intp)
+    return places if candidates is None else candidates[places]

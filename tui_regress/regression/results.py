@@ -1,0 +1,157 @@
+"""A model's results, in three shapes: for each coefficient, for each row, and for the whole model.
+
+Screens, reports and the Python API read these, and not the inside of a `Fit`. NaN is undefined.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.cache import cached
+from tui_regress.regression.errors.table import covariance_of
+from tui_regress.regression.model import Model, cells_of_model
+from tui_regress.stats import inference
+from tui_regress.stats.inference import FTest
+from tui_regress.stats.influence import RowTable, coefficients_without, row_table, whole_row_table
+
+QUANTILE_NAMES = ("Min", "1Q", "Median", "3Q", "Max")
+
+_MOST_RANKED_ROWS = 200
+
+
+class Estimate(NamedTuple):
+    column: int  # of the design
+    name: str
+    value: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class CoefficientResult:
+    column: int  # of the design
+    name: str
+    is_intercept: bool
+    estimate: float
+    std_error: float
+    t_value: float
+    p_value: float
+    conf_low: float
+    conf_high: float
+    vif: float
+    true_value: float | None  # None unless the response was simulated
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelResult:
+    """All of these are quick at any size."""
+
+    n: int
+    rank: int
+    df_residual: int
+    sse: float
+    mse: float
+    sigma: float
+    r_squared: float
+    adj_r_squared: float
+    aic: float
+
+
+def estimates(model: Model) -> list[Estimate]:
+    """The coefficients alone, which need no pass over the rows. In the order of `coefficient_table`."""
+    values = model.fit.coefficients.tolist()
+    return [Estimate(column, name, values[column]) for column, name in enumerate(model.spec.names)]
+
+
+@cached(keep=4)
+def coefficient_table(model: Model) -> tuple[CoefficientResult, ...]:
+    tests = inference.coefficient_tests(model.fit, covariance_of(model))
+    inflation = inference.variance_inflation(model.fit)
+    truth = _true_coefficients(model)
+    return tuple(
+        CoefficientResult(
+            column=column,
+            name=name,
+            is_intercept=model.term_at(column) is None,
+            estimate=value,
+            std_error=float(tests.std_error[column]),
+            t_value=float(tests.t_value[column]),
+            p_value=float(tests.p_value[column]),
+            conf_low=value - float(tests.margin[column]),
+            conf_high=value + float(tests.margin[column]),
+            vif=float(inflation[column]),
+            true_value=None if truth is None else truth.get(name, math.nan),
+        )
+        for column, name, value in estimates(model)
+    )
+
+
+def _true_coefficients(model: Model) -> dict[str, float] | None:
+    simulation = model.request.data.source.simulation
+    if simulation is None or model.formula.response.label != "y":
+        return None
+    return simulation.true_coefficients
+
+
+def model_result(model: Model) -> ModelResult:
+    fit = model.fit
+    sse = fit.residual_norm * fit.residual_norm if fit.n else math.nan
+    return ModelResult(
+        n=fit.n,
+        rank=fit.rank,
+        df_residual=fit.df,
+        sse=sse,
+        mse=sse / fit.total_weight if fit.n else math.nan,
+        sigma=fit.sigma,
+        r_squared=fit.r_squared,
+        adj_r_squared=inference.adjusted_r_squared(fit),
+        aic=inference.aic(fit),
+    )
+
+
+@cached(keep=4)
+def overall_test(model: Model) -> FTest:
+    """That every coefficient but the intercept is zero, under the model's kind of errors."""
+    return inference.overall_test(model.fit, covariance_of(model))
+
+
+@cached(keep=1, cells=cells_of_model)
+def all_row_results(model: Model) -> RowTable:
+    return whole_row_table(model.fit, model)
+
+
+def row_results(model: Model, rows: Ints) -> RowTable:
+    """For a few rows, with no pass over the rest."""
+    return row_table(model.fit, model.read(rows), model.uses(rows))
+
+
+def residual_of_row(model: Model, row: int) -> float:
+    return float(model.fit.residuals(model.read_row(row))[0])
+
+
+def estimate_without_row(model: Model, column: int, row: int) -> float:
+    """What a coefficient would be if this row, which is in the fit, were left out."""
+    return float(coefficients_without(model.fit, model.read_row(row))[column])
+
+
+@cached(keep=2, cells=cells_of_model)
+def influence_ranking(model: Model) -> Ints:
+    """The most influential rows, in order."""
+    return all_row_results(model).most_influential(_MOST_RANKED_ROWS)
+
+
+@cached(keep=2, cells=cells_of_model)
+def residual_quantiles(model: Model) -> Floats:
+    """One for each of `QUANTILE_NAMES`."""
+    residuals = all_row_results(model).residual
+    if model.used is not None:
+        residuals = residuals[model.used]
+    if not len(residuals):
+        return np.full(len(QUANTILE_NAMES), np.nan)
+    ordered = np.sort(residuals)  # quicker than the selection that np.quantile makes
+    places = np.linspace(0, len(residuals) - 1, len(QUANTILE_NAMES))
+    below = ordered[np.floor(places).astype(int)]
+    above = ordered[np.ceil(places).astype(int)]
+    quantiles: Floats = below + (above - below) * (places % 1)
+    return quantiles

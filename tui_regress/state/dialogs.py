@@ -1,0 +1,85 @@
+"""What can lie over the pages: a line to type, a list to choose from, a sheet to read.
+
+A dialog holds functions of the state, and the state holds the dialog. So that neither module imports the other, the
+type of the state is a parameter here: it is always `State`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+StateT = TypeVar("StateT")
+
+
+class Hint(NamedTuple):
+    """For the bottom line."""
+
+    keys: str
+    action: str
+
+
+@dataclass(frozen=True)
+class Prompt(Generic[StateT]):
+    title: str
+    about: str
+    submit: Callable[[StateT, str], StateT]
+    _: KW_ONLY
+    text: str = ""
+    cursor: int = 0
+    # From the text and the cursor: where the word being typed starts, and the words that could replace it.
+    complete: Callable[[StateT, str, int], tuple[int, list[str]]] | None = None
+    text_is_suggestion: bool = False  # typing replaces it
+    error: str = ""
+    error_span: tuple[int, int] = (0, 0)  # the part of the text that the error is about
+
+
+@dataclass(frozen=True)
+class MenuItem(Generic[StateT]):
+    label: str
+    detail: str
+    choose: Callable[[StateT], StateT]  # on Enter
+    keys: Mapping[str, Callable[[StateT], StateT]] = field(default_factory=dict)  # others, which leave the menu open
+
+
+@dataclass(frozen=True)
+class Menu(Generic[StateT]):
+    title: str
+    items: Callable[[StateT], Sequence[MenuItem[StateT]]]
+    _: KW_ONLY
+    hints: tuple[Hint, ...] = (Hint("↑↓", "choose"), Hint("enter", "do it"), Hint("esc", "cancel"))
+    about: str | Callable[[StateT], str] = ""
+    excerpt: tuple[tuple[int, str], ...] = ()  # numbered lines of a file, shown under `about`
+    searchable: bool = True
+    cancel: Callable[[StateT], StateT] | None = None  # takes back what the items' keys did
+    enter_only_closes: bool = False  # after one of an item's own keys, which has done the choosing
+    query: str = ""
+    cursor: int = 0
+    error: str = ""
+
+    def matches(self, state: StateT) -> list[MenuItem[StateT]]:
+        """The items that hold every word typed: an exact match first, then those that begin with the query."""
+        query = self.query.casefold()
+
+        def holds_every_word(item: MenuItem[StateT]) -> bool:
+            return all(word in item.label.casefold() for word in query.split())
+
+        def rank(item: MenuItem[StateT]) -> tuple[bool, bool]:
+            label = item.label.casefold()
+            return label != query, not label.startswith(query)
+
+        return sorted(filter(holds_every_word, self.items(state)), key=rank)
+
+
+class SheetEntry(NamedTuple):
+    term: str
+    text: str = ""  # with none, the term is a heading
+
+
+BULLET = "·"  # as an entry's term
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    entries: Sequence[SheetEntry]
+    top: int = 0  # the first line in view

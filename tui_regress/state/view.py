@@ -1,0 +1,92 @@
+"""The part of the state that says how the document is shown."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypedDict
+
+from tui_regress.base.window import Window
+from tui_regress.regression.predictors import ChosenValues
+
+Adjuster = Literal["w", "b"]
+ResidualMarks = Literal["squares", "lines", "off"]
+
+
+class SortOrder(NamedTuple):
+    column: str  # a key from `views.row_listing`
+    descending: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """None leaves a choice to the data. A cursor wraps round its list, so it stays valid when the list shrinks."""
+
+    page: str = "Fit"  # the name of one of `views.pages.PAGES`
+    focus: int = 0  # a cursor among the page's panes
+    maximised: bool = False
+    selected: int = 0  # the row
+
+    # The Fit page
+    window: Window | None = None
+    zoomed: bool = False  # the user has set `window`, so it does not follow the points
+    map_window: Window | None = None
+    pivot_at_mean: bool | None = None
+    step_notches: int = 0  # by which w and b step more coarsely than the data suggests
+    rate_notches: int = 0  # likewise for the learning rate
+    adjuster: Adjuster = "w"  # the slider that the arrows move
+    residuals: ResidualMarks = "squares"
+    show_map: bool = True
+    show_best: bool = True
+    show_bands: bool = False
+    show_influence: bool = False  # the sidebar has room for what the selected row does to the fit
+    raw_y: bool = False
+    group_cursor: int = 0  # the category that has a line for each level; one past the last for none
+
+    # The Model page
+    coefficient_cursor: int = 1
+    held: ChosenValues = ()
+    held_cursor: int = 0
+    tried: tuple[str, ...] = ()  # formulas
+    tried_cursor: int = 0
+
+    # The 3D page
+    second_axis_cursor: int = 0
+    yaw: int = 35  # degrees
+    pitch: int = 20
+    zoom_notches: int = 0
+
+    # The Rows page
+    column_cursor: int = 0
+    sort: SortOrder | None = None
+
+
+class ViewChanges(TypedDict, total=False):
+    """The fields of `View` again, so that mypy checks each call of `State.with_view`."""
+
+    page: str
+    focus: int
+    maximised: bool
+    selected: int
+    window: Window | None
+    zoomed: bool
+    map_window: Window | None
+    pivot_at_mean: bool | None
+    step_notches: int
+    rate_notches: int
+    adjuster: Adjuster
+    residuals: ResidualMarks
+    show_map: bool
+    show_best: bool
+    show_bands: bool
+    show_influence: bool
+    raw_y: bool
+    group_cursor: int
+    coefficient_cursor: int
+    held: ChosenValues
+    held_cursor: int
+    tried: tuple[str, ...]
+    tried_cursor: int
+    second_axis_cursor: int
+    yaw: int
+    pitch: int
+    zoom_notches: int
+    column_cursor: int
+    sort: SortOrder | None

@@ -1,0 +1,88 @@
+"""Iterative refinement: the best coefficients that floats can hold, however ill-conditioned the design.
+
+Each round computes the residuals e, and then Xᵀe, with about twice the digits of a float, and corrects the
+coefficients by (XᵀX)⁻¹Xᵀe. A pair below is a value and what rounding left out of it.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats
+from tui_regress.stats import compensated
+from tui_regress.stats.block import Rows, used_blocks
+from tui_regress.stats.compensated import Pair
+from tui_regress.stats.fit import Fit
+from tui_regress.stats.rank import EPSILON
+from tui_regress.stats.triangle import norms
+
+_MOST_ROUNDS = 4
+_SETTLED_CORRECTION = 1e-14  # relative to the largest coefficient
+_LARGEST_SCALING_POWER = 1000  # of two
+
+
+def is_accurate(fit: Fit, digits: int) -> bool:
+    """Whether every coefficient is already good to `digits`, or to that share of its standard error."""
+    lengths = norms(fit.triangle)
+    design_lengths = lengths[:-1]
+    condition = float((design_lengths @ np.abs(fit.shifted_root)).max(initial=1.0))
+    rounding = EPSILON * (lengths[-1] + design_lengths @ np.abs(fit.solution) + condition * fit.residual_norm)
+    sensitivity = norms(fit.root, axis=1)
+    size = np.fmax(np.abs(fit.coefficients), sensitivity * fit.sigma)
+    is_doubtful = sensitivity * rounding > 10.0**-digits * size
+    return not is_doubtful[size > 0].any()
+
+
+def refine(fit: Fit, rows: Rows) -> Fit:
+    # Each column is scaled to about unit length, by a power of two so that no digit is lost.
+    _, powers = np.frexp(norms(fit.triangle))
+    scale = np.ldexp(1.0, -powers.clip(-_LARGEST_SCALING_POWER, _LARGEST_SCALING_POWER))
+    design_scale = scale[:-1]
+    response_scale = scale[-1]
+    shift = fit.centring.shift * scale
+    root = fit.shifted_root / design_scale[:, None]
+
+    # A row's design and response, times these, sum to its residual.
+    multipliers: Pair = (np.append(-fit.solution * response_scale / design_scale, 1.0), np.zeros(len(scale)))
+    residual_norm = 0.0
+    for _ in range(_MOST_ROUNDS):
+        gradient, sum_of_squares = _gradient_and_squares(rows, scale, shift, multipliers)
+        step_in_basis = gradient @ root
+        correction = np.append(root @ step_in_basis, 0.0)
+        multipliers = compensated.add(multipliers[0], multipliers[1] - correction)
+        residual_norm = math.sqrt(max(sum_of_squares - step_in_basis @ step_in_basis, 0.0)) / response_scale
+        largest_coefficient = np.abs(multipliers[0][:-1]).max(initial=0.0)
+        if np.abs(correction).max() <= _SETTLED_CORRECTION * largest_coefficient:
+            break
+
+    if fit.has_intercept:
+        shift[0] -= scale[0]  # so that the sum below takes in the shifted intercept too
+    scaled_intercept, _ = compensated.dot((shift, np.zeros(len(shift))), multipliers, axis=0)
+    return replace(
+        fit,
+        solution=-multipliers[0][:-1] * design_scale / response_scale,
+        intercept=float(scaled_intercept / response_scale),
+        residual_norm=0.0 if fit.is_exact else float(residual_norm),
+    )
+
+
+def _gradient_and_squares(rows: Rows, scale: Floats, shift: Floats, multipliers: Pair) -> tuple[Floats, float]:
+    """Xᵀe and eᵀe, each weighted."""
+    gradient = np.zeros(len(scale))
+    gradient_error = np.zeros(len(scale))
+    sum_of_squares = 0.0
+    for block in used_blocks(rows):
+        matrix = np.vstack([block.design.T, block.response]).T
+        columns = compensated.add(matrix * scale, -shift)
+        residuals, residual_errors = compensated.dot(columns, multipliers, axis=1)
+        weighted = residuals
+        weighted_errors = residual_errors
+        if block.weight is not None:
+            weighted, product_errors = compensated.multiply(residuals, block.weight)
+            weighted_errors = product_errors + residual_errors * block.weight
+        part, part_error = compensated.dot(columns, (weighted[:, None], weighted_errors[:, None]), axis=0)
+        gradient, addition_error = compensated.add(gradient, part)
+        gradient_error += part_error + addition_error
+        sum_of_squares += float(residuals @ weighted)
+    return (gradient + gradient_error)[:-1], sum_of_squares

@@ -1,0 +1,64 @@
+"""Least squares from reduced rows."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from tui_regress.base.arrays import Ints
+from tui_regress.stats.block import Rows, all_blocks
+from tui_regress.stats.centring import Centring
+from tui_regress.stats.fit import Fit
+from tui_regress.stats.rank import independent_columns, rounding_noise
+from tui_regress.stats.reduction import Reduction, merge_reductions, reduce_block
+from tui_regress.stats.triangle import norms
+
+_PERFECT_FIT_RATIO = 1e-6  # of the residuals' norm to the response's
+
+
+def solve(reduction: Reduction, centring: Centring, stored_precisions: Mapping[int, float]) -> Fit:
+    """`stored_precisions` names the design columns that are a file's own, with the relative rounding of their type."""
+    noise = rounding_noise(reduction, centring)
+    design_noise = noise[:-1]
+    response_noise = float(noise[-1])
+    independent = independent_columns(reduction, centring, design_noise, stored_precisions)
+    triangle = independent.triangle
+
+    coordinates = triangle[:-1, -1]
+    solution = np.zeros(len(design_noise))
+    solution[independent.columns] = np.linalg.solve(triangle[:-1, :-1], coordinates)
+    intercept = float(solution[:1].sum() + centring.response_shift - centring.design_shift @ solution)
+
+    residual_noise = float(response_noise + design_noise @ np.abs(solution))
+    # Where x is held coarsely its rounding could hide real residuals, so a perfect fit must also explain nearly all.
+    response_spread = float(norms(reduction.triangle[centring.first_slope :])[-1])
+    residual_noise = min(residual_noise, max(response_noise, _PERFECT_FIT_RATIO * response_spread))
+    residual_norm = abs(float(triangle[-1, -1]))
+    if residual_norm <= residual_noise or reduction.row_count == len(independent.columns):
+        residual_norm = 0.0
+
+    return Fit(
+        reduction=reduction,
+        centring=centring,
+        kept=independent.columns,
+        inverse=independent.inverse,
+        coordinates=coordinates,
+        solution=solution,
+        intercept=intercept,
+        residual_norm=residual_norm,
+        rounding_noise=residual_noise,
+    )
+
+
+def fit_resample(rows: Rows, centring: Centring, copies: Ints) -> Fit:
+    """The same model on a sample that holds so many `copies` of each row."""
+    parts = []
+    for span, block in all_blocks(rows):
+        is_drawn = copies[span] > 0
+        drawn = block.only(is_drawn)
+        weight = copies[span][is_drawn].astype(np.float64)
+        if drawn.weight is not None:
+            weight *= drawn.weight
+        parts.append(reduce_block(replace(drawn, weight=weight), centring))
+    reduction = merge_reductions(parts, centring)._replace(row_count=int(copies.sum()))
+    return solve(reduction, centring, {})

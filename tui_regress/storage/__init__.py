@@ -1,0 +1,1 @@
+"""Loading data, saving and opening explorations, and the automatic copies."""

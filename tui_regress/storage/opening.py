@@ -1,0 +1,45 @@
+"""Opening whatever a path names: a table, or a saved exploration."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from tui_regress.files.options import ReadOptions
+from tui_regress.files.source import stamp_of
+from tui_regress.state.state import SavedFile, State
+from tui_regress.storage.first_state import FormulaChoice, begin
+from tui_regress.storage.loading import file_source, load, read_content
+
+_FORMAT_MARK = b'"tui-regress exploration"'
+_BYTES_SEARCHED = 4096  # at each end, since another program may have sorted the keys
+_BYTE_ORDER_MARK_AND_SPACES = b"\xef\xbb\xbf \r\n\t"
+
+
+def is_exploration(content: bytes) -> bool:
+    start = content[:_BYTES_SEARCHED].lstrip(_BYTE_ORDER_MARK_AND_SPACES)
+    return start.startswith(b"{") and (_FORMAT_MARK in start or _FORMAT_MARK in content[-_BYTES_SEARCHED:])
+
+
+def open_path(
+    path: str,
+    options: ReadOptions,
+    choice: FormulaChoice | None = None,
+    *,
+    content: bytes | None = None,
+    input_is_piped: bool = False,
+) -> State:
+    """`content` is the path's, if it has been read already. Piped input may be the data of a saved exploration."""
+    stamp = stamp_of(path)
+    if content is None:
+        content = read_content(path)
+    if not is_exploration(content):
+        return begin(load(file_source(path, options), content), choice)
+
+    # Imported late, so that opening a table does not wait for msgspec.
+    from tui_regress.storage.resuming import open_saved
+    from tui_regress.storage.saved import decode
+
+    state = open_saved(decode(content, Path(path)), options, choice, input_is_piped)
+    if choice or state.request.data.has_changed:  # then saving over the file would lose something
+        return state
+    return replace(state, saved_file=SavedFile(os.path.abspath(path), stamp))

@@ -1,0 +1,168 @@
+"""Which panes each page has, and how they share its area."""
+
+import math
+
+from tui_regress.base.background import if_ready
+from tui_regress.base.rect import Rect
+from tui_regress.base.text import wrap
+from tui_regress.formula.spec import INTERCEPT_TERM
+from tui_regress.regression import diagnostics
+from tui_regress.regression.diagnostics import Diagnostic, diagnostics_of
+from tui_regress.regression.findings import Finding, findings
+from tui_regress.regression.results import estimates
+from tui_regress.state.state import State
+from tui_regress.views import panes
+from tui_regress.views.model_slice import pivots_at_mean
+from tui_regress.views.panes import PaneId, PaneKind
+
+ALGEBRA_CARD_COUNT = 7
+
+_BORDER_ROWS = 2
+_BORDER_AND_MARGIN_COLUMNS = 4
+
+_NARROWEST_SIDEBAR = 31
+_WIDEST_SIDEBAR = 64
+_SLIDER_ROWS = 4
+_TALL_PAGE = 32
+_SHORT_PAGE = 20
+_FIGURE_ROWS_WHEN_TALL = 14
+_FIGURE_ROWS = 9
+_FIGURE_ROWS_WHEN_SHORT = 7
+_INFLUENCE_ROWS = 2
+
+_FEWEST_LOWER_ROWS = 7
+_LOWER_ROWS_BESIDE_LIST = 6
+_SUMMARY_ROWS_BESIDE_TABLE = 12
+_FEWEST_PLOT_ROWS = 12
+
+_FEWEST_FINDING_ROWS = 2
+_PLOT_WIDTH = 46
+_PLOT_HEIGHT = 14
+_CARD_WIDTH = 70
+_CARD_HEIGHT = 17
+
+
+def fit_focus_order(state: State) -> tuple[PaneId, ...]:
+    if state.view.show_map:
+        return panes.DATA, panes.SLIDERS, panes.LOSS_MAP, panes.FIGURES
+    return panes.DATA, panes.SLIDERS, panes.FIGURES
+
+
+def arrange_fit(state: State, area: Rect) -> dict[PaneId, Rect]:
+    left, sidebar = area.cut_right(_between(_NARROWEST_SIDEBAR, area.width // 3, _WIDEST_SIDEBAR))
+    data, sliders = left.cut_bottom(_SLIDER_ROWS)
+    if not state.view.show_map:
+        return {panes.DATA: data, panes.SLIDERS: sliders, panes.FIGURES: sidebar}
+    loss_map, figures = sidebar.cut_bottom(_figure_rows(state, area.height))
+    return {panes.DATA: data, panes.SLIDERS: sliders, panes.LOSS_MAP: loss_map, panes.FIGURES: figures}
+
+
+def _figure_rows(state: State, page_height: int) -> int:
+    if page_height >= _TALL_PAGE:
+        return _FIGURE_ROWS_WHEN_TALL
+    if page_height < _SHORT_PAGE:
+        rows = _FIGURE_ROWS_WHEN_SHORT
+    elif state.view.show_influence:
+        rows = _FIGURE_ROWS + _INFLUENCE_ROWS
+    else:
+        rows = _FIGURE_ROWS
+    if if_ready(lambda: pivots_at_mean(state)):
+        rows += 1  # for the line's height at the mean
+    return rows
+
+
+def model_focus_order(_: State) -> tuple[PaneId, ...]:
+    return panes.SUMMARY, panes.PREDICT, panes.MODELS_TRIED
+
+
+def arrange_model(state: State, area: Rect) -> dict[PaneId, Rect]:
+    """With room to spare, the selected coefficient's added-variable plot and the residuals go underneath."""
+    right_width = area.width * 11 // 20
+    longest_list = max(len(state.request.formula.predictors), len(state.tried))
+    lower_rows = max(_FEWEST_LOWER_ROWS, min(longest_list + _LOWER_ROWS_BESIDE_LIST, area.height // 3))
+
+    plots = {}
+    model = if_ready(lambda: state.model)
+    if model:
+        coefficients = estimates(model)
+        spare_rows = area.height - lower_rows - len(coefficients) - _SUMMARY_ROWS_BESIDE_TABLE
+        if spare_rows >= _FEWEST_PLOT_ROWS:
+            area, below = area.cut_bottom(spare_rows)
+            left, right = below.cut_right(right_width)
+            selected = coefficients[state.view.coefficient_cursor % len(coefficients)]
+            plots[diagnostic_pane(state, _plot_for_term(model.spec.term_of[selected.column]))] = left
+            plots[diagnostic_pane(state, Diagnostic(diagnostics.RESIDUALS))] = right
+
+    summary, lower = area.cut_bottom(lower_rows)
+    predict, tried = lower.cut_right(right_width)
+    return {panes.SUMMARY: summary, panes.PREDICT: predict, panes.MODELS_TRIED: tried, **plots}
+
+
+def _plot_for_term(term: int) -> Diagnostic:
+    if term == INTERCEPT_TERM:
+        return Diagnostic(diagnostics.NORMAL_QQ)
+    return Diagnostic(diagnostics.ADDED_VARIABLE, term)
+
+
+def diagnostic_pane(state: State, diagnostic: Diagnostic) -> PaneId:
+    return PaneId(PaneKind.DIAGNOSTIC, diagnostics_of(state.request.formula).index(diagnostic))
+
+
+def diagnostic_in(state: State, pane: PaneId) -> Diagnostic:
+    return diagnostics_of(state.request.formula)[pane.number]
+
+
+def finding_text(state: State, finding: Finding) -> str:
+    plot_number = diagnostic_pane(state, finding.plot).number + 1
+    return f"{finding.kind} (plot {plot_number}): {finding.evidence}; {finding.remedy}."
+
+
+def check_focus_order(state: State) -> tuple[PaneId, ...]:
+    count = len(diagnostics_of(state.request.formula))
+    return tuple(PaneId(PaneKind.DIAGNOSTIC, number) for number in range(count))
+
+
+def arrange_check(state: State, area: Rect) -> dict[PaneId, Rect]:
+    found = if_ready(lambda: findings(state.model)) or ()
+    text_width = area.width - _BORDER_AND_MARGIN_COLUMNS
+    text_rows = sum(len(wrap(finding_text(state, finding), text_width)) for finding in found)
+    plots, below = area.cut_bottom(_BORDER_ROWS + min(max(text_rows, _FEWEST_FINDING_ROWS), area.height // 3))
+
+    order = check_focus_order(state)
+    columns = _between(1, plots.width // _PLOT_WIDTH, 3)
+    rows = _between(1, plots.height // _PLOT_HEIGHT, 2)
+    if rows == 2 and len(order) != columns * rows:
+        columns = min(columns, 2)  # so that the four standard plots make one screenful
+    return {**_grid(order, state.view.focus, plots, columns, rows), panes.FINDINGS: below}
+
+
+def algebra_focus_order(_: State) -> tuple[PaneId, ...]:
+    return tuple(PaneId(PaneKind.ALGEBRA_CARD, number) for number in range(ALGEBRA_CARD_COUNT))
+
+
+def arrange_algebra(state: State, area: Rect) -> dict[PaneId, Rect]:
+    columns = _between(1, area.width // _CARD_WIDTH, 2)
+    rows = _between(1, area.height // _CARD_HEIGHT, 4)
+    return _grid(algebra_focus_order(state), state.view.focus, area, columns, rows)
+
+
+def _between(least: int, value: int, most: int) -> int:
+    return max(least, min(value, most))
+
+
+def _grid(order: tuple[PaneId, ...], focus: int, area: Rect, columns: int, rows: int) -> dict[PaneId, Rect]:
+    """The screenful of panes that holds the focused one. A short last row is stretched to the full width."""
+    per_screen = columns * rows
+    first = focus % len(order) // per_screen * per_screen
+    shown = order[first : first + per_screen]
+    rows = math.ceil(len(shown) / columns)
+    placed = {}
+    for index, pane in enumerate(shown):
+        row, column = divmod(index, columns)
+        in_this_row = min(columns, len(shown) - row * columns)
+        left = area.width * column // in_this_row
+        right = area.width * (column + 1) // in_this_row
+        top = area.height * row // rows
+        bottom = area.height * (row + 1) // rows
+        placed[pane] = Rect(area.left + left, area.top + top, right - left, bottom - top)
+    return placed

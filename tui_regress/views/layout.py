@@ -1,0 +1,53 @@
+"""Where each pane is on the screen. Commands need this too: a drag moves a point by one cell."""
+
+from tui_regress.base.rect import Rect, Size
+from tui_regress.state.state import State
+from tui_regress.views import panes
+from tui_regress.views.pages import FIT, page_of
+from tui_regress.views.panes import PaneId
+
+LESSON_ROWS = 5
+
+_SMALLEST_FULL_SIZE = Size(72, 20)  # below this, the focused pane is shown alone
+_TAB_ROWS = 1
+_HINT_ROWS = 1
+
+
+def page_area(state: State) -> Rect:
+    """Between the tabs and the hints, less the lesson's strip."""
+    height = state.size.height - _TAB_ROWS - _HINT_ROWS
+    if state.lesson:
+        height -= LESSON_ROWS
+    return Rect(0, _TAB_ROWS, state.size.width, max(height, 0))
+
+
+def focus_order(state: State) -> tuple[PaneId, ...]:
+    return page_of(state).focus_order(state)
+
+
+def focused_pane(state: State) -> PaneId:
+    order = focus_order(state)
+    return order[state.view.focus % len(order)]
+
+
+def pane_areas(state: State) -> dict[PaneId, Rect]:
+    """Of the panes on screen."""
+    area = page_area(state)
+    is_small = state.size.width < _SMALLEST_FULL_SIZE.width or state.size.height < _SMALLEST_FULL_SIZE.height
+    if state.view.maximised or is_small:
+        return {focused_pane(state): area}
+    return page_of(state).arrange(state, area)
+
+
+def data_pane_area(state: State) -> Rect:
+    """Of the Fit page's plot, whichever page is showing."""
+    if focused_pane(state) != panes.DATA:
+        state = state.with_view(page=FIT.name, focus=0)
+    return pane_areas(state)[panes.DATA]
+
+
+def screenful(count: int, cursor: int, room: int) -> range:
+    """The part of a list that shows, with the cursor in it. Turning a page sends fewer bytes than scrolling does."""
+    room = max(room, 1)
+    top = max(min(cursor // room * room, count - room), 0)
+    return range(top, min(top + room, count))

@@ -1,0 +1,184 @@
+"""A model seen along one predictor, with the others held still: what the Fit page plots."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats, Ints, RowChoice
+from tui_regress.base.cache import cached
+from tui_regress.regression import predictors
+from tui_regress.regression.design_rows import DesignRows
+from tui_regress.regression.model import Model
+from tui_regress.regression.predictors import ChosenValues, Levels, Predictions, category_levels, held_value
+from tui_regress.state.state import State
+from tui_regress.stats.line import Bowl, Line
+from tui_regress.views.points import Points
+from tui_regress.views.ticks import Axis
+
+MOST_GROUPS = 8
+
+_THIN_VALLEY = 6  # standard deviations from 0 to the mean of x, past which the loss bowl is thinner than a cell
+
+
+def predictor_axis(model: Model, predictor: str) -> Axis:
+    is_date = model.data.table.column(predictor).kind == "date"
+    return Axis(predictor, is_date, category_levels(model, predictor))
+
+
+def response_axis(model: Model) -> Axis:
+    response = model.formula.response
+    if not response.is_bare:
+        return Axis(response.label)
+    name = response.columns[0]
+    return Axis(name, is_date=model.data.table.column(name).kind == "date")
+
+
+@dataclass(frozen=True, eq=False)
+class ModelSlice:
+    model: Model
+    predictor: str
+    group: str | None  # the category that has a line for each level
+    held: Mapping[str, float]  # the other predictors
+    raw_y: bool
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether the points' heights have the held predictors' part evened out."""
+        return bool(self.held) and not self.raw_y
+
+    @cached_property
+    def groups(self) -> Levels:
+        return category_levels(self.model, self.group) if self.group else ()
+
+    @property
+    def slope_column(self) -> int:
+        """The predictor's design column, in a slice that has a `bowl`."""
+        column = self.model.column_of(self.predictor)
+        assert column is not None
+        return column
+
+    def values_at(self, x: Floats, level: float | None = None) -> dict[str, Floats]:
+        """Made-up rows along the predictor, for one level of the group if there is one."""
+        held = dict(self.held)
+        if self.group is not None:
+            held[self.group] = self.groups[0][0] if level is None else level
+        return predictors.values_at(held, {self.predictor: x})
+
+    def predict(self, x: Floats, level: float | None = None) -> Floats:
+        return predictors.predict(self.model, self.values_at(x, level))
+
+    def predict_with_intervals(self, x: Floats, level: float | None = None) -> Predictions:
+        return predictors.predict_with_intervals(self.model, self.values_at(x, level))
+
+    @cached_property
+    def points(self) -> Points:
+        model = self.model
+        is_in_model = self.predictor in model.formula.predictors
+        return Points(
+            at=self._adjusted_at if self.is_adjusted else self._raw_at,
+            x_axis=predictor_axis(model, self.predictor) if is_in_model else Axis(self.predictor),
+            y_axis=response_axis(model),
+            group_at=self._group_at if self.groups else None,
+            unchanged=None if self.is_adjusted else _raw_points(model.untouched.table.rows, self.predictor),
+        )
+
+    @cached_property
+    def why_no_line(self) -> str:
+        """Why a straight line fitted by hand has no meaning here; empty if it has one."""
+        model = self.model
+        formula = model.formula
+        name = self.predictor
+        if not model.fit.n and not model.request.edits.excluded:
+            return "Every row lacks a value that the model needs. Choose other variables (v), or add a point (a)."
+        if not model.fit.n:
+            return "No rows are left to fit. Restore one (x), add one (a) or undo (u)."
+        if not formula.predictors:
+            return "The model has no predictor, so it has no slope. Choose one with v."
+        if formula.is_category(name):
+            return f"{name} is a category: each level has a height, and there is no slope to adjust."
+        if self.group:
+            return f"Each level of {self.group} has its own line, so there is no one line to adjust. C shows one."
+        if not formula.is_straight_in(name):
+            return f"The model is not one straight line in {name}, so there is no slope to adjust."
+        if not formula.intercept:
+            return "The model has no intercept, so a line with a free b is not one of its lines."
+        if self.held and self.raw_y:
+            return "Raw y holds the other predictors' part too, so no line is fitted to it. y adjusts it again."
+        if self.held and math.isnan(model.fit.coefficients[self.slope_column]):
+            return f"{name} adds nothing to the other predictors, so it has no slope."
+        return ""
+
+    @cached_property
+    def bowl(self) -> Bowl | None:
+        """The squared loss of every line; None where `why_no_line` gives a reason."""
+        if self.why_no_line:
+            return None
+        fit = self.model.fit
+        column = self.slope_column
+        root_weight = math.sqrt(fit.total_weight)
+        x_mean = float(fit.design_means[column])
+        y_at_mean = float(self.predict(np.array([x_mean]))[0]) if self.held else fit.response_mean
+        slope = float(fit.coefficients[column])
+        x_size = 0.0 if math.isnan(slope) else float(fit.design_spreads[column]) / root_weight
+        return Bowl(
+            n=fit.n,
+            total_weight=fit.total_weight,
+            best=Line(slope if x_size else 0.0, x_mean, y_at_mean),
+            x_size=x_size,
+            residual_size=fit.residual_norm / root_weight,
+            total_size=fit.total_norm / root_weight,
+        )
+
+    def _raw_at(self, rows: RowChoice) -> tuple[Floats, Floats]:
+        return _raw_coordinates(self.model.rows, self.predictor, rows)
+
+    def _adjusted_at(self, rows: RowChoice) -> tuple[Floats, Floats]:
+        return self.model.data.column(self.predictor, rows), predictors.adjusted_response(self.model, self.held, rows)
+
+    def _group_at(self, rows: Ints) -> Ints:
+        assert self.group is not None
+        values = self.model.data.column(self.group, rows)
+        levels = np.array([value for value, _ in self.groups])
+        return np.asarray((values[:, None] == levels).argmax(axis=1))
+
+
+def _raw_coordinates(design_rows: DesignRows, predictor: str, rows: RowChoice) -> tuple[Floats, Floats]:
+    data = design_rows.data
+    response = design_rows.spec.formula.response
+    return data.column(predictor, rows), design_rows.spec.evaluate(response, data.values(response.columns, rows))
+
+
+@cached(keep=4)
+def _raw_points(design_rows: DesignRows, predictor: str) -> Points:
+    return Points(lambda rows: _raw_coordinates(design_rows, predictor, rows), Axis(predictor), Axis(""))
+
+
+def group_choices(model: Model, predictor: str) -> list[str | None]:
+    """The categories that could have a line for each level, and last None, for one line."""
+    others = [name for name in model.formula.predictors if name != predictor]
+    return [*(name for name in others if 0 < len(category_levels(model, name)) <= MOST_GROUPS), None]
+
+
+def slice_of(state: State) -> ModelSlice:
+    view = state.view
+    return _slice(state.model, state.doc.predictor, view.group_cursor, view.raw_y, view.held)
+
+
+@cached(keep=4)
+def _slice(model: Model, predictor: str, group_cursor: int, raw_y: bool, chosen: ChosenValues) -> ModelSlice:
+    choices = group_choices(model, predictor)
+    group = choices[group_cursor % len(choices)]
+    others = [name for name in model.formula.predictors if name not in (predictor, group)]
+    held = {name: held_value(model, name, chosen) for name in others}
+    return ModelSlice(model, predictor, group, held, raw_y)
+
+
+def pivots_at_mean(state: State) -> bool:
+    """Whether b is the line's height at the mean of x, and not at 0."""
+    if state.view.pivot_at_mean is not None:
+        return state.view.pivot_at_mean
+    bowl = slice_of(state).bowl
+    return bowl is not None and abs(bowl.best.x) > _THIN_VALLEY * bowl.x_size > 0

@@ -1,0 +1,103 @@
+"""The scatter plots: which points each shows, over what ranges, in which cells."""
+
+from functools import partial
+from typing import NamedTuple
+
+from tui_regress.base.background import Pending
+from tui_regress.base.cache import cached
+from tui_regress.base.rect import Rect
+from tui_regress.base.window import Span, Window
+from tui_regress.regression import diagnostics
+from tui_regress.regression.diagnostics import Diagnostic
+from tui_regress.regression.model import Model
+from tui_regress.state.state import State
+from tui_regress.views import layout
+from tui_regress.views.arrangements import diagnostic_in
+from tui_regress.views.canvas import Canvas, canvas_in
+from tui_regress.views.model_slice import slice_of
+from tui_regress.views.panes import PaneKind
+from tui_regress.views.points import Cloud, Extent, Points, cloud, extent, window_around
+from tui_regress.views.ticks import Axis
+
+_MOST_STRETCH = 6  # past this, equal scales would squeeze the points into a strip
+
+
+class Scatter(NamedTuple):
+    model: Model
+    points: Points
+    canvas: Canvas
+
+    @property
+    def cloud(self) -> Cloud:
+        return cloud(self.model, self.points, self.canvas)
+
+
+def data_window(state: State) -> Window:
+    """The Fit page's ranges: as they were, but widened where a point has passed an edge, unless the user has zoomed."""
+    model_slice = slice_of(state)
+    before = state.view.window
+    if before and state.view.zoomed:
+        return before
+    if before and state.grabbed and model_slice.is_adjusted:  # the others hardly move, and finding them all is slow
+        x, y = model_slice.points.position(state.view.selected)
+        bounds = Extent(x, x, y, y)
+    else:
+        bounds = extent(model_slice.model, model_slice.points, True)
+    if before is None:
+        return window_around(bounds, model_slice.points.x_axis)
+    return Window(before.x.grown(bounds.left, bounds.right), before.y.grown(bounds.bottom, bounds.top))
+
+
+def data_scatter(state: State, pane: Rect | None = None) -> Scatter:
+    """The Fit page's plot, in its own pane unless another is given."""
+    model_slice = slice_of(state)
+    points = model_slice.points
+    area = (pane or layout.data_pane_area(state)).inside
+    canvas = canvas_in(area, data_window(state), points.x_axis, points.y_axis)
+    wants_equal_scales = state.doc.loss == "perpendicular" and model_slice.bowl
+    if wants_equal_scales and 1 / _MOST_STRETCH < canvas.stretch < _MOST_STRETCH:
+        for _ in range(2):  # again, since the labels of the new range may take another column
+            canvas = canvas_in(area, _with_equal_scales(canvas), points.x_axis, points.y_axis)
+    return Scatter(model_slice.model, points, canvas)
+
+
+def _with_equal_scales(canvas: Canvas) -> Window:
+    window = canvas.window
+    return Window(window.x.scaled(max(1 / canvas.stretch, 1)), window.y.scaled(max(canvas.stretch, 1)))
+
+
+def drag_canvas(state: State) -> Canvas:
+    """The Fit page's cells. While a refit is under way they are as they were, so that a drag need not wait."""
+    try:
+        return data_scatter(state).canvas
+    except Pending:
+        if state.view.window is None:
+            raise
+        return canvas_in(layout.data_pane_area(state).inside, state.view.window, Axis(""), Axis(""))
+
+
+@cached(keep=12)
+def diagnostic_points(model: Model, diagnostic: Diagnostic) -> Points:
+    x_name, y_name = diagnostics.axis_names(model, diagnostic)
+    return Points(partial(diagnostics.coordinates, model, diagnostic), Axis(x_name), Axis(y_name))
+
+
+def diagnostic_scatter(model: Model, diagnostic: Diagnostic, pane: Rect) -> Scatter:
+    points = diagnostic_points(model, diagnostic)
+    bounds = extent(model, points, False)
+    if not bounds.is_empty and diagnostic.kind is diagnostics.LEVERAGE:
+        bounds = bounds._replace(left=0.0)
+    if not bounds.is_empty and diagnostic.kind is diagnostics.SCALE_LOCATION:
+        bounds = bounds._replace(bottom=0.0)
+    window = window_around(bounds, points.x_axis)
+    if diagnostic.kind is diagnostics.RESIDUALS and bounds.bottom == bounds.top:
+        window = Window(window.x, Span(-1.0, 1.0))
+    return Scatter(model, points, canvas_in(pane.inside, window, points.x_axis, points.y_axis))
+
+
+def focused_scatter(state: State) -> Scatter:
+    """The plot in which the arrows select."""
+    pane = layout.focused_pane(state)
+    if pane.kind is not PaneKind.DIAGNOSTIC:
+        return data_scatter(state)
+    return diagnostic_scatter(state.model, diagnostic_in(state, pane), layout.pane_areas(state)[pane])
