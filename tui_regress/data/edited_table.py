@@ -1,5 +1,6 @@
 """A table read through the user's edits."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -46,7 +47,7 @@ class EditedTable:
         cells = column.cells[start:stop]
         cells = cells.extend_constant(None, stop - start - len(cells))
         changes = self.edits.cells_in(column.name).near(slice(start, stop))
-        levels = {row - start: column.levels[int(code)] for row, code in changes.items() if start <= row < stop}
+        levels = {row - start: _level(column, code) for row, code in changes.items() if start <= row < stop}
         if not levels:
             return cells
         return cells.scatter(list(levels), list(levels.values()))
@@ -62,6 +63,10 @@ class EditedTable:
             return replace(column, values=self.column(column.name, slice(None)))
         # Fixing the order keeps each level's number, even if a level has lost its last row.
         return replace(column, cells=self.text_cells(column, slice(None)), order=column.levels)
+
+
+def _level(column: TextColumn, code: float) -> str | None:
+    return None if math.isnan(code) else column.levels[int(code)]
 
 
 def _read_span(stored: Floats, changes: RowValues, span: slice) -> Floats:

@@ -71,6 +71,8 @@ def verdict(other: Score, current: Score) -> str:
         return f"not comparable: {reason}"
     smaller, larger = sorted((other, current), key=lambda each: each.result.rank)
     test = None
+    if _beside_terms(smaller.request) != _beside_terms(larger.request):
+        return "other absorbed effects or offsets, so no F test"
     if smaller.result.rank < larger.result.rank:
         test = nested_test(smaller.request, larger.request)
     if test is None:
@@ -78,6 +80,11 @@ def verdict(other: Score, current: Score) -> str:
     if math.isnan(test.statistic):
         return "nested, but the F test is undefined"
     return f"F({test.df_model}, {test.df_residual}) = {figure(test.statistic)}, {p_clause(test.p_value)}"
+
+
+def _beside_terms(request: ModelRequest) -> tuple[set[str], set[str]]:
+    formula = request.formula
+    return {term.label for term in formula.absorbed}, {offset.label for offset in formula.offsets}
 
 
 @cached(keep=4, cells=lambda request: request.cell_count)

@@ -4,23 +4,46 @@ from dataclasses import dataclass
 
 from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.data.edited_table import EditedTable
+from tui_regress.data.table import NumberColumn
 from tui_regress.formula.spec import DesignSpec
+from tui_regress.regression.absorbed import AbsorbedEffects
+from tui_regress.regression.row_selection import RowRules
 from tui_regress.stats.block import Block
+from tui_regress.stats.rank import Precision
 
 
 @dataclass(frozen=True, eq=False)
 class DesignRows:
     data: EditedTable
     spec: DesignSpec
+    rules: RowRules
+    absorbed: AbsorbedEffects | None = None
+
+    @property
+    def precision(self) -> Precision:
+        stored = {}
+        for design_column, name in self.spec.plain_columns.items():
+            column = self.data.table.column(name)
+            if isinstance(column, NumberColumn):
+                stored[design_column] = column.relative_precision
+        return Precision(stored, self.absorbed.noise if self.absorbed else None)
 
     def values(self, rows: RowChoice) -> dict[str, Floats]:
         """Of the columns that the formula uses."""
         return self.data.values(self.spec.formula.columns, rows)
 
-    def read(self, rows: RowChoice) -> Block:
+    def weights(self, rows: RowChoice) -> Floats | None:
+        expression = self.rules.recipe.weights
+        if expression is None or self.rules.weights is None:
+            return None
+        return self.rules.weights.evaluate(self.data.values(expression.columns, rows))
+
+    def read(self, rows: RowChoice, with_leverage: bool = False) -> Block:
+        if self.absorbed:
+            return self.absorbed.read(rows, with_leverage)
         values = self.values(rows)
         response = self.spec.response(values)
         offset = self.spec.offset(values)
         if offset is not None:
             response = response - offset
-        return Block(design=self.spec.design(values), response=response, offset=offset)
+        return Block(design=self.spec.design(values), response=response, weight=self.weights(rows), offset=offset)

@@ -9,7 +9,7 @@ from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.formula.terms import Formula
 from tui_regress.regression.model import Model, cells_of_model
-from tui_regress.regression.results import all_row_results
+from tui_regress.regression.results import all_row_results, weighted_residuals
 from tui_regress.stats.distributions import normal_quantiles
 from tui_regress.stats.triangle import norm
 
@@ -34,8 +34,7 @@ class Diagnostic(NamedTuple):
 
 
 def _residuals_against_fitted(model: Model, rows: RowChoice) -> Coordinates:
-    table = all_row_results(model)
-    return table.fitted[rows], table.residual[rows]
+    return all_row_results(model).fitted[rows], weighted_residuals(model, rows)
 
 
 def _normal_qq(model: Model, rows: RowChoice) -> Coordinates:
@@ -69,6 +68,8 @@ def diagnostics_of(formula: Formula) -> list[Diagnostic]:
 
 
 def axis_names(model: Model, diagnostic: Diagnostic) -> tuple[str, str]:
+    if diagnostic.kind is RESIDUALS and model.request.weights:
+        return RESIDUALS.x_name, "residual × √weight"
     if diagnostic.term is None:
         return diagnostic.kind.x_name, diagnostic.kind.y_name
     column = added_variable_column(model, diagnostic)

@@ -3,6 +3,10 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
+from tui_regress.base.arrays import Floats
+from tui_regress.regression.absorbed import AbsorbedEffects
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, p_clause
 from tui_regress.formula.terms import quoted
@@ -61,7 +65,8 @@ def _dominating_row(model: Model) -> Finding | None:
 
 def _curvature(model: Model) -> Finding | None:
     columns = _straight_columns(model)
-    found = checks.curvature(model.fit, model, list(columns))
+    squares = _absorbed_squares(model, model.absorbed, list(columns.values())) if model.absorbed else None
+    found = checks.curvature(model.fit, model, list(columns), squares)
     if found is None:
         return None
     if found.column is None:
@@ -72,6 +77,18 @@ def _curvature(model: Model) -> Finding | None:
         remedy = "add that term, or take a logarithm"
     evidence = f"{square} would take {found.share:.0%} off the squared error ({p_clause(found.p_value)})"
     return Finding("Curvature", evidence, Diagnostic(diagnostics.RESIDUALS), remedy)
+
+
+def _absorbed_squares(model: Model, absorbed: AbsorbedEffects, predictors: list[str]) -> Floats:
+    """For the rows in the fit."""
+    squares = np.empty((model.fit.n, len(predictors)), order="F")
+    for predictor, square in zip(predictors, squares.T, strict=True):
+        values = model.data.column(predictor, slice(None))
+        if model.used is not None:
+            values = values[model.used]
+        centred = values - values.mean()
+        square[:] = absorbed.absorber.residuals((centred / np.abs(centred).max()) ** 2)
+    return squares
 
 
 def _uneven_spread(model: Model) -> Finding | None:

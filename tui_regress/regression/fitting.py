@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_regress.base.arrays import Ints, Mask
+from tui_regress.base.arrays import Ints
 from tui_regress.base.cache import LARGE_CELL_COUNT, cached, forget_results
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits, Noise, noisy_table
-from tui_regress.data.table import NumberColumn, Table
-from tui_regress.formula.spec import learn_spec
-from tui_regress.formula.terms import Formula
+from tui_regress.data.table import ROW_NUMBER, Table
+from tui_regress.formula.lags import with_lag_columns
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.model import Model
+from tui_regress.regression.preparation import prepare
 from tui_regress.regression.reduced_table import ReducedTable, TouchedRows, UntouchedRows
-from tui_regress.regression.request import ModelRequest
+from tui_regress.regression.request import ModelRequest, Recipe
 from tui_regress.stats.block import Block
 from tui_regress.stats.reduction import with_block
 from tui_regress.stats.refinement import is_accurate, refine
@@ -31,19 +31,20 @@ class _UneditedProblem(NamedTuple):
     """The part of a request that moving, adding and excluding rows leave alone."""
 
     table: Table
-    formula: Formula
+    recipe: Recipe
 
     @property
     def cell_count(self) -> int:
-        return len(self.table) * (len(self.formula.terms) + 2)
+        return len(self.table) * (len(self.recipe.formula.terms) + 2)
 
 
 @cached(keep=4)
 def model_of(request: ModelRequest) -> Model:
     """Accurate to every digit that the screen shows."""
-    data = edited_data(request)
-    reduced = _reduce_unedited(_UneditedProblem(data.table, request.formula))
-    model = _fit_from_reduced(request, data, _untouched_rows(reduced, _touched_rows(request)))
+    model = None
+    if not _edits_reach_other_rows(request):
+        reduced = _prepare_unedited(_UneditedProblem(edited_data(request).table, request.recipe))
+        model = _fit_from_reduced(request, _untouched_rows(reduced, _touched_rows(request)))
     if model is None:
         model = _fit_afresh_cached(request)
     return model if is_accurate(model.fit, _SCREEN_DIGITS) else _refined(model)
@@ -59,23 +60,23 @@ def model_for_report(request: ModelRequest) -> Model:
 
 def fit_afresh(request: ModelRequest) -> Model:
     """Learns the formula's levels and curves from the edited rows. Neither uses nor fills the cache of fits."""
-    data = edited_data(request)
     not_excluded = None
     if request.edits.excluded:
         not_excluded = np.ones(request.row_count, bool)
         not_excluded[request.edits.excluded.to_array()] = False
-    reduced = _reduce(data.to_table(request.formula.columns), request.formula, not_excluded)
+    reduced = prepare(_table_for_fit(edited_data(request), request.recipe), request.recipe, not_excluded)
     untouched = reduced.without(_touched_rows(request))
-    rows = DesignRows(data, reduced.rows.spec)
-    return _solve(request, rows, untouched, rows.read(reduced.only_included(untouched.changed_rows)))
+    changed = reduced.rows.read(reduced.only_included(untouched.changed_rows))
+    return _solve(request, reduced.rows, untouched, changed)
 
 
 def fit_without_rows(model: Model, rows: Ints) -> Model:
     """The model that excluding these rows too would give."""
     edits = replace(model.request.edits, excluded=model.request.edits.excluded.with_rows(rows))
     request = replace(model.request, edits=edits)
-    untouched = model.untouched.table.without(_touched_rows(request))
-    return _fit_from_reduced(request, EditedTable(model.data.table, edits), untouched) or fit_afresh(request)
+    if _edits_reach_other_rows(request):
+        return fit_afresh(request)
+    return _fit_from_reduced(request, model.untouched.table.without(_touched_rows(request))) or fit_afresh(request)
 
 
 def edited_data(request: ModelRequest) -> EditedTable:
@@ -95,20 +96,28 @@ def _touched_rows(request: ModelRequest) -> TouchedRows:
     return TouchedRows(request.edits.excluded, request.edits.changed)
 
 
-def _reduce(table: Table, formula: Formula, not_excluded: Mask | None) -> ReducedTable:
-    spec = learn_spec(formula, table, not_excluded)
-    return ReducedTable.of(DesignRows(EditedTable(table, Edits()), spec), _both(not_excluded, spec.usable))
+def _edits_reach_other_rows(request: ModelRequest) -> bool:
+    """Whether an edit changes how other rows enter the fit, so that no earlier work can be used."""
+    edits = request.edits
+    if request.formula.absorbed:
+        return bool(edits.changed or edits.excluded)
+    if not edits.changed:
+        return False
+    recipe = request.recipe
+    return bool(recipe.lags) or any(expression.learns_from_rows for expression in recipe.expressions)
 
 
-def _both(first: Mask | None, second: Mask | None) -> Mask | None:
-    if first is None:
-        return second
-    return first if second is None else first & second
+def _table_for_fit(data: EditedTable, recipe: Recipe) -> Table:
+    """The columns that the recipe reads, with the edits written in and the lags added."""
+    names = list(recipe.source_columns)
+    if not recipe.formula.predictors:  # then the picture is drawn along the row number
+        names.append(data.table.column(ROW_NUMBER).name)
+    return with_lag_columns(data.to_table(dict.fromkeys(names)), recipe.lags)
 
 
 @cached(keep=3, cells=lambda problem: problem.cell_count)
-def _reduce_unedited(problem: _UneditedProblem) -> ReducedTable:
-    return _reduce(problem.table, problem.formula, None)
+def _prepare_unedited(problem: _UneditedProblem) -> ReducedTable:
+    return prepare(_table_for_fit(EditedTable(problem.table, Edits()), problem.recipe), problem.recipe, None)
 
 
 @cached(keep=4, cells=lambda reduced: reduced.cell_count)
@@ -126,17 +135,21 @@ def _refined(model: Model) -> Model:
     return replace(model, fit=refine(model.fit, model), is_refined=True)
 
 
-def _fit_from_reduced(request: ModelRequest, data: EditedTable, untouched: UntouchedRows) -> Model | None:
+def _fit_from_reduced(request: ModelRequest, untouched: UntouchedRows) -> Model | None:
     """None if the edits change which rows are usable or what the design columns mean."""
     reduced = untouched.table
-    rows = DesignRows(data, reduced.rows.spec)
     if not any(untouched.touched):
-        return _solve(request, rows, untouched, None)
+        return _solve(request, reduced.rows, untouched, None)
+    if reduced.rows.spec.depends_on_every_row:
+        return None
     changed = request.edits.changed.to_array()
     changed_and_reduced = changed[changed < reduced.row_count]
     if len(reduced.only_included(changed_and_reduced)) < len(changed_and_reduced):
         return None
-    if rows.spec.depends_on_every_row:
+
+    # With no changed row the reduced table's own columns serve, and they include any lags.
+    rows = replace(reduced.rows, data=edited_data(request)) if len(changed) else reduced.rows
+    if rows.rules.can_leave_out_rows and rows.rules.reasons(rows.data.values(request.recipe.columns, changed)).any():
         return None
     block = rows.read(untouched.changed_rows)
     if not np.isfinite(block.design).all() or not np.isfinite(block.response).all():
@@ -149,13 +162,5 @@ def _fit_from_reduced(request: ModelRequest, data: EditedTable, untouched: Untou
 def _solve(request: ModelRequest, rows: DesignRows, untouched: UntouchedRows, changed: Block | None) -> Model:
     centring = untouched.table.centring
     reduction = untouched.reduction if changed is None else with_block(untouched.reduction, changed, centring)
-    return Model(request, rows, untouched, solve(reduction, centring, _stored_precisions(rows)))
-
-
-def _stored_precisions(rows: DesignRows) -> dict[int, float]:
-    precisions = {}
-    for design_column, name in rows.spec.plain_columns.items():
-        column = rows.data.table.column(name)
-        if isinstance(column, NumberColumn):
-            precisions[design_column] = column.relative_precision
-    return precisions
+    absorbed_df = rows.absorbed.df if rows.absorbed else 0
+    return Model(request, rows, untouched, solve(reduction, centring, rows.precision, absorbed_df))

@@ -21,7 +21,7 @@ def coefficient_sentence(model: Model, column: int) -> str:
 
     variable, *others = term.variables
     if others:
-        response = model.formula.response.label
+        response = _response_name(model)
         rest = " and ".join(other.label for other in others)
         return f"How {response} goes with {variable.label} depends on {rest}: {name} adds {brief(value)} to that."
     related = [other for other in model.formula.terms if other != term and set(other.columns) & set(term.columns)]
@@ -35,8 +35,13 @@ def coefficient_sentence(model: Model, column: int) -> str:
     return f"Where {comparison}, {_difference(model, value * units)}{proviso}."
 
 
+def _response_name(model: Model) -> str:
+    event = model.spec.response_event
+    return f"the probability that {event}" if event else model.formula.response.label
+
+
 def _intercept_sentence(model: Model, value: float) -> str:
-    sentence = f"The model puts {model.formula.response.label} at {brief(value)}"
+    sentence = f"The model puts {_response_name(model)} at {brief(value)}"
     if model.formula.terms:
         sentence += " where every number in the model is 0"
         if model.spec.levels:
@@ -47,10 +52,15 @@ def _intercept_sentence(model: Model, value: float) -> str:
 def _proviso(model: Model, variable: Variable, interactions: list[Term]) -> str:
     """What must hold of the other predictors for the comparison to be true."""
     partners = dict.fromkeys(other.label for term in interactions for other in term.variables if other != variable)
+    within = ""
+    if model.formula.absorbed:
+        within = f", within the same {' and '.join(model.formula.absorbed_columns)}"
     if partners:
         conditions = [f"{label} is {_baseline(model, label)}" for label in partners]
-        return f", so long as {' and '.join(conditions)}"
-    return ", the other predictors being equal" if len(model.formula.terms) > 1 else ""
+        return f"{within}, so long as {' and '.join(conditions)}"
+    if len(model.formula.terms) > 1:
+        return f"{within}, the other predictors being equal"
+    return within
 
 
 def _baseline(model: Model, label: str) -> str:
@@ -65,9 +75,10 @@ def _level_sentence(model: Model, column: int, variable: Variable, proviso: str)
     columns = [other for other, term in enumerate(term_of) if term == term_of[column]]
     # The term's columns are the last levels: all of them, or all but the baseline.
     level = levels[len(levels) - len(columns) + columns.index(column)]
-    where = f"Where {variable.columns[0]} is {level}"
+    is_own_levels = len(variable.columns) == 1 and model.formula.is_category(variable.columns[0])
+    where = f"Where {variable.columns[0] if is_own_levels else variable.label} is {level}"
     if len(columns) == len(levels):
-        return f"{where} and all else is 0, {model.formula.response.label} is put at {brief(value)}."
+        return f"{where} and all else is 0, {_response_name(model)} is put at {brief(value)}."
     return f"{where}, {_difference(model, value)} than for {levels[0]}{proviso}."
 
 
@@ -88,6 +99,8 @@ def _comparison(model: Model, column: int, variable: Variable) -> tuple[str, flo
 def _difference(model: Model, change: float) -> str:
     response = model.formula.response
     direction = "higher" if change >= 0 else "lower"
+    if model.spec.response_event:
+        return f"{_response_name(model)} is {brief(abs(change) * 100, 3)} percentage points {direction}"
     base = response.log_base
     if base and abs(change * math.log(base)) < _LARGEST_LOG_CHANGE:
         percentage = abs(base**change - 1) * 100

@@ -9,6 +9,8 @@ from tui_regress.base.arrays import Ints, Mask, RowChoice
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.formula.spec import INTERCEPT_TERM, DesignSpec
 from tui_regress.formula.terms import Formula, Term
+from tui_regress.regression.absorbed import AbsorbedEffects
+from tui_regress.regression.row_selection import LeftOutRows
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.reduced_table import UntouchedRows
 from tui_regress.regression.request import ModelRequest
@@ -28,12 +30,20 @@ class Model:
 
     @property
     def data(self) -> EditedTable:
-        """With the noise and the edits in it."""
+        """With the noise and the edits in it. It has at least the columns that the fit reads, lags among them."""
         return self.rows.data
 
     @property
     def spec(self) -> DesignSpec:
         return self.rows.spec
+
+    @property
+    def absorbed(self) -> AbsorbedEffects | None:
+        return self.rows.absorbed
+
+    @property
+    def left_out(self) -> LeftOutRows:
+        return self.untouched.table.left_out
 
     @property
     def formula(self) -> Formula:
@@ -79,11 +89,8 @@ class Model:
             return False
         return row not in self.request.edits.excluded
 
-    def read(self, rows: RowChoice) -> Block:
-        return self.rows.read(rows)
-
-    def read_row(self, row: int) -> Block:
-        return self.rows.read(slice(row, row + 1))
+    def read(self, rows: RowChoice, with_leverage: bool = False) -> Block:
+        return self.rows.read(rows, with_leverage)
 
     def column_of(self, predictor: str) -> int | None:
         """The design column that is this predictor as it stands."""

@@ -12,10 +12,29 @@ from tui_regress.base.numbers import brief
 from tui_regress.base.text import counted, listed, shorten
 from tui_regress.data.edits import Noise
 from tui_regress.data.table import Table, TextColumn
+from tui_regress.base.cache import cached
 from tui_regress.regression.model import Model
+from tui_regress.regression.reduced_table import ReducedTable
+from tui_regress.regression.row_selection import MISSING_REASONS, Reason
 
-RowStatus = Literal["excluded", "missing", "added", "moved", "used"]
+RowStatus = Literal["excluded", "filtered", "zero weight", "missing", "singleton", "added", "moved", "used"]
 
+STATUS_OF_REASON: dict[Reason, RowStatus] = {
+    Reason.FILTERED: "filtered",
+    Reason.ZERO_WEIGHT: "zero weight",
+    Reason.NEGATIVE_WEIGHT: "missing",
+    Reason.SINGLETON: "singleton",
+    **dict.fromkeys(MISSING_REASONS, "missing"),
+}
+
+_CAUSES = {
+    Reason.NEGATIVE_WEIGHT: "for a negative weight",
+    Reason.ZERO_WEIGHT: "for a weight of zero",
+    Reason.MISSING_WEIGHT: "for a missing or infinite weight",
+    Reason.MISSING_CLUSTER: "for a missing cluster",
+    Reason.SINGLETON: "as singletons, alone in a group of an absorbed effect",
+}
+_MOST_LEFT_OUT_NAMED = 12
 _MOST_ROWS_NAMED = 40
 _LONGEST_LABEL = 40
 _CONSTANT_RATIO = 1e-13  # of a column's spread to its size
@@ -39,8 +58,9 @@ def row_status(model: Model, row: int) -> RowStatus:
     edits = model.request.edits
     if row in edits.excluded:
         return "excluded"
-    if not model.is_used(row):
-        return "missing"
+    reason = model.left_out.reason_of(row)
+    if reason is not Reason.NONE:
+        return STATUS_OF_REASON[reason]
     if row >= len(model.request.table):
         return "added"
     return "moved" if row in edits.changed else "used"
@@ -48,18 +68,54 @@ def row_status(model: Model, row: int) -> RowStatus:
 
 def missing_count(model: Model) -> int:
     """Of the rows that lack a value that the model needs."""
-    usable = model.spec.usable
-    return 0 if usable is None else len(usable) - int(np.count_nonzero(usable))
+    return sum(model.left_out.count(reason) for reason in MISSING_REASONS)
 
 
 def data_notes(model: Model) -> list[str]:
     """How the rows in the fit differ from the rows in the file."""
     request = model.request
-    notes = [*request.table.notes, *model.spec.omissions]
+    notes = [*request.table.notes, *_filter_and_weight_notes(model), *_omissions(model), *_left_out_notes(model)]
     for how, rows in request.edited_rows._asdict().items():
         if rows:
             notes.append(f"{counted(len(rows), 'row')} {how}: {listed(rows, most=_MOST_ROWS_NAMED)}")
     return notes + _noise_notes(request.edits.noise)
+
+
+def _filter_and_weight_notes(model: Model) -> list[str]:
+    request = model.request
+    notes = []
+    if request.where:
+        kept = request.row_count - model.left_out.count(Reason.FILTERED)
+        notes.append(f"only rows where {request.where.text}: {kept:,} of {request.row_count:,}")
+    if request.weights:
+        notes.append(f"rows are weighted by {request.weights.text}")
+    return notes
+
+
+def _omissions(model: Model) -> tuple[str, ...]:
+    """Of the rows that lack a value for the formula, and would otherwise be in the fit."""
+    if not model.rows.rules.can_leave_out_rows:
+        return model.spec.omissions
+    return _omissions_among_eligible(model.untouched.table)
+
+
+@cached(keep=2, cells=lambda reduced: reduced.cell_count)
+def _omissions_among_eligible(reduced: ReducedTable) -> tuple[str, ...]:
+    if not reduced.left_out.count(Reason.MISSING_VALUE):
+        return ()
+    is_complete = np.ones(reduced.row_count, bool)
+    is_complete[reduced.left_out.rows(Reason.MISSING_VALUE)] = False
+    return reduced.rows.spec.omissions_of(reduced.rows.values(slice(None)), is_complete)
+
+
+def _left_out_notes(model: Model) -> list[str]:
+    notes = []
+    for reason, cause in _CAUSES.items():
+        rows = model.left_out.rows(reason)
+        if len(rows):
+            numbers = listed((rows[:_MOST_LEFT_OUT_NAMED] + 1).tolist(), len(rows))
+            notes.append(f"{counted(len(rows), 'row')} left out {cause}: {numbers}")
+    return notes
 
 
 def _noise_notes(noise: Iterable[Noise]) -> list[str]:
@@ -80,17 +136,35 @@ def fit_notes(model: Model) -> list[str]:
     if not fit.n:
         return notes
     notes += _redundancy_notes(model)
-    if fit.df == 0:
-        notes.append(f"{counted(fit.n, 'row')} for {counted(fit.rank, 'coefficient')}: none is left to measure error")
+    if fit.df <= 0:
+        coefficients = counted(fit.parameter_count, "coefficient")
+        notes.append(f"{counted(fit.n, 'row')} for {coefficients}: none is left to measure error")
     elif not fit.total_norm:
         response = model.formula.response.label
+        if model.absorbed:
+            response += ", with the absorbed effects taken out,"
         notes.append(f"{response} is constant, so there is nothing to explain: R², t and p are undefined")
     elif fit.is_exact:
         notes.append("the fit is perfect, so t, p and the residual diagnostics are undefined")
     if not model.formula.intercept:
         notes.append("with no intercept R² is uncentred, and not comparable with that of a model that has one")
-    column_notes = [_column_note(model, name) for name in model.formula.columns]
+    notes += _method_notes(model)
+    fitted_columns = dict.fromkeys([*model.formula.response.columns, *model.formula.predictors])
+    column_notes = [_column_note(model, name) for name in fitted_columns]
     return notes + [note for note in column_notes if note]
+
+
+def _method_notes(model: Model) -> list[str]:
+    notes = []
+    if model.spec.response_event:
+        notes.append(f"the response is 1 where {model.spec.response_event} and 0 elsewhere, so the fit is a probability")
+    if model.formula.offsets:
+        notes.append("R² and F are of the response less the offset")
+    if model.absorbed and not model.absorbed.absorber.leverages_are_exact:
+        notes.append("with so many groups, leverage, standardised residuals and Cook's distance are approximate")
+    if model.absorbed and not model.absorbed.absorber.rank_is_exact:
+        notes.append("the absorbed effects' degrees of freedom are an upper bound, so errors may be slightly too large")
+    return notes
 
 
 def is_degenerate(model: Model) -> bool:
@@ -103,14 +177,18 @@ def _redundancy_notes(model: Model) -> list[str]:
     fit = model.fit
     sizes = np.abs(fit.centring.design_shift) * math.sqrt(fit.total_weight)
     is_constant = fit.design_spreads <= _CONSTANT_RATIO * sizes
+    why_constant = "constant in the rows used"
+    if model.absorbed:
+        is_constant |= fit.design_spreads <= model.absorbed.noise[:-1]
+        why_constant = "swallowed by the absorbed effects, which leave it no variation"
     dropped = np.flatnonzero(np.isnan(fit.coefficients))
     constant = [model.spec.names[column] for column in dropped if is_constant[column]]
     redundant = [model.spec.names[column] for column in dropped if not is_constant[column]]
     notes = []
     if constant:
-        notes.append(f"no coefficient for {listed(constant)}: constant in the rows used")
+        notes.append(f"no coefficient for {listed(constant)}: {why_constant}")
     if redundant:
-        reason = "too few rows for so many terms" if fit.df == 0 else "redundant, given the terms before it"
+        reason = "too few rows for so many terms" if fit.df <= 0 else "redundant, given the terms before it"
         notes.append(f"no coefficient for {listed(redundant)}: {reason}")
     return notes
 

@@ -13,14 +13,13 @@ from tui_regress.data.row_set import RowSet
 from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.reduced_table import ReducedTable, TouchedRows
-from tui_regress.regression.results import all_row_results
+from tui_regress.stats.block import used_blocks
 from tui_regress.stats.inference import prediction_margins
-from tui_regress.stats.influence import leverages
 
 Levels = tuple[tuple[float, str], ...]  # each level's value in its column, and its name
 ChosenValues = tuple[tuple[str, float], ...]  # by predictor
 
-_LEVERAGE_TOLERANCE = 1 + 1e-9
+_DISTANCE_TOLERANCE = 1 + 1e-9
 
 
 class PredictorSummary(NamedTuple):
@@ -37,12 +36,7 @@ class Predictions(NamedTuple):
 
 def category_levels(model: Model, predictor: str) -> Levels:
     """Those in use; none if the predictor is a number."""
-    spec = model.spec
-    if model.formula.is_category(predictor):
-        for variable in model.formula.variables:
-            if variable.label in spec.levels and variable.columns == (predictor,):
-                return tuple(zip(spec.levels[variable.label], spec.level_names[variable.label], strict=True))
-    return ()
+    return model.spec.column_levels(predictor)
 
 
 def predictor_summary(model: Model, predictor: str) -> PredictorSummary:
@@ -103,12 +97,23 @@ def predict_with_intervals(model: Model, values: Mapping[str, Floats]) -> Predic
     return Predictions(predict(model, values), margins.of_mean, margins.of_new_row)
 
 
+def is_plotted_within(model: Model, predictor: str) -> bool:
+    """Whether pictures show the predictor with the absorbed effects taken out, as the fit sees it."""
+    return model.absorbed is not None and model.formula.is_straight_in(predictor)
+
+
+def plotted_values(model: Model, predictor: str, rows: RowChoice) -> Floats:
+    """The predictor's values that go with `adjusted_response`."""
+    if is_plotted_within(model, predictor):
+        return model.read(rows).design[:, model.column_of(predictor)]
+    return model.data.column(predictor, rows)
+
+
 def adjusted_response(model: Model, held: Mapping[str, float], rows: RowChoice) -> Floats:
-    """The response with the `held` predictors' part evened out: the prediction at those values, plus the residual."""
-    values = model.rows.values(rows)
-    if not held:
-        return model.spec.response(values)
-    varying = {name: column for name, column in values.items() if name not in held}
+    """The response with the `held` predictors and any absorbed effects evened out: a prediction plus the residual."""
+    if not held and not model.absorbed:
+        return model.spec.response(model.rows.values(rows))
+    varying = {name: plotted_values(model, name, rows) for name in model.formula.predictors if name not in held}
     residuals = model.fit.residuals(model.read(rows))
     return predict(model, values_at(held, varying or {"": residuals})) + residuals
 
@@ -119,12 +124,20 @@ def extrapolation_warning(model: Model, at: Mapping[str, float]) -> str:
         summary = predictor_summary(model, predictor)
         if not summary.low <= value <= summary.high:
             return f"Extrapolation: {predictor} is outside the data."
-    leverage = leverages(model.fit.basis(model.spec.design(values_at(at, {}))))[0]
-    if leverage > _greatest_leverage(model) * _LEVERAGE_TOLERANCE:
+    if model.absorbed:  # the fit knows only how rows differ within their groups
+        return ""
+    distance = _squared_distances(model, model.spec.design(values_at(at, {})))[0]
+    if distance > _greatest_squared_distance(model) * _DISTANCE_TOLERANCE:
         return "Extrapolation: no rows are like this one."
     return ""
 
 
+def _squared_distances(model: Model, design: Floats) -> Floats:
+    """From the middle of the data. This is a row's leverage, but for its weight."""
+    basis = model.fit.basis(design)
+    return np.asarray(np.einsum("ij,ij->i", basis, basis))
+
+
 @cached(keep=2, cells=cells_of_model)
-def _greatest_leverage(model: Model) -> float:
-    return float(np.fmax.reduce(all_row_results(model).leverage, initial=0.0))
+def _greatest_squared_distance(model: Model) -> float:
+    return max(float(_squared_distances(model, block.design).max(initial=0.0)) for block in used_blocks(model))

@@ -10,6 +10,7 @@ import numpy as np
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.data.row_set import NO_ROWS, RowSet
 from tui_regress.regression.design_rows import DesignRows
+from tui_regress.regression.row_selection import LeftOutRows
 from tui_regress.stats.block import block_spans
 from tui_regress.stats.centring import SAMPLE_ROWS, Centring
 from tui_regress.stats.reduction import Reduction, merge_reductions, reduce_block
@@ -29,15 +30,16 @@ class TouchedRows(NamedTuple):
 class ReducedTable:
     rows: DesignRows
     included: Mask | None  # the rows that are in the reductions; None for all
+    left_out: LeftOutRows
     centring: Centring
     # By a block's first row: the block as it is, and as it last was with touched rows left out.
     _whole_blocks: dict[int, Reduction] = field(default_factory=dict)
     _partial_blocks: dict[int, tuple[TouchedRows, Reduction]] = field(default_factory=dict)
 
     @staticmethod
-    def of(rows: DesignRows, included: Mask | None) -> "ReducedTable":
+    def of(rows: DesignRows, included: Mask | None, left_out: LeftOutRows) -> "ReducedTable":
         sample = rows.read(_evenly_spaced_rows(rows.data.row_count, included))
-        return ReducedTable(rows, included, Centring.of(sample, rows.spec.formula.intercept))
+        return ReducedTable(rows, included, left_out, Centring.of(sample, rows.spec.formula.intercept))
 
     @property
     def row_count(self) -> int:

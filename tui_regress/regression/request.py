@@ -11,6 +11,8 @@ from tui_regress.base.errors import InputError
 from tui_regress.data.edits import Edits
 from tui_regress.data.table import Table
 from tui_regress.files.source import Dataset
+from tui_regress.formula.conditions import Expression
+from tui_regress.formula.lags import Lag
 from tui_regress.formula.terms import Formula
 
 
@@ -19,9 +21,41 @@ class Errors:
     """How standard errors are estimated."""
 
     kind: str = "classical"  # a name in `errors.table.ERROR_KINDS`
+    clusters: tuple[str, ...] = ()  # columns, for clustered errors
+    lags: int | None = None  # for Newey-West errors; None leaves it to the number of rows
 
 
 CLASSICAL_ERRORS = Errors()
+
+
+class Recipe(NamedTuple):
+    """The parts of a request that turn a table into the rows of a fit."""
+
+    formula: Formula
+    where: Expression | None
+    weights: Expression | None
+    clusters: tuple[str, ...]
+
+    @property
+    def expressions(self) -> list[Expression]:
+        return [expression for expression in (self.where, self.weights) if expression]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """That the fit reads. A lag counts as a column of its own."""
+        in_expressions = [name for expression in self.expressions for name in expression.columns]
+        return tuple(dict.fromkeys([*self.formula.columns, *in_expressions, *self.clusters]))
+
+    @property
+    def source_columns(self) -> tuple[str, ...]:
+        """As `columns`, with each lag replaced by the table's columns that it is made from."""
+        in_expressions = [name for expression in self.expressions for name in expression.source_columns]
+        return tuple(dict.fromkeys([*self.formula.source_columns, *in_expressions, *self.clusters]))
+
+    @property
+    def lags(self) -> tuple[Lag, ...]:
+        in_expressions = [lag for expression in self.expressions for lag in expression.lags]
+        return tuple(dict.fromkeys([*self.formula.lags, *in_expressions]))
 
 
 class EditedRows(NamedTuple):
@@ -40,6 +74,8 @@ class ModelRequest:
     formula: Formula
     edits: Edits = field(default_factory=Edits)
     errors: Errors = CLASSICAL_ERRORS
+    where: Expression | None = None  # the filter: only rows for which it is true are fitted
+    weights: Expression | None = None
 
     @property
     def table(self) -> Table:
@@ -54,6 +90,10 @@ class ModelRequest:
     def cell_count(self) -> int:
         """Roughly how many cells a fit passes over."""
         return self.row_count * (len(self.formula.terms) + 2)
+
+    @property
+    def recipe(self) -> "Recipe":
+        return Recipe(self.formula, self.where, self.weights, self.errors.clusters)
 
     @property
     def edited_rows(self) -> EditedRows:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Floats, Ints, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model, cells_of_model
@@ -26,6 +26,11 @@ class Estimate(NamedTuple):
     column: int  # of the design
     name: str
     value: float
+
+
+class AbsorbedEffect(NamedTuple):
+    name: str
+    group_count: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +58,8 @@ class ModelResult:
     sse: float
     mse: float
     sigma: float
-    r_squared: float
+    r_squared: float  # with any absorbed effects' part in it
+    within_r_squared: float | None  # of what absorbed effects leave; None if there are none
     adj_r_squared: float
     aic: float
 
@@ -61,7 +67,10 @@ class ModelResult:
 def estimates(model: Model) -> list[Estimate]:
     """The coefficients alone, which need no pass over the rows. In the order of `coefficient_table`."""
     values = model.fit.coefficients.tolist()
-    return [Estimate(column, name, values[column]) for column, name in enumerate(model.spec.names)]
+    all_estimates = [Estimate(column, name, values[column]) for column, name in enumerate(model.spec.names)]
+    if model.formula.absorbed and len(all_estimates) > 1:  # each group has its own intercept
+        return all_estimates[1:]
+    return all_estimates
 
 
 @cached(keep=4)
@@ -97,6 +106,9 @@ def _true_coefficients(model: Model) -> dict[str, float] | None:
 def model_result(model: Model) -> ModelResult:
     fit = model.fit
     sse = fit.residual_norm * fit.residual_norm if fit.n else math.nan
+    r_squared = fit.r_squared
+    if model.absorbed:
+        r_squared = 1 - (fit.residual_norm / (model.absorbed.total_norm or math.nan)) ** 2
     return ModelResult(
         n=fit.n,
         rank=fit.rank,
@@ -104,8 +116,9 @@ def model_result(model: Model) -> ModelResult:
         sse=sse,
         mse=sse / fit.total_weight if fit.n else math.nan,
         sigma=fit.sigma,
-        r_squared=fit.r_squared,
-        adj_r_squared=inference.adjusted_r_squared(fit),
+        r_squared=r_squared,
+        within_r_squared=fit.r_squared if model.formula.absorbed else None,
+        adj_r_squared=inference.adjusted_r_squared(fit, r_squared),
         aic=inference.aic(fit),
     )
 
@@ -123,16 +136,36 @@ def all_row_results(model: Model) -> RowTable:
 
 def row_results(model: Model, rows: Ints) -> RowTable:
     """For a few rows, with no pass over the rest."""
-    return row_table(model.fit, model.read(rows), model.uses(rows))
+    return row_table(model.fit, model.read(rows, with_leverage=True), model.uses(rows))
 
 
 def residual_of_row(model: Model, row: int) -> float:
-    return float(model.fit.residuals(model.read_row(row))[0])
+    return float(model.fit.residuals(model.read(slice(row, row + 1)))[0])
 
 
 def estimate_without_row(model: Model, column: int, row: int) -> float:
     """What a coefficient would be if this row, which is in the fit, were left out."""
-    return float(coefficients_without(model.fit, model.read_row(row))[column])
+    block = model.read(slice(row, row + 1), with_leverage=True)
+    return float(coefficients_without(model.fit, block)[column])
+
+
+def row_results_are_approximate(model: Model) -> bool:
+    """Whether leverages, and all that follows from them, are estimates. Fitted values and residuals never are."""
+    return model.absorbed is not None and not model.absorbed.absorber.leverages_are_exact
+
+
+def weighted_residuals(model: Model, rows: RowChoice) -> Floats:
+    """Each times the root of its row's weight, so that all have one spread if the weights are right."""
+    residuals = all_row_results(model).residual[rows]
+    weights = model.rows.weights(rows)
+    return residuals if weights is None else residuals * np.sqrt(np.where(weights > 0, weights, np.nan))
+
+
+def absorbed_effects(model: Model) -> list[AbsorbedEffect]:
+    if model.absorbed is None:
+        return []
+    pairs = zip(model.formula.absorbed, model.absorbed.groups, strict=True)
+    return [AbsorbedEffect("^".join(term.columns), groups.count) for term, groups in pairs]
 
 
 @cached(keep=2, cells=cells_of_model)
@@ -143,8 +176,8 @@ def influence_ranking(model: Model) -> Ints:
 
 @cached(keep=2, cells=cells_of_model)
 def residual_quantiles(model: Model) -> Floats:
-    """One for each of `QUANTILE_NAMES`."""
-    residuals = all_row_results(model).residual
+    """Of the weighted residuals: one for each of `QUANTILE_NAMES`."""
+    residuals = weighted_residuals(model, slice(None))
     if model.used is not None:
         residuals = residuals[model.used]
     if not len(residuals):

@@ -12,6 +12,8 @@ class Change(StrEnum):
 
     GIVEN_FORMULA = "given formula"  # named when the data was opened
     FORMULA = "formula"  # changed since
+    FILTER = "filter"
+    WEIGHTS = "weights"
     ERRORS = "errors"
     EXCLUDED = "excluded"
     MOVED = "moved"
@@ -33,6 +35,8 @@ def changes_in(doc: Document) -> frozenset[Change]:
     applies = {
         Change.GIVEN_FORMULA: doc.formula_was_given,
         Change.FORMULA: request.formula.text != doc.first_formula,
+        Change.FILTER: request.where is not None,
+        Change.WEIGHTS: request.weights is not None,
         Change.ERRORS: request.errors != CLASSICAL_ERRORS,
         Change.EXCLUDED: bool(edits.excluded),
         Change.MOVED: edits.moved_count > 0,

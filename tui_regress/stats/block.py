@@ -21,6 +21,7 @@ class Block:
     response: Floats  # with any offset taken off
     weight: Floats | None = None  # None where every row weighs 1
     offset: Floats | None = None  # the part of each fitted value that needs no coefficient
+    absorbed_leverage: Floats | None = None  # what absorbed effects add to each row's leverage, if it was asked for
 
     def __len__(self) -> int:
         return len(self.response)
@@ -33,6 +34,7 @@ class Block:
             response=self.response[keep],
             weight=None if self.weight is None else self.weight[keep],
             offset=None if self.offset is None else self.offset[keep],
+            absorbed_leverage=None if self.absorbed_leverage is None else self.absorbed_leverage[keep],
         )
 
     def weighted(self, values: Floats) -> Floats:
@@ -56,7 +58,7 @@ class Rows(Protocol):
     def used(self) -> Mask | None:
         """The rows in the fit; None for all."""
 
-    def read(self, rows: RowChoice) -> Block: ...
+    def read(self, rows: RowChoice, with_leverage: bool = False) -> Block: ...
 
 
 def block_spans(row_count: int, coefficient_count: int) -> Iterator[slice]:
@@ -64,15 +66,15 @@ def block_spans(row_count: int, coefficient_count: int) -> Iterator[slice]:
     return spans(row_count, rows_per_block)
 
 
-def all_blocks(rows: Rows) -> Iterator[tuple[slice, Block]]:
+def all_blocks(rows: Rows, with_leverage: bool = False) -> Iterator[tuple[slice, Block]]:
     for span in block_spans(rows.row_count, rows.coefficient_count):
-        yield span, rows.read(span)
+        yield span, rows.read(span, with_leverage)
 
 
-def used_blocks(rows: Rows) -> Iterator[Block]:
+def used_blocks(rows: Rows, with_leverage: bool = False) -> Iterator[Block]:
     """Of the rows in the fit."""
     used = rows.used
-    for span, block in all_blocks(rows):
+    for span, block in all_blocks(rows, with_leverage):
         yield block if used is None else block.only(used[span])
 
 

@@ -1,7 +1,7 @@
 """Tests behind the plain findings. Each asks for both significance and an effect large enough to matter."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +9,13 @@ import numpy as np
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import spans
 from tui_regress.stats import distributions
-from tui_regress.stats.block import Rows, select_rows, used_blocks
+from tui_regress.stats.block import Block, Rows, select_rows, used_blocks
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.influence import RowTable, largest
 
 FEWEST_DF_TO_CHECK = 3
+
+SquaresOfBlock = Callable[[Block, slice], Floats]  # from a block, and its place among the rows in the fit
 
 _ALPHA = 0.015  # for each check, so that together they seldom raise a false alarm
 _NEARLY_ALL = 1 - 1e-16
@@ -49,14 +51,22 @@ def _p_value_of_share(share: float, df: float) -> float:
     return distributions.f_upper(share / (1 - share) * df, 1, df)
 
 
-def curvature(fit: Fit, rows: Rows, columns: Sequence[int]) -> Curvature | None:
-    """Tries adding the square of each of these design columns, and of the fitted values (Tukey's test)."""
+def curvature(fit: Fit, rows: Rows, columns: Sequence[int], squares: Floats | None = None) -> Curvature | None:
+    """Tries adding the square of each of these design columns, and of the fitted values (Tukey's test).
+
+    Under absorbed effects the caller gives the columns' `squares` for the rows in the fit, since the square of an
+    absorbed column is not the absorbed square. The fitted values' square is then not tried.
+    """
     if fit.df < FEWEST_DF_TO_CHECK or not fit.sigma > 0 or not fit.explained_norm or not fit.has_intercept:
         return None
     candidates: list[int | None] = list(columns)
-    if fit.rank > 2 or not columns:  # with one predictor, its square and the fitted values' are the same test
+    # With one predictor, its square and that of the fitted values are the same test.
+    if squares is None and (fit.rank > 2 or not columns):
         candidates.append(None)
-    shares = _shares_removed_by_squares(fit, rows, list(columns))[: len(candidates)]
+    if not candidates:
+        return None
+    squares_of = _square_maker(fit, list(columns)) if squares is None else lambda _, rows: squares[rows]
+    shares = _shares_removed(fit, rows, squares_of)[: len(candidates)]
     handicaps = [_FITTED_SQUARE_HANDICAP if candidate is None else 1.0 for candidate in candidates]
     best = int((shares * handicaps).argmax())
     share = float(shares[best])
@@ -66,28 +76,34 @@ def curvature(fit: Fit, rows: Rows, columns: Sequence[int]) -> Curvature | None:
     return None
 
 
-def _shares_removed_by_squares(fit: Fit, rows: Rows, columns: list[int]) -> Floats:
+def _square_maker(fit: Fit, columns: list[int]) -> SquaresOfBlock:
     """For each column, and last for the fitted values."""
     centring = fit.centring
     # Standardised before squaring, so that the squares neither overflow nor lose their digits.
-    shifted_means = (fit.design_means - centring.design_shift)[columns]
-    means = np.append(shifted_means, fit.response_mean - centring.response_shift)
+    means = np.append(fit.design_means[columns], fit.response_mean - centring.response_shift)
     sizes = np.append(fit.design_spreads[columns], fit.explained_norm) / math.sqrt(fit.total_weight)
 
-    with_design = np.zeros((len(means), len(fit.solution)))
-    with_residuals = np.zeros(len(means))
-    with_themselves = np.zeros(len(means))
-    for block in used_blocks(rows):
-        design = block.design - centring.design_shift
-        fitted = design @ fit.solution
-        residuals = (block.response - centring.response_shift) - fitted
-        squares = np.vstack([design.T[columns], fitted]).T
+    def squares_of(block: Block, _: slice) -> Floats:
+        shifted_fitted = (block.design - centring.design_shift) @ fit.solution
+        squares = np.vstack([block.design.T[columns], shifted_fitted]).T
         squares -= means
         squares /= sizes
-        squares = block.weighted(np.square(squares, out=squares))
-        with_design += squares.T @ block.weighted(design)
-        with_residuals += squares.T @ block.weighted(residuals)
-        with_themselves += np.einsum("ij,ij->j", squares, squares)
+        return np.square(squares, out=squares)
+
+    return squares_of
+
+
+def _shares_removed(fit: Fit, rows: Rows, squares_of: SquaresOfBlock) -> Floats:
+    """Of the squared error, by adding each square to the model."""
+    parts = []
+    rows_done = 0
+    for block in used_blocks(rows):
+        squares = block.weighted(squares_of(block, slice(rows_done, rows_done + len(block))))
+        rows_done += len(block)
+        design = block.weighted(block.design - fit.centring.design_shift)
+        residuals = block.weighted(block.response - fit.centring.response_shift) - design @ fit.solution
+        parts.append((squares.T @ design, squares.T @ residuals, np.einsum("ij,ij->j", squares, squares)))
+    with_design, with_residuals, with_themselves = (np.sum(sums, axis=0) for sums in zip(*parts, strict=True))
 
     inside_model = ((with_design @ fit.shifted_root) ** 2).sum(axis=1)
     outside_model = with_themselves - inside_model
@@ -143,7 +159,7 @@ def dominating_row(fit: Fit, table: RowTable) -> int | None:
         return None
     row = int(most_influential[0])
     leverage = table.leverage[row]
-    if leverage == 1 or (leverage > _DOMINATING_LEVERAGE and fit.n >= _FEWEST_ROWS_PER_COEFFICIENT * fit.rank):
+    if leverage == 1 or (leverage > _DOMINATING_LEVERAGE and fit.n >= _FEWEST_ROWS_PER_COEFFICIENT * fit.parameter_count):
         return row
     distance = float(table.cooks_distance[row])
     if distance > _LARGE_COOKS_DISTANCE and _chance_of_distance(fit, table, distance) < _ROW_ALPHA:
@@ -156,5 +172,5 @@ def _chance_of_distance(fit: Fit, table: RowTable, distance: float) -> float:
     leverage = table.leverage[largest(table.leverage, _LEVERAGES_COUNTED)]
     leverage = leverage[leverage > 0]
     # A squared standardised residual, over the degrees of freedom, has a beta distribution.
-    share_needed = np.minimum(distance * fit.rank * (1 - leverage) / leverage / fit.df, 1.0)
+    share_needed = np.minimum(distance * fit.parameter_count * (1 - leverage) / leverage / fit.df, 1.0)
     return float(distributions.special().betainc((fit.df - 1) / 2, 0.5, 1 - share_needed).sum())

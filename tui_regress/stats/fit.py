@@ -29,6 +29,7 @@ class Fit:
     intercept: float  # for the columns as given
     residual_norm: float
     rounding_noise: float  # the residual norm that rounding alone would explain
+    absorbed_df: int = 0  # the parameters of absorbed effects, beyond the intercept
 
     @property
     def n(self) -> int:
@@ -51,9 +52,13 @@ class Fit:
         return len(self.kept)
 
     @property
+    def parameter_count(self) -> int:
+        return self.rank + self.absorbed_df
+
+    @property
     def df(self) -> int:
         """The residual degrees of freedom."""
-        return self.n - self.rank
+        return self.n - self.parameter_count
 
     @property
     def is_exact(self) -> bool:

@@ -11,7 +11,7 @@ from tui_regress.stats import distributions
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.triangle import norms, triangle_of
 
-_SINGULAR_RATIO = 1e-7  # of the least spread among tested directions to the greatest
+_SINGULAR_RATIO = 1e-7  # a spread this small, beside the classical one or the greatest, is rounding
 
 
 class Covariance(NamedTuple):
@@ -19,6 +19,7 @@ class Covariance(NamedTuple):
 
     root: Floats  # the covariance is root @ root.T
     df: int  # of the t and F distributions that go with it
+    was_repaired: bool = False  # its estimate had negative variances, which were set to zero
 
 
 class Tests(NamedTuple):
@@ -54,7 +55,9 @@ def classical_covariance(fit: Fit) -> Covariance:
 
 def coefficient_tests(fit: Fit, covariance: Covariance) -> Tests:
     std_error = norms(fit.root @ covariance.root, axis=1)
-    std_error[np.isnan(fit.coefficients)] = np.nan
+    # Clusters that a coefficient tells apart leave it no variation but rounding.
+    is_only_rounding = std_error < _SINGULAR_RATIO * fit.sigma * norms(fit.root, axis=1)
+    std_error[np.isnan(fit.coefficients) | is_only_rounding] = np.nan
     t_value = fit.coefficients / np.where(std_error > 0, std_error, np.nan)
     return Tests(
         std_error=std_error,
@@ -77,7 +80,7 @@ def wald_test(fit: Fit, covariance: Covariance, directions: Floats) -> FTest:
         return undefined
     triangle = triangle_of(root.T / fit.sigma)
     pivots = np.abs(triangle.diagonal())
-    if not pivots.min() > _SINGULAR_RATIO * pivots.max():
+    if not pivots.min() > _SINGULAR_RATIO * max(pivots.max(), 1.0):
         return undefined
     parts = directions @ fit.coordinates / fit.sigma
     distance = math.hypot(*np.linalg.solve(triangle.T, parts)) if fit.explained_norm else 0.0
@@ -89,11 +92,11 @@ def overall_test(fit: Fit, covariance: Covariance) -> FTest:
     return wald_test(fit, covariance, np.eye(fit.rank)[fit.centring.first_slope :])
 
 
-def adjusted_r_squared(fit: Fit) -> float:
+def adjusted_r_squared(fit: Fit, r_squared: float) -> float:
     if fit.df <= 0:
         return math.nan
     total_df = fit.n - 1 if fit.has_intercept else fit.n
-    return 1 - (1 - fit.r_squared) * total_df / fit.df
+    return 1 - (1 - r_squared) * total_df / fit.df
 
 
 def aic(fit: Fit) -> float:
@@ -101,8 +104,7 @@ def aic(fit: Fit) -> float:
     if not fit.sigma > 0:
         return math.nan
     per_row = math.log(2 * math.pi / fit.n) + 2 * math.log(fit.residual_norm) + 1
-    parameter_count = fit.n - fit.df + 1
-    return fit.n * per_row - fit.reduction.total_log_weight + 2 * parameter_count
+    return fit.n * per_row - fit.reduction.total_log_weight + 2 * (fit.parameter_count + 1)
 
 
 def variance_inflation(fit: Fit) -> Floats:

@@ -47,8 +47,11 @@ def largest(scores: Floats, count: int) -> Ints:
     return candidates[np.argsort(-scores[candidates], kind="stable")[:count]]
 
 
-def leverages(weighted_basis: Floats) -> Floats:
+def leverages(block: Block, weighted_basis: Floats) -> Floats:
+    """The block must have been read with its leverage."""
     leverage: Floats = np.einsum("ij,ij->i", weighted_basis, weighted_basis)
+    if block.absorbed_leverage is not None:
+        leverage += block.absorbed_leverage
     leverage[leverage > _FULL_LEVERAGE] = 1.0
     return leverage
 
@@ -59,7 +62,7 @@ def one_minus(leverage: Floats) -> Floats:
 
 
 def row_table(fit: Fit, block: Block, used: Mask | None) -> RowTable:
-    leverage = leverages(block.weighted(fit.basis(block.design)))
+    leverage = leverages(block, block.weighted(fit.basis(block.design)))
     if used is not None:
         leverage[~used] = np.nan
     residual = fit.residuals(block)
@@ -69,14 +72,14 @@ def row_table(fit: Fit, block: Block, used: Mask | None) -> RowTable:
         fitted += block.offset
     remainder = one_minus(leverage)
     std_residual = block.weighted(residual) / (fit.sigma or math.nan) / np.sqrt(remainder)
-    cooks_distance = std_residual**2 * leverage / (remainder * (fit.rank or math.nan))
+    cooks_distance = std_residual**2 * leverage / (remainder * (fit.parameter_count or math.nan))
     return RowTable(fitted, residual, leverage, std_residual, cooks_distance)
 
 
 def whole_row_table(fit: Fit, rows: Rows) -> RowTable:
     used = rows.used
     columns = {name: np.empty(rows.row_count) for name in ROW_FIGURES}
-    for span, block in all_blocks(rows):
+    for span, block in all_blocks(rows, with_leverage=True):
         part = row_table(fit, block, None if used is None else used[span])
         for name, values in part.columns().items():
             columns[name][span] = values
@@ -95,7 +98,7 @@ def leave_one_out_error(fit: Fit, table: RowTable) -> float:
 def coefficients_without(fit: Fit, row: Block) -> Floats:
     """The coefficients if this one row, which is in the fit, were left out."""
     basis = row.weighted(fit.basis(row.design))
-    deleted_residual = row.weighted(fit.residuals(row)) / one_minus(leverages(basis))
+    deleted_residual = row.weighted(fit.residuals(row)) / one_minus(leverages(row, basis))
     change: Floats = fit.root @ basis[0] * deleted_residual[0]
     return fit.coefficients - change
 
@@ -107,7 +110,7 @@ def t_change_without_each(fit: Fit, rows: Rows, column: int) -> Floats:
     t_value = fit.coefficients[column] / root_length / fit.sigma
     used = rows.used
     changes = np.empty(rows.row_count)
-    for span, block in all_blocks(rows):
+    for span, block in all_blocks(rows, with_leverage=True):
         table = row_table(fit, block, None if used is None else used[span])
         # How many standard errors the coefficient moves for each unit of the row's standardised residual.
         pull = block.weighted(fit.basis(block.design) @ direction) / np.sqrt(one_minus(table.leverage))

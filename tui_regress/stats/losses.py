@@ -41,19 +41,41 @@ class _Tangent:
         return (self.loss_at_zero - other.loss_at_zero) / (other.gradient - self.gradient)
 
 
-def _tangent(dx: Floats, dy: Floats, ranked_by: Floats) -> _Tangent:
+def _tangent(dx: Floats, dy: Floats, weights: Floats | None, ranked_by: Floats) -> _Tangent:
     """The piece on which the residuals are in the order of `ranked_by`."""
-    half = len(dx) // 2
-    order = np.argpartition(ranked_by, half)
-    lower = order[:half]
-    upper = order[len(dx) - half :]
-    return _Tangent(
-        loss_at_zero=float(dy[upper].sum() - dy[lower].sum()),
-        gradient=float(dx[lower].sum() - dx[upper].sum()),
-    )
+    signs = _halves(ranked_by, weights)
+    return _Tangent(loss_at_zero=float(signs @ dy), gradient=-float(signs @ dx))
 
 
-def least_absolute(x: Floats, y: Floats, start: Line) -> Line:
+def _halves(values: Floats, weights: Floats | None) -> Floats:
+    """How much of each value's weight lies above the median, less how much lies below."""
+    signs = np.zeros(len(values))
+    if weights is None:
+        half = len(values) // 2
+        order = np.argpartition(values, half)
+        signs[order[:half]] = -1.0
+        signs[order[len(values) - half :]] = 1.0
+        return signs
+    order = np.argsort(values)
+    ordered_weights = weights[order]
+    weight_so_far = np.cumsum(ordered_weights)
+    above = np.clip(weight_so_far - weight_so_far[-1] / 2, 0.0, ordered_weights)
+    signs[order] = 2 * above - ordered_weights
+    return signs
+
+
+def _median(values: Floats, weights: Floats | None) -> float:
+    if weights is None:
+        return float(np.median(values))
+    order = np.argsort(values)
+    weight_so_far = np.cumsum(weights[order])
+    half = weight_so_far[-1] / 2
+    lower = order[np.searchsorted(weight_so_far, half, side="left")]
+    upper = order[np.searchsorted(weight_so_far, half, side="right")]
+    return float(values[lower] / 2 + values[upper] / 2)
+
+
+def least_absolute(x: Floats, y: Floats, start: Line, weights: Floats | None = None) -> Line:
     """The exact optimum, by cutting planes.
 
     With the best intercept, the loss is the sum of the upper half of the residuals less that of the lower half:
@@ -63,12 +85,12 @@ def least_absolute(x: Floats, y: Floats, start: Line) -> Line:
     dy = y - start.at(x)
 
     # The steepest pieces on either side lie below the loss everywhere, so they bracket the minimum.
-    falling = _tangent(dx, dy, ranked_by=dx)
-    rising = _tangent(dx, dy, ranked_by=-dx)
+    falling = _tangent(dx, dy, weights, ranked_by=dx)
+    rising = _tangent(dx, dy, weights, ranked_by=-dx)
     slope_change = 0.0
     for trial in range(_MOST_CUTS):
         tick(trial / (trial + _TYPICAL_CUTS))
-        tangent = _tangent(dx, dy, ranked_by=dy - slope_change * dx)
+        tangent = _tangent(dx, dy, weights, ranked_by=dy - slope_change * dx)
         if tangent.gradient == 0:
             break
         # After the first trial the slope is at a crossing, whose height no slope's loss can be below.
@@ -82,7 +104,7 @@ def least_absolute(x: Floats, y: Floats, start: Line) -> Line:
             rising = tangent
         slope_change = falling.crossing(rising)
 
-    height_change = float(np.median(dy - slope_change * dx))
+    height_change = _median(dy - slope_change * dx, weights)
     return Line(slope=start.slope + slope_change, x=start.x, y=start.y + height_change)
 
 
@@ -95,8 +117,11 @@ def _weighted_slope_and_intercept(x: Floats, y: Floats, weights: Floats) -> tupl
     return slope, float(y_mean - slope * x_mean)
 
 
-def huber(x: Floats, y: Floats, start: Line) -> tuple[Line, float]:
-    """As R's `rlm`, run to convergence. Returns the line and the residual at which the loss turns linear."""
+def huber(x: Floats, y: Floats, start: Line, weights: Floats | None = None) -> tuple[Line, float]:
+    """As R's `rlm`, run to convergence. Returns the line and the residual at which the loss turns linear.
+
+    A row of weight 2 counts as two rows.
+    """
     dx = x - start.x
     dy = y - start.at(x)
     x_unit = float(np.abs(dx).max())
@@ -110,12 +135,13 @@ def huber(x: Floats, y: Floats, start: Line) -> tuple[Line, float]:
     for step in range(_MOST_HUBER_STEPS):
         tick(step / (step + _TYPICAL_HUBER_STEPS))
         sizes = np.abs(dy - slope * dx - intercept)
-        corner = HUBER_K * float(np.median(sizes)) / _MAD_TO_SIGMA
+        corner = HUBER_K * _median(sizes, weights) / _MAD_TO_SIGMA
         if corner <= _NEGLIGIBLE_CORNER:  # most points lie on one line
             corner = 0.0
             break
         previous = (slope, intercept)
-        slope, intercept = _weighted_slope_and_intercept(dx, dy, weights=corner / np.maximum(sizes, corner))
+        trust = corner / np.maximum(sizes, corner)
+        slope, intercept = _weighted_slope_and_intercept(dx, dy, trust if weights is None else trust * weights)
         if math.dist(previous, (slope, intercept)) <= _HUBER_TOLERANCE * corner:
             break
 
@@ -155,18 +181,19 @@ def _quantile_bins(values: Floats, count: int) -> Ints:
     return np.searchsorted(edges, values)
 
 
-def summarised(x: Floats, y: Floats, line: Line, most: int) -> tuple[Floats, Floats, Floats]:
+def summarised(x: Floats, y: Floats, line: Line, most: int, weights: Floats | None = None) -> tuple[Floats, Floats, Floats]:
     """The x, y and weights of at most `most` points that stand for all: the means of a grid laid along `line`."""
     if len(x) <= most:
-        return x, y, np.ones(len(x))
+        return x, y, np.ones(len(x)) if weights is None else weights
     grid_rows = most // _GRID_COLUMNS
     cells = _quantile_bins(x, _GRID_COLUMNS) * grid_rows + _quantile_bins(y - line.at(x), grid_rows)
-    counts = np.bincount(cells).astype(float)
+    counts = np.bincount(cells, weights).astype(float)
     filled = counts > 0
 
     def cell_means(values: Floats) -> Floats:
         origin = float(values[0])  # summing differences keeps the digits of values far from zero
-        sums = np.bincount(cells, values - origin)
+        differences = values - origin
+        sums = np.bincount(cells, differences if weights is None else differences * weights)
         return np.asarray(sums[filled] / counts[filled] + origin)
 
     return cell_means(x), cell_means(y), counts[filled]

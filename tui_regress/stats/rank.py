@@ -19,17 +19,26 @@ _ROWS_INSPECTED = 32
 _FEWEST_ROUNDED_DIGITS = 8  # a value written with fewer is taken to be a measurement, not a rounded result
 
 
+class Precision(NamedTuple):
+    """What is known of the errors in the columns, beyond those of a float."""
+
+    # The design columns that are a file's own, with the relative rounding of the type that they were stored in.
+    stored: Mapping[int, float]
+    computed: Floats | None = None  # the norm of the error in each design column and the response, from absorbing
+
+
 class IndependentColumns(NamedTuple):
     columns: Ints
     triangle: Floats  # of those columns and the response
     inverse: Floats  # of the triangle of those columns alone
 
 
-def rounding_noise(reduction: Reduction, centring: Centring) -> Floats:
+def rounding_noise(reduction: Reduction, centring: Centring, precision: Precision) -> Floats:
     """The norm of the error in each column, from being held in binary and from being factorised."""
     given_norms = norms(centring.unshifted(reduction.triangle))
     storage_noise = np.where(_are_whole_numbers(centring.sample), 0.0, 2 * EPSILON * given_norms)
-    return _FACTORISATION_ERROR * norms(reduction.triangle) + storage_noise
+    noise = _FACTORISATION_ERROR * norms(reduction.triangle) + storage_noise
+    return noise if precision.computed is None else noise + precision.computed
 
 
 def independent_columns(

@@ -1,6 +1,5 @@
 """Least squares from reduced rows."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -9,19 +8,18 @@ from tui_regress.base.arrays import Ints
 from tui_regress.stats.block import Rows, all_blocks
 from tui_regress.stats.centring import Centring
 from tui_regress.stats.fit import Fit
-from tui_regress.stats.rank import independent_columns, rounding_noise
+from tui_regress.stats.rank import Precision, independent_columns, rounding_noise
 from tui_regress.stats.reduction import Reduction, merge_reductions, reduce_block
 from tui_regress.stats.triangle import norms
 
 _PERFECT_FIT_RATIO = 1e-6  # of the residuals' norm to the response's
 
 
-def solve(reduction: Reduction, centring: Centring, stored_precisions: Mapping[int, float]) -> Fit:
-    """`stored_precisions` names the design columns that are a file's own, with the relative rounding of their type."""
-    noise = rounding_noise(reduction, centring)
+def solve(reduction: Reduction, centring: Centring, precision: Precision, absorbed_df: int = 0) -> Fit:
+    noise = rounding_noise(reduction, centring, precision)
     design_noise = noise[:-1]
     response_noise = float(noise[-1])
-    independent = independent_columns(reduction, centring, design_noise, stored_precisions)
+    independent = independent_columns(reduction, centring, design_noise, precision.stored)
     triangle = independent.triangle
 
     coordinates = triangle[:-1, -1]
@@ -34,7 +32,7 @@ def solve(reduction: Reduction, centring: Centring, stored_precisions: Mapping[i
     response_spread = float(norms(reduction.triangle[centring.first_slope :])[-1])
     residual_noise = min(residual_noise, max(response_noise, _PERFECT_FIT_RATIO * response_spread))
     residual_norm = abs(float(triangle[-1, -1]))
-    if residual_norm <= residual_noise or reduction.row_count == len(independent.columns):
+    if residual_norm <= residual_noise or reduction.row_count <= len(independent.columns) + absorbed_df:
         residual_norm = 0.0
 
     return Fit(
@@ -47,10 +45,11 @@ def solve(reduction: Reduction, centring: Centring, stored_precisions: Mapping[i
         intercept=intercept,
         residual_norm=residual_norm,
         rounding_noise=residual_noise,
+        absorbed_df=absorbed_df,
     )
 
 
-def fit_resample(rows: Rows, centring: Centring, copies: Ints) -> Fit:
+def fit_resample(rows: Rows, centring: Centring, precision: Precision, copies: Ints) -> Fit:
     """The same model on a sample that holds so many `copies` of each row."""
     parts = []
     for span, block in all_blocks(rows):
@@ -61,4 +60,4 @@ def fit_resample(rows: Rows, centring: Centring, copies: Ints) -> Fit:
             weight *= drawn.weight
         parts.append(reduce_block(replace(drawn, weight=weight), centring))
     reduction = merge_reductions(parts, centring)._replace(row_count=int(copies.sum()))
-    return solve(reduction, centring, {})
+    return solve(reduction, centring, precision)

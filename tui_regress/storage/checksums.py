@@ -59,7 +59,7 @@ def _columns_named(table: Table, names: Iterable[str]) -> list[Column]:
 def checksums_of(request: ModelRequest) -> SavedChecksums:
     table = request.table
     names = tuple(column.name for column in table.columns)
-    checked_names = tuple(dict.fromkeys([*names[:_LEADING_COLUMNS], *request.formula.columns]))
+    checked_names = tuple(dict.fromkeys([*names[:_LEADING_COLUMNS], *request.recipe.source_columns]))
     checked_columns = _columns_named(table, checked_names)
     edited = request.edits.excluded.with_rows(request.edits.changed.to_array()).to_array()
     rows = edited[edited < len(table)][:_MOST_ROW_CHECKSUMS].tolist()

@@ -63,7 +63,9 @@ def _saved_request(request: ModelRequest) -> schema.SavedRequest:
     edits = request.edits
     return schema.SavedRequest(
         formula=request.formula.text,
-        errors=schema.SavedErrors(kind=request.errors.kind),
+        where=request.where.text if request.where else None,
+        weights=request.weights.text if request.weights else None,
+        errors=schema.SavedErrors(request.errors.kind, request.errors.clusters, request.errors.lags),
         excluded=tuple(row + 1 for row in edits.excluded),
         cells=_saved_cells(request),
         added=edits.added,
@@ -151,9 +153,9 @@ def _saved_view(view: View) -> schema.SavedView:
     )
 
 
-def view_from_saved(saved: schema.SavedView, row_count: int) -> View:
+def view_from_saved(saved: schema.SavedView) -> View:
     return View(
-        selected=max(min(saved.selected_row, row_count), 1) - 1,
+        selected=saved.selected_row - 1,
         window=_window_from_saved(saved.window),
         map_window=_window_from_saved(saved.map_window),
         sort=SortOrder(*saved.sort) if saved.sort else None,

@@ -1,7 +1,7 @@
 """A saved exploration laid on its data again, which may have changed since."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +11,9 @@ from tui_regress.data.edits import Edits, Noise
 from tui_regress.data.row_set import RowSet
 from tui_regress.data.table import Column, TextColumn
 from tui_regress.files.source import Dataset
+from tui_regress.formula.conditions import parse_condition, parse_weights
+from tui_regress.regression.options import clustered_by
+from tui_regress.regression.refusals import check_request
 from tui_regress.formula.parse import FormulaError, parse
 from tui_regress.formula.renaming import with_columns_renamed
 from tui_regress.regression.request import Errors, ModelRequest
@@ -36,36 +39,48 @@ def restore(saved: SavedExploration, data: Dataset, choice: FormulaChoice | None
     if note:
         data = replace(data, table=replace(data.table, notes=(*data.table.notes, note)), has_changed=True)
 
-    if choice:
-        state = begin(data, choice)
-        state = state.with_doc(replace(state.doc, request=_saved_request_on(state.request, saved, edits)))
-        state = state.with_view(tried=tuple(map(_renamer(match), saved.view.tried)))
-    else:
-        state = _with_saved_formula(saved, data, match, edits)
+    try:
+        state = _with_other_formula(saved, data, match, choice) if choice else _with_saved_formula(saved, data, match)
+        request = _with_saved_options(replace(state.request, edits=edits), saved.request, match)
+    except InputError as error:
+        if match.is_same or error.remedies or choice:
+            raise
+        reason = error.reason if isinstance(error, FormulaError) else error
+        advice = "give another formula to go on with the edits"
+        raise InputError(f"the data has changed since saving, and {reason} ({advice})") from None
+    state = state.with_doc(replace(state.doc, request=request))
+    state = state.with_view(selected=max(min(state.view.selected, request.row_count - 1), 0))
     if not note:
         return state
     state = state.with_doc(state.doc.without_traces()).with_view(window=None, zoomed=False, map_window=None)
     return state.saying(note[0].upper() + note[1:])
 
 
-def _saved_request_on(request: ModelRequest, saved: SavedExploration, edits: Edits) -> ModelRequest:
-    """`request` gives the data and the formula."""
-    return replace(request, edits=edits, errors=Errors(kind=saved.request.errors.kind))
-
-
-def _with_saved_formula(saved: SavedExploration, data: Dataset, match: DataMatch, edits: Edits) -> State:
+def _with_saved_options(request: ModelRequest, saved: SavedRequest, match: DataMatch) -> ModelRequest:
     renamed = _renamer(match)
-    try:
-        formula = parse(renamed(saved.request.formula), data.table)
-    except FormulaError as error:
-        if match.is_same or error.remedies:
-            raise
-        advice = "give another formula to go on with the edits"
-        raise InputError(f"the data has changed since saving, and {error.reason} ({advice})") from None
-    request = _saved_request_on(ModelRequest(data, formula), saved, edits)
+    table = request.table
+    errors = Errors(saved.errors.kind, lags=saved.errors.lags)
+    if saved.errors.clusters:
+        errors = clustered_by(table, [_verified_new_names(match).get(name, name) for name in saved.errors.clusters])
+    request = replace(
+        request,
+        errors=errors,
+        where=parse_condition(renamed(saved.where), table) if saved.where else None,
+        weights=parse_weights(renamed(saved.weights), table) if saved.weights else None,
+    )
+    check_request(request)
+    return request
+
+
+def _with_other_formula(saved: SavedExploration, data: Dataset, match: DataMatch, choice: FormulaChoice) -> State:
+    return begin(data, choice).with_view(tried=tuple(map(_renamer(match), saved.view.tried)))
+
+
+def _with_saved_formula(saved: SavedExploration, data: Dataset, match: DataMatch) -> State:
+    renamed = _renamer(match)
     hand_fit = saved.hand_fit
     doc = Document(
-        request=request,
+        request=ModelRequest(data, parse(renamed(saved.request.formula), data.table)),
         first_formula=renamed(saved.first_formula),
         formula_was_given=Change.GIVEN_FORMULA in saved.changes,
         loss=hand_fit.loss,
@@ -74,14 +89,17 @@ def _with_saved_formula(saved: SavedExploration, data: Dataset, match: DataMatch
         descent_trail=tuple(map(line_from_saved, hand_fit.descent_trail)),
         sample_lines=tuple(map(line_from_saved, hand_fit.sample_lines)),
     )
-    view = view_from_saved(saved.view, request.row_count)
+    view = view_from_saved(saved.view)
     return State(doc, replace(view, tried=tuple(map(renamed, view.tried))))
 
 
+def _verified_new_names(match: DataMatch) -> Mapping[str, str]:
+    """A model follows a renamed column only if its values are known to be the same."""
+    return match.new_names if match.saved_table is not None else {}
+
+
 def _renamer(match: DataMatch) -> Callable[[str], str]:
-    """A formula follows a renamed column only if its values are known to be the same."""
-    new_names = match.new_names if match.saved_table is not None else {}
-    return lambda text: with_columns_renamed(text, new_names)
+    return lambda text: with_columns_renamed(text, _verified_new_names(match))
 
 
 def _note_of_change(match: DataMatch, lost_rows: list[int]) -> str:

@@ -89,10 +89,18 @@ class SavedNoise(Record, frozen=True):
 
 class SavedErrors(Record, frozen=True):
     kind: str = "classical"
+    clusters: Annotated[tuple[str, ...], Meta(max_length=2)] = ()
+    lags: Count | None = None
+
+    def __post_init__(self) -> None:
+        if (self.kind == "cluster") != bool(self.clusters):
+            raise ValueError("clustered errors, and no others, name their clusters")
 
 
 class SavedRequest(Record, frozen=True):
     formula: str
+    where: str | None = None
+    weights: str | None = None
     errors: SavedErrors = field(default_factory=SavedErrors)
     excluded: tuple[RowNumber, ...] = ()
     cells: tuple[SavedCell, ...] = ()

@@ -1,4 +1,7 @@
-"""The textbook's matrices for this data. They are for showing: the fit is not computed from them."""
+"""The textbook's matrices for this data. They are for showing: the fit is not computed from them.
+
+With weights, XᵀX below is XᵀWX and so on. With absorbed effects, X and y have them taken out.
+"""
 
 import math
 from dataclasses import dataclass
@@ -139,11 +142,11 @@ class Algebra:
         return self.model.read(np.array(rows)[shown.indices]), shown.gap
 
     def pseudoinverse(self, rows: Block) -> Floats:
-        """Its columns for these rows."""
+        """Its columns for these rows: (XᵀWX)⁻¹XᵀW."""
         fit = self.model.fit
-        columns: Floats = fit.root @ fit.basis(rows.design).T
+        columns: Floats = fit.root @ rows.weighted(fit.basis(rows.design)).T
         is_noise = np.abs(columns) <= _ROUNDING_RATIO * norms(fit.root, axis=1)[:, None]
-        return np.where(is_noise, 0.0, columns)
+        return rows.weighted(np.where(is_noise, 0.0, columns).T).T
 
     @cached_property
     def _products(self) -> Floats:

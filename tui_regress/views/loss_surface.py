@@ -24,6 +24,12 @@ class _Minimum(NamedTuple):
     corner: float = 0.0
 
 
+class _WeightedPoints(NamedTuple):
+    x: Floats
+    y: Floats
+    weights: Floats | None
+
+
 class _RobustMeans(NamedTuple):
     loss: float
     pull: float  # a residual's pull is the derivative of its loss, up to a factor
@@ -129,40 +135,44 @@ def _solver_cells(model_slice: ModelSlice) -> int:
 
 
 @cached(keep=1, cells=_solver_cells)
-def _used_points(model_slice: ModelSlice) -> tuple[Floats, Floats]:
+def _used_points(model_slice: ModelSlice) -> _WeightedPoints:
     model = model_slice.model
     parts = [model_slice.points.at(span) for span in spans(model.row_count)]
-    x = np.concatenate([x for x, _ in parts])
-    y = np.concatenate([y for _, y in parts])
-    if model.used is None:
-        return x, y
-    return x[model.used], y[model.used]
+    used = slice(None) if model.used is None else model.used
+    weights = model.rows.weights(slice(None))
+    return _WeightedPoints(
+        x=np.concatenate([x for x, _ in parts])[used],
+        y=np.concatenate([y for _, y in parts])[used],
+        weights=None if weights is None else weights[used],
+    )
 
 
 @cached(keep=4, cells=_solver_cells)
 def _robust_minimum(model_slice: ModelSlice, loss: Loss, start: Line) -> _Minimum:
-    x, y = _used_points(model_slice)
+    x, y, weights = _used_points(model_slice)
     if loss == "Huber":
-        line, corner = losses.huber(x, y, start)
+        line, corner = losses.huber(x, y, start, weights)
         if corner:  # with none, Huber's loss is the absolute loss
             return _Minimum(line, corner)
-    return _Minimum(losses.least_absolute(x, y, start))
+    return _Minimum(losses.least_absolute(x, y, start, weights))
 
 
 @cached(keep=4, cells=_solver_cells)
 def _robust_means(model_slice: ModelSlice, line: Line, corner: float) -> _RobustMeans:
-    x, y = _used_points(model_slice)
-    loss = pull = moment = 0.0
+    x, y, weights = _used_points(model_slice)
+    totals = np.zeros(len(_RobustMeans._fields))
     for span in spans(len(x)):
         residuals = y[span] - line.at(x[span])
+        row_losses = losses.robust_losses(residuals, corner)
         pulls = np.clip(residuals, -corner, corner) if corner else np.sign(residuals)
-        loss += float(losses.robust_losses(residuals, corner).sum())
-        pull += float(pulls.sum())
-        moment += float(pulls @ (x[span] - line.x))
-    return _RobustMeans(loss / len(x), pull / len(x), moment / len(x))
+        if weights is not None:
+            row_losses *= weights[span]
+            pulls *= weights[span]
+        totals += [row_losses.sum(), pulls.sum(), pulls @ (x[span] - line.x)]
+    return _RobustMeans(*(totals / model_slice.model.fit.total_weight).tolist())
 
 
 @cached(keep=2, cells=_solver_cells)
 def _representative_points(model_slice: ModelSlice, line: Line) -> tuple[Floats, Floats, Floats]:
-    x, y = _used_points(model_slice)
-    return losses.summarised(x, y, line, _MOST_MAP_POINTS)
+    x, y, weights = _used_points(model_slice)
+    return losses.summarised(x, y, line, _MOST_MAP_POINTS, weights)

@@ -13,6 +13,7 @@ from tui_regress.regression import predictors
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.model import Model
 from tui_regress.regression.predictors import ChosenValues, Levels, Predictions, category_levels, held_value
+from tui_regress.regression.row_selection import Reason
 from tui_regress.state.state import State
 from tui_regress.stats.line import Bowl, Line
 from tui_regress.views.points import Points
@@ -46,8 +47,17 @@ class ModelSlice:
 
     @property
     def is_adjusted(self) -> bool:
-        """Whether the points' heights have the held predictors' part evened out."""
-        return bool(self.held) and not self.raw_y
+        """Whether the points' heights have the held predictors and any absorbed effects evened out."""
+        return self.can_be_adjusted and not self.raw_y
+
+    @property
+    def can_be_adjusted(self) -> bool:
+        return bool(self.held or self.model.formula.absorbed)
+
+    @property
+    def is_within(self) -> bool:
+        """Whether x has the absorbed effects taken out too."""
+        return self.is_adjusted and predictors.is_plotted_within(self.model, self.predictor)
 
     @cached_property
     def groups(self) -> Levels:
@@ -91,6 +101,10 @@ class ModelSlice:
         model = self.model
         formula = model.formula
         name = self.predictor
+        if not model.fit.n and model.left_out.count(Reason.FILTERED):
+            return "No row that meets the filter can be fitted. & changes the filter, and u undoes it."
+        if not model.fit.n and model.left_out.count(Reason.SINGLETON):
+            return "Every row is alone in its group, so the absorbed effects leave nothing to fit."
         if not model.fit.n and not model.request.edits.excluded:
             return "Every row lacks a value that the model needs. Choose other variables (v), or add a point (a)."
         if not model.fit.n:
@@ -105,10 +119,11 @@ class ModelSlice:
             return f"The model is not one straight line in {name}, so there is no slope to adjust."
         if not formula.intercept:
             return "The model has no intercept, so a line with a free b is not one of its lines."
-        if self.held and self.raw_y:
+        if self.can_be_adjusted and self.raw_y:
             return "Raw y holds the other predictors' part too, so no line is fitted to it. y adjusts it again."
-        if self.held and math.isnan(model.fit.coefficients[self.slope_column]):
-            return f"{name} adds nothing to the other predictors, so it has no slope."
+        if self.can_be_adjusted and math.isnan(model.fit.coefficients[self.slope_column]):
+            others = "absorbed effects and other predictors" if formula.absorbed else "other predictors"
+            return f"{name} adds nothing to the {others}, so it has no slope."
         return ""
 
     @cached_property
@@ -136,7 +151,8 @@ class ModelSlice:
         return _raw_coordinates(self.model.rows, self.predictor, rows)
 
     def _adjusted_at(self, rows: RowChoice) -> tuple[Floats, Floats]:
-        return self.model.data.column(self.predictor, rows), predictors.adjusted_response(self.model, self.held, rows)
+        x = predictors.plotted_values(self.model, self.predictor, rows)
+        return x, predictors.adjusted_response(self.model, self.held, rows)
 
     def _group_at(self, rows: Ints) -> Ints:
         assert self.group is not None

@@ -62,6 +62,7 @@ class Cloud(NamedTuple):
     counts: Ints  # of the rows in the fit
     rows: Ints  # one of those rows, or NO_ROW
     excluded: Ints  # an excluded row, or NO_ROW
+    weights: Floats  # the total of the rows in the fit; the same as `counts` if there are no weights
 
 
 @cached(keep=8)
@@ -71,6 +72,7 @@ def extent(model: Model, points: Points, with_excluded: bool) -> Extent:
     if with_excluded and untouched.touched.excluded:
         parts.append(_extent_of_excluded(untouched, points.unchanged or points))
     changed = untouched.touched.changed.to_array() if with_excluded else untouched.changed_rows
+    changed = model.left_out.without_filtered(changed)
     if len(changed):
         parts.append(_extent_of(*points.at(changed)))
     return _union(parts)
@@ -93,10 +95,10 @@ def cloud(model: Model, points: Points, canvas: Canvas) -> Cloud:
     changed = model.untouched.touched.changed.to_array()
     if not len(changed):
         return unchanged
-    whole = Cloud(unchanged.counts.copy(), unchanged.rows.copy(), unchanged.excluded.copy())
+    whole = Cloud(unchanged.counts.copy(), unchanged.rows.copy(), unchanged.excluded.copy(), unchanged.weights.copy())
     x, y = points.at(changed)
     is_used = model.uses(changed)
-    _count_into(whole, canvas, changed[is_used], x[is_used], y[is_used])
+    _count_into(whole, canvas, changed, np.where(is_used, x, np.nan), y, model.rows.weights(changed))
     is_excluded = model.request.edits.excluded.contains_each(changed)
     if is_excluded.any():
         _mark_excluded(whole, canvas, changed[is_excluded], x[is_excluded], y[is_excluded])
@@ -121,7 +123,7 @@ def _union(extents: Iterable[Extent]) -> Extent:
 
 
 def _excluded_unchanged(untouched: UntouchedRows) -> Ints:
-    excluded = untouched.excluded_rows
+    excluded = untouched.table.left_out.without_filtered(untouched.excluded_rows)
     return excluded[~untouched.touched.changed.contains_each(excluded)]
 
 
@@ -138,21 +140,28 @@ def _extent_of_excluded(untouched: UntouchedRows, points: Points) -> Extent:
 @cached(keep=8, cells=lambda untouched: untouched.cell_count)
 def _cloud_of_unchanged(untouched: UntouchedRows, points: Points, canvas: Canvas) -> Cloud:
     cell_count = canvas.rows * canvas.columns
-    result = Cloud(np.zeros(cell_count, np.intp), np.full(cell_count, NO_ROW), np.full(cell_count, NO_ROW))
+    result = Cloud(
+        counts=np.zeros(cell_count, np.intp),
+        rows=np.full(cell_count, NO_ROW),
+        excluded=np.full(cell_count, NO_ROW),
+        weights=np.zeros(cell_count),
+    )
     for span, keep in untouched.spans():
         x, y = points.at(span)
         if not keep.all():
             x = np.where(keep, x, np.nan)
-        _count_into(result, canvas, np.arange(span.start, span.stop), x, y)
+        _count_into(result, canvas, np.arange(span.start, span.stop), x, y, untouched.table.rows.weights(span))
     if untouched.touched.excluded:
         excluded = _excluded_unchanged(untouched)
         _mark_excluded(result, canvas, excluded, *points.at(excluded))
     return result
 
 
-def _count_into(target: Cloud, canvas: Canvas, rows: Ints, x: Floats, y: Floats) -> None:
+def _count_into(target: Cloud, canvas: Canvas, rows: Ints, x: Floats, y: Floats, weights: Floats | None) -> None:
     cells, in_view = canvas.cells(x, y)
-    target.counts[:] += np.bincount(cells, minlength=len(target.counts))
+    counts = np.bincount(cells, minlength=len(target.counts))
+    target.counts[:] += counts
+    target.weights[:] += counts if weights is None else np.bincount(cells, weights[in_view], len(counts))
     target.rows[cells] = rows[in_view]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from tui_regress.base.cache import cached
 from tui_regress.data.edits import Edits, noisy_table
 from tui_regress.data.simulate import Simulation
+from tui_regress.regression.errors.clustered import clusters_of
 from tui_regress.regression.fitting import fit_afresh
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
@@ -67,6 +68,12 @@ def _fit_to_new_draw(model: Model, simulation: Simulation, seed: int) -> Fit | N
 
 
 def _fit_to_bootstrap_sample(model: Model, seed: int) -> Fit:
-    rows = np.arange(model.row_count) if model.used is None else np.flatnonzero(model.used)
-    drawn = rows[np.random.default_rng(seed).integers(len(rows), size=len(rows))]
-    return fit_resample(model, model.fit.centring, np.bincount(drawn, minlength=model.row_count))
+    """Whole clusters are drawn if the errors are clustered, so that the lines scatter as those errors say."""
+    random = np.random.default_rng(seed)
+    clusters = clusters_of(model)
+    unit_count = clusters[0].count if clusters else model.fit.n
+    times_drawn = np.bincount(random.integers(unit_count, size=unit_count), minlength=unit_count)
+    copies = np.zeros(model.row_count, np.intp)
+    used = slice(None) if model.used is None else model.used
+    copies[used] = times_drawn[clusters[0].codes] if clusters else times_drawn
+    return fit_resample(model, model.fit.centring, model.rows.precision, copies)

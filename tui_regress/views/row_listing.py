@@ -8,6 +8,8 @@ import numpy as np
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.cache import cached
 from tui_regress.base.rect import Rect
+from tui_regress.data.edited_table import EditedTable
+from tui_regress.regression.fitting import edited_data
 from tui_regress.data.table import Table
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.results import all_row_results
@@ -50,12 +52,22 @@ class RowOrder(NamedTuple):
 
 
 def listed_columns(state: State) -> list[ListedColumn]:
+    """The model's columns, its results for each row, and then the table's other columns."""
     columns = [ROW_NUMBER]
     labels = state.request.table.labels
     if labels is not None:
         columns.append(ListedColumn(ColumnRole.LABEL, labels.name))
-    columns += [ListedColumn(ColumnRole.DATA, name) for name in state.request.formula.columns]
-    return [*columns, *RESULT_COLUMNS]
+    in_model = state.request.recipe.columns
+    others = [column.name for column in state.request.table.columns if column is not labels]
+    columns += [ListedColumn(ColumnRole.DATA, name) for name in in_model]
+    columns += RESULT_COLUMNS
+    columns += [ListedColumn(ColumnRole.DATA, name) for name in others if name not in in_model]
+    return columns
+
+
+def data_holding(model: Model, name: str) -> EditedTable:
+    """The edited data in which a listed column is found. A lag is only in the model's own."""
+    return model.data if name in model.request.recipe.columns else edited_data(model.request)
 
 
 def column_at_cursor(state: State) -> ListedColumn:
@@ -113,7 +125,7 @@ def _sort_values(model: Model, column: ListedColumn) -> Floats:
         ranks = labels.cells.str.to_lowercase().rank("ordinal").to_numpy()
         return np.append(ranks, np.full(model.request.edits.added, np.nan))
     if column.role is ColumnRole.DATA:
-        return model.data.column(column.name, slice(None))
+        return data_holding(model, column.name).column(column.name, slice(None))
     if column.role is not ColumnRole.RESULT:
         return np.arange(float(model.row_count))
     table = all_row_results(model)

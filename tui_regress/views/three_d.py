@@ -9,7 +9,7 @@ from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.base.window import Span
 from tui_regress.regression.model import Model, cells_of_model
-from tui_regress.regression.predictors import ChosenValues, adjusted_response, held_value, predict, values_at
+from tui_regress.regression.predictors import ChosenValues, adjusted_response, held_value, plotted_values, predict, values_at
 from tui_regress.state.state import State
 from tui_regress.views.model_slice import predictor_axis, response_axis
 from tui_regress.views.ticks import Axis
@@ -109,7 +109,7 @@ def _surface_plot(model: Model, columns: tuple[str, str], chosen: ChosenValues) 
 
 def _coordinates(model: Model, columns: tuple[str, str], held: dict[str, float], rows: RowChoice) -> Floats:
     """x, y, height and residual, as (4, count)."""
-    floor = [model.data.column(name, rows) for name in columns]
+    floor = [plotted_values(model, name, rows) for name in columns]
     return np.array([*floor, adjusted_response(model, held, rows), model.fit.residuals(model.read(rows))])
 
 

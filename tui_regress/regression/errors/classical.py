@@ -6,8 +6,10 @@ from tui_regress.stats.inference import classical_covariance
 CLASSICAL = ErrorKind(
     name="classical",
     title="Classical",
-    tag="",
-    flags=(),
+    allows_for="independent rows of equal spread",
+    tag=lambda _: "",
+    flags=lambda _: [],
+    description=lambda _: "classical",
     covariance=lambda model: classical_covariance(model.fit),
     reads_every_row=False,
     python_lines=(

@@ -10,26 +10,35 @@ from tui_regress.stats.influence import leverages, one_minus
 from tui_regress.stats.triangle import merge_triangles, triangle_of
 
 
-def _scores(fit: Fit, block: Block) -> Floats:
+def _deleted_scores(fit: Fit, block: Block) -> Floats:
+    """Each as it would be in a fit without its row."""
     basis = block.weighted(fit.basis(block.design))
-    deleted_residuals = block.weighted(fit.residuals(block)) / one_minus(leverages(basis))
+    deleted_residuals = block.weighted(fit.residuals(block)) / one_minus(leverages(block, basis))
     return basis * deleted_residuals[:, None]
 
 
 def _covariance(model: Model) -> Covariance:
     fit = model.fit
-    triangles = (triangle_of(_scores(fit, block)) for block in used_blocks(model))
+    triangles = (triangle_of(_deleted_scores(fit, block)) for block in used_blocks(model, with_leverage=True))
     return Covariance(merge_triangles(triangles, fit.rank).T, fit.df)
+
+
+def _refusal(model: Model) -> str:
+    if model.absorbed and not model.absorbed.absorber.leverages_are_exact:
+        return "HC3 errors need exact leverages, which so many absorbed groups do not allow; use HC1 or clusters"
+    return ""
 
 
 HC3 = ErrorKind(
     name="hc3",
-    title="Robust (HC3)",
-    tag="HC3",
-    flags=("--robust",),
+    title="HC3",
+    allows_for="uneven spread; best for few rows",
+    tag=lambda _: "HC3",
+    flags=lambda _: ["--robust"],
     covariance=_covariance,
-    note="standard errors and tests are robust (HC3)",
-    needs_leverage_below_one=True,
+    refusal=_refusal,
+    description=lambda _: "robust (HC3)",
+    why_undefined="a row with leverage 1 leaves HC3 errors undefined",
     r_lines=(
         "X <- model.matrix(m)[, !is.na(coef(m)), drop = FALSE]",
         "pull <- X %*% summary(m)$cov.unscaled * (resid(m) / (1 - hatvalues(m)))",

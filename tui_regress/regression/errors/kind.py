@@ -4,21 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tui_regress.regression.model import Model
+from tui_regress.regression.request import Errors
 from tui_regress.stats.inference import Covariance
 
 
 @dataclass(frozen=True, kw_only=True)
 class ErrorKind:
-    name: str  # in requests and saved files
-    title: str  # as in "Classical standard errors"
-    tag: str  # a word or two that stays in sight while it is chosen; empty for the default
-    flags: tuple[str, ...]  # that choose it on the command line
+    name: str  # in requests, flags and saved files
+    title: str  # in the menu
+    allows_for: str  # a few words for the menu: what the data may be like
+    tag: Callable[[Errors], str]  # stays in sight while it is chosen; empty for the default
+    flags: Callable[[Errors], list[str]]  # that choose it on the command line
     covariance: Callable[[Model], Covariance]
     reads_every_row: bool = True
-    note: str = ""  # for reports
-    needs_leverage_below_one: bool = False
+    refusal: Callable[[Model], str] | None = None  # why it cannot be right for this model; empty if it can
+    description: Callable[[Model], str]  # follows "standard errors and tests are"
+    cautions: Callable[[Model], list[str]] = lambda _: []
+    why_undefined: str = "the rows say too little about it"  # for a coefficient that has no error
 
     # For exported scripts. The R lines follow `m <- lm(...)` and print the errors.
     r_lines: tuple[str, ...] = ()
     # The Python lines set `errors`. They can use `X`, `y`, `residuals`, `leverage` and `pull`, the pseudoinverse of X.
-    python_lines: tuple[str, ...]
+    python_lines: tuple[str, ...] = ()

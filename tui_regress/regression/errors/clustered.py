@@ -1,0 +1,132 @@
+"""Errors clustered by one column or two, which allow any dependence among the rows of a cluster. As in fixest."""
+
+import math
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats
+from tui_regress.base.cache import cached
+from tui_regress.base.text import counted
+from tui_regress.regression.absorbed import groups_in
+from tui_regress.regression.errors.kind import ErrorKind
+from tui_regress.regression.errors.scores import scores
+from tui_regress.regression.model import Model, cells_of_model
+from tui_regress.stats.absorb.groups import Groups, is_nested
+from tui_regress.stats.block import used_blocks
+from tui_regress.stats.inference import Covariance
+from tui_regress.stats.triangle import triangle_of
+
+MOST_CLUSTER_COLUMNS = 2
+
+_FEWEST_TRUSTED_CLUSTERS = 30
+_ROUNDING_RATIO = 1e-10  # of a negative variance to the largest one
+
+
+@cached(keep=4, cells=cells_of_model)
+def clusters_of(model: Model) -> list[Groups]:
+    """Of the rows in the fit, for each column that the errors are clustered by."""
+    absorbed = {}
+    if model.absorbed:
+        absorbed = dict(zip((term.columns for term in model.formula.absorbed), model.absorbed.groups, strict=True))
+    names = model.request.errors.clusters
+    return [absorbed.get((name,)) or groups_in(model.data, (name,), model.used) for name in names]
+
+
+def small_sample_factor(model: Model) -> float:
+    """G/(G−1) × (N−1)/(N−K). K leaves out absorbed effects that are nested in a cluster."""
+    fit = model.fit
+    clusters = clusters_of(model)
+    cluster_count = min(groups.count for groups in clusters)
+    parameter_count = fit.rank
+    if model.absorbed:
+        effects = model.absorbed.groups
+        not_nested = [effect for effect in effects if not any(is_nested(effect, groups) for groups in clusters)]
+        parameter_count += min(sum(effect.count - 1 for effect in not_nested), fit.absorbed_df)
+    return cluster_count / (cluster_count - 1) * (fit.n - 1) / (fit.n - parameter_count)
+
+
+def _covariance(model: Model) -> Covariance:
+    rank = model.fit.rank
+    clusters = clusters_of(model)
+    df = min(groups.count for groups in clusters) - 1
+    if df < 1:
+        return Covariance(np.full((rank, rank), np.nan), 0)
+    scale = math.sqrt(small_sample_factor(model))
+    if len(clusters) == 1:
+        (sums,) = _score_sums(model, clusters)
+        return Covariance(triangle_of(sums).T * scale, df)
+
+    # Rows that share both clusters are counted by each, so their part is taken off once.
+    unit = model.fit.sigma or 1.0
+    first, second, both = (sums / unit for sums in _score_sums(model, [*clusters, clusters[0].crossed_with(clusters[1])]))
+    root, was_repaired = _root_without_negative_variances(model, first.T @ first + second.T @ second - both.T @ both)
+    return Covariance(root * (scale * unit), df, was_repaired)
+
+
+def _score_sums(model: Model, groupings: list[Groups]) -> list[Floats]:
+    """For each grouping, (groups, rank)."""
+    sums = [np.zeros((groups.count, model.fit.rank), order="F") for groups in groupings]
+    rows_done = 0
+    for block in used_blocks(model):
+        block_scores = scores(model.fit, block)
+        for groups, group_sums in zip(groupings, sums, strict=True):
+            codes = groups.codes[rows_done : rows_done + len(block)]
+            for column_sums, column_scores in zip(group_sums.T, block_scores.T, strict=True):
+                np.add.at(column_sums, codes, column_scores)
+        rows_done += len(block)
+    return sums
+
+
+def _root_without_negative_variances(model: Model, covariance: Floats) -> tuple[Floats, bool]:
+    """Also whether there were any. They are set to zero in the coefficients' own units, as fixest does it."""
+    fit = model.fit
+    first = 1 if model.absorbed and fit.rank > 1 else 0  # the intercept that stands for the effects is not reported
+    reported = covariance[first:, first:]
+    variances, axes = np.linalg.eigh(reported)
+    was_repaired = bool(variances[0] < -_ROUNDING_RATIO * variances[-1])
+    if was_repaired:
+        to_coefficients = fit.root[fit.kept][first:, first:]
+        variances, axes = np.linalg.eigh(to_coefficients @ reported @ to_coefficients.T)
+        axes = np.linalg.solve(to_coefficients, axes)
+    root = np.zeros_like(covariance)
+    root[:first, :first] = math.sqrt(max(covariance[0, 0], 0.0))
+    root[first:, first:] = axes * np.sqrt(np.maximum(variances, 0.0))
+    return root, was_repaired
+
+
+def _named_clusters(model: Model) -> list[tuple[str, int]]:
+    return [(name, groups.count) for name, groups in zip(model.request.errors.clusters, clusters_of(model), strict=True)]
+
+
+def _refusal(model: Model) -> str:
+    for name, count in _named_clusters(model):
+        if count == 1:
+            return f"clustered errors need two clusters or more, and {name} has one value in the rows used"
+    return ""
+
+
+def _description(model: Model) -> str:
+    return "clustered by " + " and ".join(f"{name} ({counted(count, 'cluster')})" for name, count in _named_clusters(model))
+
+
+def _cautions(model: Model) -> list[str]:
+    return [
+        f"{name} has only {counted(count, 'cluster')}, too few to trust: under {_FEWEST_TRUSTED_CLUSTERS}, "
+        "clustered errors tend to be too small"
+        for name, count in _named_clusters(model)
+        if count < _FEWEST_TRUSTED_CLUSTERS
+    ]
+
+
+CLUSTERED = ErrorKind(
+    name="cluster",
+    title="Clustered",
+    allows_for="rows alike within groups",
+    tag=lambda errors: f"clustered by {' and '.join(errors.clusters)}",
+    flags=lambda errors: [f"--cluster={name}" for name in errors.clusters],
+    covariance=_covariance,
+    refusal=_refusal,
+    description=_description,
+    cautions=_cautions,
+    why_undefined="the model has a coefficient for each cluster, which leaves none of their variation to measure",
+)

@@ -1,0 +1,27 @@
+"""HC1 errors, which allow each row its own spread. They are Stata's `robust`."""
+
+import math
+
+from tui_regress.regression.errors.kind import ErrorKind
+from tui_regress.regression.errors.scores import scores
+from tui_regress.regression.model import Model
+from tui_regress.stats.block import used_blocks
+from tui_regress.stats.inference import Covariance
+from tui_regress.stats.triangle import merge_triangles, triangle_of
+
+
+def _covariance(model: Model) -> Covariance:
+    fit = model.fit
+    triangles = (triangle_of(scores(fit, block)) for block in used_blocks(model))
+    return Covariance(merge_triangles(triangles, fit.rank).T * math.sqrt(fit.n / fit.df), fit.df)
+
+
+HC1 = ErrorKind(
+    name="hc1",
+    title="HC1",
+    allows_for="uneven spread; Stata's robust",
+    tag=lambda _: "HC1",
+    flags=lambda _: ["--errors", "hc1"],
+    covariance=_covariance,
+    description=lambda _: "robust (HC1)",
+)

@@ -1,0 +1,73 @@
+"""Newey-West errors, which allow rows near each other in the file's order to be alike. As in Stata's `newey`."""
+
+import math
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats
+from tui_regress.base.cache import cached
+from tui_regress.base.text import counted
+from tui_regress.regression.errors.kind import ErrorKind
+from tui_regress.regression.errors.scores import scores
+from tui_regress.regression.fitting import edited_data
+from tui_regress.regression.model import Model
+from tui_regress.regression.request import Errors
+from tui_regress.regression.time_order import why_not_one_series
+from tui_regress.stats.block import block_spans, used_blocks
+from tui_regress.stats.inference import Covariance
+from tui_regress.stats.triangle import merge_triangles, triangle_of
+
+
+def lag_count(model: Model) -> int:
+    """If none is given, Newey and West's rule of thumb from 1994."""
+    given = model.request.errors.lags
+    return math.floor(4 * (model.fit.n / 100) ** (2 / 9)) if given is None else given
+
+
+def _covariance(model: Model) -> Covariance:
+    """Under Bartlett's weights the sandwich's meat is the mean square of sums over every window of lags + 1 rows."""
+    fit = model.fit
+    window = lag_count(model) + 1
+    running = np.concatenate([np.zeros((1, fit.rank)), *(scores(fit, block) for block in used_blocks(model))])
+    np.cumsum(running, axis=0, out=running)
+
+    def triangle_of_windows(span: slice) -> Floats:
+        """A window may hang over either end of the rows."""
+        ends = np.arange(span.start, span.stop) + 1
+        return triangle_of(running[np.minimum(ends, fit.n)] - running[np.maximum(ends - window, 0)])
+
+    triangle = merge_triangles(map(triangle_of_windows, block_spans(fit.n + window - 1, fit.rank)), fit.rank)
+    return Covariance(triangle.T * math.sqrt(fit.n / fit.df / window), fit.df)
+
+
+@cached(keep=2, cells=lambda model: model.request.table.size)
+def _refusal(model: Model) -> str:
+    if model.fit.n and lag_count(model) >= max(model.fit.n, 2):
+        return f"Newey-West errors need fewer lags than the {counted(model.fit.n, 'row')} in the fit"
+    fault = why_not_one_series(edited_data(model.request), model.used, may_run_backwards=True)
+    if fault:
+        return f"Newey-West errors take the file's order, but {fault}. Sort the file, filter to one series, or cluster"
+    return ""
+
+
+def _tag(errors: Errors) -> str:
+    return "Newey-West" if errors.lags is None else f"Newey-West, {counted(errors.lags, 'lag')}"
+
+
+def _flags(errors: Errors) -> list[str]:
+    flags = ["--errors", "newey-west"]
+    if errors.lags is not None:
+        flags += ["--lags", str(errors.lags)]
+    return flags
+
+
+NEWEY_WEST = ErrorKind(
+    name="newey-west",
+    title="Newey-West",
+    allows_for="a series in time",
+    tag=_tag,
+    flags=_flags,
+    covariance=_covariance,
+    refusal=_refusal,
+    description=lambda model: f"Newey-West with {counted(lag_count(model), 'lag')}, in the file's order",
+)

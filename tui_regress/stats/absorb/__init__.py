@@ -1,0 +1,1 @@
+"""Absorbed effects: least squares on the dummies of categories, without forming the dummies."""

@@ -1,0 +1,105 @@
+"""The within transformation: what is left of a column once the absorbed effects are fitted to it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from tui_regress.base.arrays import Floats
+from tui_regress.stats.absorb.design import Design, Step
+from tui_regress.stats.absorb.direct import DirectSolver
+from tui_regress.stats.absorb.groups import Groups
+
+MOST_DIRECT_LEVELS = 2000  # in all effects but the largest
+
+_TOLERANCE = 1e-12  # as a share of the result's norm
+_ROUNDING = 1e-15  # as a share of the demeaned column's norm
+_MOST_ROUNDS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Leverages:
+    values: Floats
+    is_exact: bool
+
+
+class _Solver(Protocol):
+    """Fits the effects other than the largest."""
+
+    rank: int
+    rank_is_exact: bool
+    variances_are_exact: bool
+
+    def fit(self, column: Floats, tolerance: float) -> Step: ...
+
+    def variances(self) -> Floats: ...
+
+
+class Absorber:
+    """Weighted least squares on the dummies of one or more effects. It needs a row, and weights above zero.
+
+    `rank` is that of the dummies, intercept included. Unless `rank_is_exact`, it is an upper bound.
+    """
+
+    def __init__(self, effects: Sequence[Groups], weights: Floats | None) -> None:
+        self._design = Design(effects, weights)
+        self._solver = _solver_for(self._design)
+        self.rank = self._solver.rank if self._solver else self._design.largest.count
+        self.rank_is_exact = self._solver is None or self._solver.rank_is_exact
+
+    @property
+    def leverages_are_exact(self) -> bool:
+        return self._solver is None or self._solver.variances_are_exact
+
+    def residuals(self, column: Floats) -> Floats:
+        """A finite column less its fitted values, in its own units: they are not multiplied by the weights."""
+        unit = _power_of_two_near(max(column.max(), -column.min()))  # so that no square overflows
+        residuals = column / unit
+        self._design.demean(residuals)
+        if self._solver is None:
+            self._design.demean(residuals)  # removes the rounding error of large means
+        else:
+            self._remove_other_effects(residuals, self._solver)
+        residuals *= unit
+        return residuals
+
+    def _remove_other_effects(self, residuals: Floats, solver: _Solver) -> None:
+        """Fits what is left, again and again, until a fresh fit to the rows finds nothing more."""
+        design = self._design
+        norm = design.norm(residuals)
+        rounding = _ROUNDING * norm
+        step = solver.fit(residuals, _TOLERANCE * norm)
+        for _ in range(_MOST_ROUNDS):
+            design.subtract_levels(residuals, step.coefficients)
+            design.demean(residuals)
+            tolerance = _TOLERANCE * design.norm(residuals) + rounding
+            step = solver.fit(residuals, tolerance)
+            if step.size <= tolerance:
+                return
+        raise design.convergence_error()
+
+    def leverages(self) -> Leverages:
+        """The diagonal of the weighted hat matrix of the dummies alone."""
+        design = self._design
+        weights = design.row_weights()
+        values = weights / design.group_weights[design.largest.codes]
+        if self._solver is None:
+            return Leverages(values=values, is_exact=True)
+        values += weights * self._solver.variances()
+        return Leverages(values=values.clip(0.0, 1.0), is_exact=self._solver.variances_are_exact)
+
+
+def _solver_for(design: Design) -> _Solver | None:
+    if not design.others:
+        return None
+    if design.level_count <= MOST_DIRECT_LEVELS:
+        return DirectSolver(design)
+
+    from tui_regress.stats.absorb.iterative import IterativeSolver  # imports scipy
+
+    return IterativeSolver(design)
+
+
+def _power_of_two_near(value: float) -> float:
+    _, exponent = math.frexp(value)
+    return math.ldexp(1.0, exponent - 1)
