@@ -6,6 +6,7 @@ from tui_regress.data.table import NumberColumn
 from tui_regress.formula.choose import (
     completions,
     default_formula,
+    toggle_absorbed,
     toggle_log,
     toggle_predictor,
     toggle_square,
@@ -15,6 +16,8 @@ from tui_regress.formula.parse import parse
 
 DATA, COUNTER = [5, 3, 8], [1, 2, 3]
 DATES = NumberColumn("when", np.array([100.0, 101, 105]), "date")
+INDEX = NumberColumn("kept", np.array([0.0, 3, 4]), is_index=True)
+CONSTANT, SPARSE = [7, 7, None], [None, 2, None]
 FAULTY = NumberColumn("bad", np.full(3, np.nan), fault=InputError("bad is ambiguous"))
 
 
@@ -29,6 +32,13 @@ FAULTY = NumberColumn("bad", np.full(3, np.nan), fault=InputError("bad is ambigu
         ({"day": COUNTER, "a": DATA, "b": DATA}, {}, "b ~ day"),
         ({"id": [1, 5, 3], "b": DATA}, {}, "b ~ id"),
         ({"id": COUNTER, "b": DATA, "blank": [None] * 3}, {}, "b ~ row"),
+        ({"threads": CONSTANT, "a": DATA, "b": DATA, "version": CONSTANT}, {}, "b ~ a"),
+        ({"note": SPARSE, "a": DATA, "b": DATA, "spare": SPARSE}, {}, "b ~ a"),
+        ({"a": DATA, "b": DATA, "kept": INDEX}, {}, "b ~ a"),
+        ({"kept": INDEX, "threads": CONSTANT, "b": DATA}, {}, "b ~ row"),
+        ({"x": CONSTANT, "a": DATA, "y": DATA}, {}, "y ~ a"),
+        ({"x": CONSTANT, "y": DATA}, {}, "y ~ x"),
+        ({"x": DATA, "y": CONSTANT}, {}, "y ~ x"),
         ({"a": DATA, "when": DATES}, {}, "a ~ when"),
         ({"a": DATA, "bad": FAULTY, "c": DATA}, {}, "c ~ a"),
         ({"a": DATA, "b": DATA, "c": DATA}, {"y": "A"}, "a ~ b"),
@@ -45,12 +55,24 @@ def test_default_formula(table_of, columns, given, text):
         ({"id": COUNTER, "g": "uuv"}, {}, "^no column holds numbers"),
         ({"a": DATA}, {"xs": ["a"]}, "^no other column holds numbers"),
         ({"a": DATA, "c": DATA, "bad": FAULTY}, {}, "^bad is ambiguous"),
-        ({"a": DATA, "g": "uuv"}, {"y": "g"}, "^the response must be a number"),
+        ({"a": [1, 2, 3, 4], "g": "uuvw"}, {"y": "g"}, "^the response must be a number"),
     ],
 )
 def test_no_default_formula(table_of, columns, given, message):
     with pytest.raises(InputError, match=message):
         default_formula(table_of(**columns), **given)
+
+
+def test_a_misread_column_is_passed_over_only_if_much_of_it_is_not_numbers(table_of):
+    fault = InputError("'on' is not a number", excerpt=((3, "on"),))
+    numbers = [1, 4, 2, 8, 5, 7, 3, 9]
+    settings = NumberColumn("s", np.array([1, 2, np.nan, np.nan, 5, np.nan, 7, np.nan]), fault=fault)
+    typo = NumberColumn("s", np.array([1, 2, np.nan, 4, 5, 6, 7, 9]), fault=fault)
+    assert default_formula(table_of(s=settings, a=numbers, b=numbers)).text == "b ~ a"
+    for table in (table_of(s=typo, a=numbers, b=numbers), table_of(s=settings, b=numbers)):
+        with pytest.raises(InputError, match="'on' is not a number") as caught:
+            default_formula(table)
+        assert caught.value.excerpt == fault.excerpt
 
 
 @pytest.mark.parametrize(
@@ -71,6 +93,19 @@ def test_no_default_formula(table_of, columns, given, message):
         ("y ~ a", toggle_square, "a", "y ~ a + I(a^2)"),
         ("y ~ a", toggle_square, "b", "y ~ a + b + I(b^2)"),
         ("y ~ a + I(a^2)", toggle_square, "a", "y ~ a"),
+        ("y ~ a", with_response, "h", "h ~ a"),
+        ("y > 3 ~ a", with_response, "a", "a ~ y"),
+        ("y ~ a + offset(c) | g^h", toggle_predictor, "b", "y ~ a + b + offset(c) | g^h"),
+        ("y ~ a + offset(a) | g", toggle_predictor, "a", "y ~ offset(a) | g"),
+        ("y ~ a + offset(c) | g", toggle_log, "y", "log(y) ~ a + offset(c) | g"),
+        ("y ~ a | g + h", toggle_predictor, "g", "y ~ a + g | h"),
+        ("y ~ a | g + k", with_response, "k", "k ~ a | g"),
+        ("y ~ a * g", toggle_absorbed, "G", "y ~ a + a:g | g"),
+        ("y ~ g", toggle_absorbed, "g", "y ~ 1 | g"),
+        ("y ~ a | g + g^h + k", toggle_absorbed, "g", "y ~ a | k"),
+        ("y ~ a * (b > 2)", toggle_log, "a", "y ~ log(a) + (b > 2) + log(a):(b > 2)"),
+        ("y ~ a + lag(a, 1)", toggle_predictor, "lag(a)", "y ~ a"),
+        ("y ~ lag(a, 2)", toggle_log, "lag(a, 2)", "y ~ log(lag(a, 2))"),
     ],
 )
 def test_the_pickers_edits(table, before, edit, column, after):
@@ -78,7 +113,8 @@ def test_the_pickers_edits(table, before, edit, column, after):
 
 
 @pytest.mark.parametrize(
-    ("edit", "column"), [(with_response, "g"), (toggle_predictor, "y"), (toggle_log, "g"), (toggle_square, "y")]
+    ("edit", "column"),
+    [(with_response, "g"), (toggle_predictor, "y"), (toggle_log, "g"), (toggle_square, "y"), (toggle_absorbed, "y")],
 )
 def test_edits_that_make_no_model_are_refused(table, edit, column):
     with pytest.raises(InputError, match=f"'{column}'"):
@@ -88,7 +124,7 @@ def test_edits_that_make_no_model_are_refused(table, edit, column):
 @pytest.mark.parametrize(
     ("typed", "start", "choices"),
     [
-        ("y ~ LO", 4, ["load", "log(", "log2(", "log10(", "slope"]),
+        ("y ~ LO", 4, ["load", "log(", "log2(", "log10(", "log1p(", "slope"]),
         ("y ~ log(ste", 8, ["`stem height`"]),
         ("y ~ `stem h", 4, ["`stem height`"]),
         ("y ~ zz", 4, []),
@@ -101,4 +137,4 @@ def test_completions(table_of, typed, start, choices):
 
 def test_everything_completes_an_empty_name(table):
     start, choices = completions("y ~ a + ", 8, table)
-    assert (start, choices[:2], choices[-1]) == (8, ["y", "a"], "poly(")
+    assert (start, choices[:2], "poly(" in choices) == (8, ["y", "a"], True)

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from tui_regress.data.table import NumberColumn
 from tui_regress.formula.columns import rows_of, values_of
+from tui_regress.formula.contrasts import design_width
 from tui_regress.formula.parse import parse
 from tui_regress.formula.spec import learn_spec
 
@@ -48,7 +49,7 @@ def test_names_and_order_are_rs(table, right, names):
     spec, matrix = design(f"y ~ {right}", table)
     assert spec.names == tuple("(Intercept)" if name == "1" else name for name in names.split("|"))
     assert matrix.shape[1] - 1 == len(spec.names)
-    assert spec.formula.width({label: len(levels) for label, levels in spec.levels.items()}) == len(spec.names)
+    assert design_width(spec.formula, {label: len(levels) for label, levels in spec.levels.items()}) == len(spec.names)
 
 
 def test_the_matrix_is_rs_with_the_response_last(table):

@@ -28,6 +28,7 @@ class NumberColumn:
     kind: Literal["number", "date"] = "number"
     fault: InputError | None = None  # raised only if a model uses the column
     relative_precision: float = 0.0  # the rounding of the type that the values were stored in, if narrower than a float
+    is_index: bool = False
 
     def __len__(self) -> int:
         return len(self.values)
@@ -42,6 +43,7 @@ class TextColumn:
     kind: Literal["text"] = "text"
     fault: InputError | None = None
     order: tuple[str, ...] = ()  # of the levels, where the data comes with one
+    is_index: bool = False
 
     def __len__(self) -> int:
         return len(self.cells)

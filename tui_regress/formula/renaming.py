@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tui_regress.formula.spelling import quoted, unquoted
-from tui_regress.formula.syntax import tokens
+from tui_regress.formula.tokens import tokens
 
 
 def with_columns_renamed(text: str, new_names: Mapping[str, str]) -> str:

@@ -1,165 +1,157 @@
-"""Gives a syntax tree its meaning in a table: real names for columns, and checked variables."""
+"""Gives syntax its meaning in a table: real names for columns, and checked operators and calls."""
+
+import math
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.text import shorten
-from tui_regress.data.table import Column, Table, TextColumn
-from tui_regress.formula.columns import candidates, tally, values_of
-from tui_regress.formula.expression import ARITHMETIC, source
-from tui_regress.formula.functions.table import FUNCTIONS
-from tui_regress.formula.limits import MAX_DEGREE, MAX_LEVELS
-from tui_regress.formula.syntax import FormulaError, Node, refusal
-from tui_regress.formula.terms import Variable
+from tui_regress.data.table import Column, Table, TextColumn, loosely
+from tui_regress.formula import comparisons, operators
+from tui_regress.formula.conversions import as_operand, truth_text_as_logical
+from tui_regress.formula.errors import FormulaError, Refusal
+from tui_regress.formula.evaluation import constant
+from tui_regress.formula.levels import TextLevels
+from tui_regress.formula.limits import MAX_TREE_DEPTH
+from tui_regress.formula.spelling import quoted, quoted_string, r_string
+from tui_regress.formula.syntax import COMPARISONS, Node
+from tui_regress.formula.tree import Operation, Tree
 
-_TRUTH = {"TRUE": True, "T": True, "FALSE": False, "F": False}
-
-
-def shown(name: str) -> str:
-    return f"'{shorten(name, 40)}'"
+_LONGEST_NAME_SEARCHED = 200  # looking for names close to a very long one would take seconds
+_TRUE = constant("logical", 1.0)
+_FALSE = constant("logical", 0.0)
+_CONSTANTS = {
+    "TRUE": _TRUE,
+    "T": _TRUE,
+    "FALSE": _FALSE,
+    "F": _FALSE,
+    "NA": constant("logical", math.nan),
+    "Inf": constant("number", math.inf),
+    "pi": constant("number", math.pi),
+}
+_SHORT_TRUTHS = {"T": "TRUE", "F": "FALSE"}
 
 
 class Scope:
-    """One formula's text and the table that it speaks of."""
+    """Checks expressions against one table."""
 
-    def __init__(self, text: str, table: Table) -> None:
-        self._text = text
-        self._table = table
-        self._found: dict[str, Column] = {}
-
-    def refuse(self, node: Node, reason: str) -> FormulaError:
-        return refusal(self._text, node.start, node.end, reason)
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._columns: dict[str, Column] = {}  # by the name as typed
+        self._depth = 0
 
     def column(self, name: Node) -> Column:
-        if name.text not in self._found:
-            # Looking for names close to a very long one would take seconds.
-            if len(name.text) > 200 and all(column.name != name.text for column in self._table.columns):
-                raise self.refuse(name, "no column has this name")
+        if name.text not in self._columns:
+            if len(name.text) > _LONGEST_NAME_SEARCHED and not self._has_exactly(name.text):
+                raise Refusal(name, "no column has this name")
             try:
-                self._found[name.text] = self._table.column(name.text)
+                self._columns[name.text] = self.table.column(name.text)
             except InputError as error:
-                raise self.refuse(name, shorten(str(error), 160)) from None
-        return self._found[name.text]
+                raise Refusal(name, shorten(str(error), 160)) from None
+        return self._columns[name.text]
 
-    def dot(self, node: Node, response: Variable) -> Node:
-        """The sum of columns that `.` stands for."""
-        names = [column.name for column in candidates(self._table) if column.name not in response.columns]
-        if not names:
-            raise self.refuse(node, "the table has no other column to use as a predictor")
-        parts = tuple(Node("name", name, node.start, node.end) for name in names)
-        return Node("chain", "", node.start, node.end, parts, ("+",) * (len(parts) - 1))
-
-    def response(self, node: Node) -> Variable:
-        while node.kind == "group":
-            node = node.parts[0]
-        variable = self.variable(node)
-        self.check_faults(variable)
-        if variable.is_category or variable.is_curve:
-            kind = "a category" if variable.is_category else "a polynomial"
-            raise self.refuse(node, f"the response must be a number, and {shown(variable.label)} is {kind}")
-        return variable
-
-    def variable(self, node: Node) -> Variable:
-        if node.kind == "name":
-            column = self.column(node)
-            node = Node("name", column.name, node.start, node.end)
-            return Variable(
-                source(node), (column.name,), node, is_bare=True, is_category=isinstance(column, TextColumn)
-            )
-        function = FUNCTIONS.get(node.text) if node.kind == "call" else None
-        result = function.result if function else "number"
-        columns: dict[str, None] = {}
-        degree, raw = self._poly_options(node) if result == "curve" else (1, False)
-        if result == "category":
-            self._check_one_argument(node)
-        if result != "number":
-            text_allowed = result == "category" and node.parts[0].kind == "name"
-            expression = self._arithmetic(node.parts[0], columns, text_allowed)
-            node = node._replace(parts=(expression, *node.parts[1:]))
-        else:
-            node = expression = self._arithmetic(node, columns)
-        if not columns:
-            raise self.refuse(node, "this uses no column")
-        of_one_column = function is not None and node.parts[0].kind == "name"
-        return Variable(
-            source(node),
-            tuple(columns),
-            expression,
-            is_category=result == "category",
-            is_curve=result == "curve",
-            log_base=function.log_base if function and of_one_column else None,
-            degree=degree,
-            raw=raw,
-        )
-
-    def check_faults(self, variable: Variable) -> None:
-        for name in variable.columns:
-            self._check_fault(self._table.column(name), variable.expression)
-
-    def level_count(self, category: Variable) -> int:
-        """The number of levels, unless there are too many to fit."""
-        column, node = self._table.column(category.columns[0]), category.expression
+    def bare_column(self, name: Node) -> Tree:
+        """A fault of the column is not raised here, since `y ~ . - a` names a column without using it."""
+        column = self.column(name)
         if isinstance(column, TextColumn):
-            if column.is_label:
-                example = shown(column.cells.drop_nulls()[0])
-                reason = (
-                    f"holds text such as {example}, different in every row: it is a label, not a number or a category"
-                )
-                raise self.refuse(node, f"{shown(column.name)} {reason}")
-            count = column.level_count
-            found = f"{shown(column.name)} has {count:,} levels"
+            operation = Operation("category", column=column.name, levels=TextLevels(column))
         else:
-            count = len(tally(category, values_of(self._table, category.columns), None, MAX_LEVELS))
-            found = f"{shown(category.label)} has too many levels"
-        if count > MAX_LEVELS:
-            raise self.refuse(node, f"{found}; a category can have at most {MAX_LEVELS}")
-        return count
+            operation = Operation(column.kind, column=column.name)
+        return Tree(operation, [quoted(column.name)], name)
 
-    def _check_fault(self, column: Column, node: Node) -> None:
-        if fault := column.fault:
-            raise FormulaError(str(fault), str(fault), node.start, node.end, fault.remedies)
+    def raise_fault(self, tree: Tree) -> None:
+        """If the tree is a bare column that was misread, raise that error."""
+        name = tree.operation.column
+        if name is None or tree.operation.lag:
+            return
+        fault = self.table.column(name).fault
+        if fault:
+            raise FormulaError(str(fault), reason=str(fault), start=tree.start, end=tree.end, fault=fault)
 
-    def _check_one_argument(self, call: Node) -> None:
-        if len(call.parts) > 1:
-            hint = "; log2() and log10() give other bases" if FUNCTIONS[call.text].log_base else ""
-            raise self.refuse(call.parts[1], f"{call.text}() takes one argument{hint}")
+    def check(self, node: Node) -> Tree:
+        """An expression in which operators are arithmetic, as inside a function's brackets."""
+        if self._depth >= MAX_TREE_DEPTH:
+            raise Refusal(node, f"operators and brackets together can nest at most {MAX_TREE_DEPTH} levels deep")
+        self._depth += 1
+        try:
+            return self._check(node)
+        finally:
+            self._depth -= 1
 
-    def _arithmetic(self, node: Node, columns: dict[str, None], text_allowed: bool = False) -> Node:
-        """The checked expression with real names, which are added to `columns`."""
+    def _check(self, node: Node) -> Tree:
         if node.kind == "name":
-            column = self.column(node)
-            if isinstance(column, TextColumn) and not text_allowed:
-                self._check_fault(column, node)
-                raise self.refuse(node, f"{shown(column.name)} holds text, and arithmetic needs numbers")
-            columns[column.name] = None
-            return node._replace(text=column.name)
-        if node.kind in ("dot", "keyword") or not ARITHMETIC.keys() >= set(node.operators):
-            raise self.refuse(node, "only columns, numbers, functions and + - * / ^ can be used here")
+            return self._name(node)
+        if node.kind == "number":
+            return Tree(constant("number", float(node.text)), [node.text], node)
+        if node.kind == "string":
+            operation = Operation("string", strings=(node.text,), size=1, r=lambda: r_string(node.text))
+            return Tree(operation, [quoted_string(node.text)], node)
         if node.kind == "call":
-            if node.text not in FUNCTIONS:
-                raise self._unknown_function(node)
-            if FUNCTIONS[node.text].result != "number":
-                raise self.refuse(node, f"{node.text}() cannot be used inside a function or arithmetic")
-            self._check_one_argument(node)
-        return node._replace(parts=tuple(self._arithmetic(part, columns) for part in node.parts))
+            # Imported late, since most formulas call no function.
+            from tui_regress.formula.functions.calling import check_call
 
-    def _unknown_function(self, call: Node) -> FormulaError:
-        from difflib import get_close_matches
+            return check_call(node, self.table, check=self.check, check_option=self._option)
+        if node.kind == "group":
+            inner = as_operand(self.check(node.parts[0]))
+            inner = truth_text_as_logical(inner)
+            return Tree(operators.unchanged(inner), ["(", inner, ")"], node)
+        if node.kind == "prefix":
+            return operators.prefixed(node.text, self.check(node.parts[0]), node)
+        if node.kind == "chain":
+            return self._chain(node)
+        raise Refusal(node, "a dot stands for terms, so it cannot be used here")
 
-        typed = {"ln": "log", "i": "I", "c": "factor"}.get(call.text.lower(), call.text.lower())
-        close = get_close_matches(typed, FUNCTIONS, 1)
-        hint = f"did you mean {close[0]}()?" if close else f"the functions are {', '.join(FUNCTIONS)}"
-        name = call._replace(end=call.start + len(call.text))
-        return self.refuse(name, f"no function is named {shown(call.text)}; {hint}")
+    def _name(self, name: Node) -> Tree:
+        if name.text in _CONSTANTS and not self._hides_constant(name.text):
+            return Tree(_CONSTANTS[name.text], [name.text], name)
+        tree = self.bare_column(name)
+        self.raise_fault(tree)
+        return tree
 
-    def _poly_options(self, call: Node) -> tuple[int, bool]:
-        options: dict[str, Node] = {}
-        for part in call.parts[1:]:
-            name, value = (part.text, part.parts[0]) if part.kind == "keyword" else ("degree", part)
-            if name in options or name not in FUNCTIONS[call.text].options:
-                raise self.refuse(part, "poly() is written as poly(x, 2) or poly(x, 2, raw = TRUE)")
-            options[name] = value
-        degree, raw = options.get("degree"), options.get("raw")
-        if degree and (degree.kind != "number" or float(degree.text) not in range(1, MAX_DEGREE + 1)):
-            raise self.refuse(degree, f"the degree must be a whole number from 1 to {MAX_DEGREE}")
-        if raw and (raw.kind != "name" or raw.text not in _TRUTH):
-            raise self.refuse(raw, "raw must be TRUE or FALSE")
-        return int(degree.text) if degree else 1, _TRUTH[raw.text] if raw else False
+    def _has_exactly(self, name: str) -> bool:
+        return any(column.name == name for column in self.table.columns)
+
+    def _hides_constant(self, name: str) -> bool:
+        """Whether a column has the constant's name. T and F are as likely a column's name in the wrong case."""
+        if name in _SHORT_TRUTHS:
+            return any(loosely(column.name) == name.lower() for column in self.table.columns)
+        return self._has_exactly(name)
+
+    def _option(self, node: Node) -> Tree:
+        """As `check`, but for an argument such as `raw = T`, where T cannot mean a column."""
+        if node.kind == "name" and node.text in _SHORT_TRUTHS and self._hides_constant(node.text):
+            operation = _CONSTANTS[node.text]._replace(r=lambda: _SHORT_TRUTHS[node.text])
+            return Tree(operation, [node.text], node)
+        return self.check(node)
+
+    def _chain(self, node: Node) -> Tree:
+        if all(operator in operators.ARITHMETIC for operator in node.operators):
+            return operators.arithmetic([self.check(part) for part in node.parts], node.operators, node)
+        operator = node.operators[0]
+        if operator in ("&", "|"):
+            return operators.logic([self.check(part) for part in node.parts], node.operators, node)
+        if operator in COMPARISONS and len(node.operators) > 1:
+            raise Refusal(node, "comparisons cannot be chained; join them with &, as in 1 < x & x < 5")
+        if "%in%" in node.operators[1:]:  # as in x %% 7 %in% c(0, 6)
+            last_start = node.parts[-2].end
+            earlier = node._replace(parts=node.parts[:-1], operators=node.operators[:-1], end=last_start)
+            node = node._replace(parts=(earlier, node.parts[-1]), operators=node.operators[-1:])
+            operator = node.operators[0]
+        if len(node.operators) > 1 or operator in operators.ARITHMETIC:
+            raise Refusal(node, "brackets are needed to say which operator comes first")
+
+        left = self.check(node.parts[0])
+        self._refuse_unquoted_level(left, node.parts[1])
+        right = self.check(node.parts[1])
+        if operator == ":":
+            return operators.number_range(left, right, node)
+        if operator == "%in%":
+            return comparisons.membership(left, right, node)
+        return comparisons.comparison(left, operator, right, node)
+
+    def _refuse_unquoted_level(self, subject: Tree, other: Node) -> None:
+        """`arm == drug` would otherwise be told only that no column is named drug."""
+        if subject.kind != "category":
+            return
+        for name in other.parts if other.kind == "call" else [other]:
+            is_word = name.kind == "name" and name.text not in _CONSTANTS
+            if is_word and name.text in (subject.levels.by_name() or ()) and not self._has_exactly(name.text):
+                raise Refusal(name, f"a level goes in quotes, as {shorten(quoted_string(name.text), 40)}")

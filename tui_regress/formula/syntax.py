@@ -1,154 +1,189 @@
-"""From the text of a formula to its syntax tree, with R's precedence."""
+"""From typed text to a syntax tree, with R's precedence. Names mean nothing yet."""
 
 from __future__ import annotations
 
 import math
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from tui_regress.base.errors import InputError, Remedy
-from tui_regress.base.text import shorten
+from tui_regress.formula.errors import Refusal
 from tui_regress.formula.limits import MAX_LENGTH, MAX_NESTING
-from tui_regress.formula.spelling import exact_number, unquoted
+from tui_regress.formula.spelling import exact_number, unquoted, unquoted_string
+from tui_regress.formula.tokens import Token, tokens
 
-# A bare name may hold anything but spaces and ASCII punctuation, so that every script can be typed as it is.
-_NAME_CHARACTER = r"[^\s!-\-/:-@\[-^`{-~]"
-_TOKEN = (
-    rf"(?s)(?P<number>(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?+(?!{_NAME_CHARACTER}))"
-    rf"|(?P<name>{_NAME_CHARACTER}+)"
-    r"|(?P<quoted>`(?:[^`\\]|\\.)*+`)"
-    r"|(?P<unclosed>`.*)"
-    r"|(?P<symbol>\*\*|%in%|\S)"
-)
-_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "%in%": 3, ":": 4, "^": 5}
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
-Token = tuple[str, str, int, int]  # kind, text, start, end
-
-
-class FormulaError(InputError):
-    """A refusal, with the offsets of the token to blame. `reason` is the message without the place."""
-
-    def __init__(self, message: str, reason: str, start: int, end: int, remedies: Iterable[Remedy] = ()) -> None:
-        super().__init__(message, remedies)
-        self.reason, self.start, self.end = reason, start, end
-
-
-def refusal(formula: str, start: int, end: int, reason: str) -> FormulaError:
-    place = f"'{shorten(formula[start:end], 30)}', character {start + 1}" if end > start else "the end of the formula"
-    return FormulaError(f"at {place}: {reason}", reason, start, end)
+# From the loosest to the tightest.
+_OPERATOR_GROUPS = (("|",), ("&",), COMPARISONS, ("+", "-"), ("*", "/"), ("%in%", "%%", "%/%"), (":",), ("^",))
+_PRECEDENCE = {operator: level for level, group in enumerate(_OPERATOR_GROUPS, 1) for operator in group}
+# For each prefix, the loosest operator that its operand can hold.
+_PREFIXES = {"+": _PRECEDENCE["^"], "-": _PRECEDENCE["^"], "!": _PRECEDENCE["=="]}
+_SYNONYMS = {"**": "^", "&&": "&", "||": "|"}
+# What other languages write where R expects an operator.
+_FOREIGN_OPERATORS = {
+    "=": "write == to compare",
+    "<>": "write != for 'is not'",
+    "=<": "write <=",
+    "=>": "write >=",
+    "and": "write & for 'and'",
+    "or": "write | for 'or'",
+    "in": "write %in%, as in x %in% c(1, 2)",
+    "is": "write == to compare, or is.na(x) for a missing value",
+    "not": "write ! for 'not', as in !(x %in% c(1, 2))",
+    "%": "write %% for a remainder; a name with signs goes in `backticks`",
+}
 
 
 class Node(NamedTuple):
-    """A run of operators of one precedence is one `chain`, so that a long sum makes no deep tree."""
+    """A piece of syntax. A run of operators of one precedence is one "chain", so a long sum makes no deep tree."""
 
-    kind: Literal["name", "number", "dot", "call", "keyword", "group", "sign", "chain"]
-    text: str
+    kind: Literal["name", "number", "string", "dot", "call", "keyword", "group", "prefix", "chain"]
+    text: str  # the name of a column, function or keyword; the value; or the prefix
     start: int
     end: int
     parts: tuple[Node, ...] = ()
-    operators: tuple[str, ...] = ()
+    operators: tuple[str, ...] = ()  # of a chain, one between each two parts
 
     def steps(self) -> Iterator[tuple[str, Node]]:
         """Each operator of a chain, with the operand on its right."""
         return zip(self.operators, self.parts[1:], strict=True)
 
+    def without_brackets(self) -> Node:
+        node = self
+        while node.kind == "group":
+            node = node.parts[0]
+        return node
 
-def tokens(text: str) -> list[Token]:
-    return [(match.lastgroup or "", match[0], *match.span()) for match in re.finditer(_TOKEN, text)]
 
-
-def read(text: str) -> tuple[Node, Node]:
+def read_formula(text: str) -> tuple[Node, Node]:
     """The two sides of a formula."""
-    if len(text) > MAX_LENGTH:
-        raise refusal(text, MAX_LENGTH, len(text), f"a formula can have at most {MAX_LENGTH:,} characters")
     reader = _Reader(text)
-    if reader.next_is("~") or not text.strip():
-        raise reader.refuse("a formula starts with the response, as in y ~ x")
+    if reader.next.text in ("~", ""):
+        raise Refusal(reader.next, "a formula starts with the response, as in y ~ x")
     left = reader.expression()
+    if reader.next.text == "=":
+        raise Refusal(reader.next, "expected ~ between the response and the predictors, as in y ~ x")
     reader.expect("~", "expected ~ between the response and the predictors, as in y ~ x")
     right = reader.expression()
     reader.expect("", "expected an operator such as +")
     return left, right
 
 
+def read_expression(text: str) -> Node:
+    reader = _Reader(text)
+    node = reader.expression()
+    reader.expect("", "expected an operator")
+    return node
+
+
 class _Reader:
+    """Reads tokens from left to right, by precedence climbing."""
+
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.ahead = [("end", "", len(text), len(text)), *reversed(tokens(text))]
+        if len(text) > MAX_LENGTH:
+            excess = Token("end", "", start=MAX_LENGTH, end=len(text))
+            raise Refusal(excess, f"at most {MAX_LENGTH:,} characters can be read")
+        self._end = Token("end", "", start=len(text), end=len(text))
+        self._tokens = iter(tokens(text))
+        self.next = next(self._tokens, self._end)
 
-    def next_is(self, symbol: str) -> bool:
-        return self.ahead[-1][1] == symbol
+    def take(self) -> Token:
+        token = self.next
+        self.next = next(self._tokens, self._end)
+        return token
 
-    def refuse(self, reason: str) -> FormulaError:
-        _, _, start, end = self.ahead[-1]
-        return refusal(self.text, start, end, reason)
-
-    def expect(self, symbol: str, reason: str) -> int:
-        """Pass over the symbol, and give the offset of its end."""
-        if not self.next_is(symbol):
-            raise self.unexpected(reason)
-        return self.ahead.pop()[3]
-
-    def unexpected(self, reason: str) -> FormulaError:
-        kind, text, _, _ = self.ahead[-1]
-        if kind == "unclosed":
-            reason = "this backtick is never closed"
-        elif text in ("<", ">", "!", "&", "|"):
-            reason = "comparisons and conditions are not supported"
-        elif kind != "end" and text not in ("~", ")", ",", "=", *_PRECEDENCE):
-            reason += "; a name with spaces or signs goes in `backticks`"
-        return self.refuse(reason)
-
-    def operator(self) -> str:
-        text = self.ahead[-1][1]
-        return "^" if text == "**" else text
+    def expect(self, symbol: str, reason: str) -> Token:
+        """Take the symbol, which is "" for the end of the text."""
+        if self.next.text != symbol:
+            hint = _FOREIGN_OPERATORS.get(self.next.text.lower())
+            raise Refusal(self.next, hint) if hint else self._unexpected(reason)
+        return self.take()
 
     def expression(self, depth: int = 0, loosest: int = 1) -> Node:
-        node = self.operand(depth)
-        while (level := _PRECEDENCE.get(self.operator(), 0)) >= loosest:
-            parts, operators = [node], []
-            while _PRECEDENCE.get(operator := self.operator()) == level:
-                self.ahead.pop()
-                operators.append(operator)
-                # Only ^ groups from the right.
-                parts.append(
-                    self.expression(depth + 1, level) if operator == "^" else self.expression(depth, level + 1)
-                )
-            node = Node("chain", "", node.start, parts[-1].end, tuple(parts), tuple(operators))
+        """Read on until an operator whose precedence is below `loosest`."""
+        node = self._operand(depth)
+        while self._next_precedence() >= loosest:
+            node = self._chain(node, depth)
         return node
 
-    def operand(self, depth: int) -> Node:
-        kind, text, start, end = self.ahead[-1]
-        if depth + (text == ".") > MAX_NESTING:  # the dot will be written out in brackets
-            raise self.refuse(f"a formula can nest at most {MAX_NESTING} levels deep")
-        if kind not in ("name", "quoted", "number") and text not in ("(", "+", "-"):
-            raise self.unexpected("expected a column's name")
-        if kind == "number" and math.isinf(float(text)):
-            raise self.refuse("this number is too large")
-        self.ahead.pop()
-        if kind == "number":
-            return Node("number", exact_number(float(text)), start, end)
-        if kind == "quoted":
-            return Node("name", unquoted(text), start, end)
-        if kind == "name":
-            if self.next_is("("):
-                return self.call(text, start, depth + 1)
-            return Node("dot" if text == "." else "name", text, start, end)
-        if text == "(":
-            inner = self.expression(depth + 1)
-            return Node("group", "", start, self.expect(")", "expected )"), (inner,))
-        inner = self.expression(depth + 1, _PRECEDENCE["^"])
-        return Node("sign", text, start, inner.end, (inner,))
+    def _chain(self, first: Node, depth: int) -> Node:
+        precedence = self._next_precedence()
+        parts = [first]
+        operators = []
+        while self._next_precedence() == precedence:
+            written = self.take().text
+            operator = _SYNONYMS.get(written, written)
+            operators.append(operator)
+            if operator == "^":  # the only one that groups from the right
+                parts.append(self.expression(depth + 1, precedence))
+            else:
+                parts.append(self.expression(depth, precedence + 1))
+        return Node("chain", "", first.start, parts[-1].end, parts=tuple(parts), operators=tuple(operators))
 
-    def call(self, function: str, start: int, depth: int) -> Node:
-        arguments: list[Node] = []
-        while not arguments or self.next_is(","):
-            self.ahead.pop()
-            argument = self.expression(depth)
-            if argument.kind == "name" and self.next_is("="):
-                self.ahead.pop()
-                value = self.expression(depth)
-                argument = Node("keyword", argument.text, argument.start, value.end, (value,))
-            arguments.append(argument)
-        return Node("call", function, start, self.expect(")", "expected )"), tuple(arguments))
+    def _next_precedence(self) -> int:
+        """Zero if no operator is next."""
+        written = self.next.text
+        return _PRECEDENCE.get(_SYNONYMS.get(written, written), 0)
+
+    def _operand(self, depth: int) -> Node:
+        token = self.next
+        # A dot will be written out in brackets, so it counts as one level more.
+        if depth > MAX_NESTING or (depth == MAX_NESTING and token.text == "."):
+            raise Refusal(token, f"brackets, functions, signs and powers can nest at most {MAX_NESTING} levels deep")
+        if token.kind == "name":
+            return self._name_or_call(depth)
+        if token.kind == "number":
+            return self._number()
+        if token.kind == "backticked":
+            return Node("name", unquoted(self.take().text), token.start, token.end)
+        if token.kind == "string":
+            return Node("string", unquoted_string(self.take().text), token.start, token.end)
+        if token.text == "(":
+            self.take()
+            inner = self.expression(depth + 1)
+            closing = self.expect(")", "expected )")
+            return Node("group", "", token.start, closing.end, parts=(inner,))
+        if token.text in _PREFIXES:
+            self.take()
+            inner = self.expression(depth + 1, _PREFIXES[token.text])
+            return Node("prefix", token.text, token.start, inner.end, parts=(inner,))
+        raise self._unexpected("expected a column's name")
+
+    def _number(self) -> Node:
+        token = self.take()
+        value = float(token.text.removesuffix("L"))
+        if math.isinf(value):
+            raise Refusal(token, "this number is too large")
+        return Node("number", exact_number(value), token.start, token.end)
+
+    def _name_or_call(self, depth: int) -> Node:
+        name = self.take()
+        if name.text == "not" and self.next.kind in ("name", "backticked"):
+            raise Refusal(name, _FOREIGN_OPERATORS["not"])
+        if self.next.text != "(":
+            return Node("dot" if name.text == "." else "name", name.text, name.start, name.end)
+        self.take()
+        arguments = [self._argument(depth + 1)]
+        while self.next.text == ",":
+            self.take()
+            arguments.append(self._argument(depth + 1))
+        closing = self.expect(")", "expected )")
+        return Node("call", name.text, name.start, closing.end, parts=tuple(arguments))
+
+    def _argument(self, depth: int) -> Node:
+        argument = self.expression(depth)
+        if argument.kind != "name" or self.next.text != "=":
+            return argument
+        self.take()
+        value = self.expression(depth)
+        return Node("keyword", argument.text, argument.start, value.end, parts=(value,))
+
+    def _unexpected(self, reason: str) -> Refusal:
+        token = self.next
+        if token.kind == "unclosed_backtick":
+            return Refusal(token, "this backtick is never closed")
+        if token.kind == "unclosed_string":
+            return Refusal(token, "this quote is never closed; a name that holds a quote goes in `backticks`")
+        if token.text in ("", "~", ")", ",", "=", *_PRECEDENCE):
+            return Refusal(token, reason)
+        return Refusal(token, f"{reason}; a name with spaces or signs goes in `backticks`")

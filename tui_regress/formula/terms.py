@@ -1,62 +1,83 @@
 """A parsed formula: its response, its terms and the variables that they multiply."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from tui_regress.base.arrays import Floats
-from tui_regress.formula.expression import Language, Values, compute, source
+from tui_regress.formula.columns import Values
 from tui_regress.formula.spelling import quoted
-from tui_regress.formula.syntax import Node
+from tui_regress.formula.tree import Lag, Tree, lags_in, source_columns_of
 
 __all__ = ["Formula", "Term", "Values", "Variable", "formula_text", "quoted"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Variable:
     """A column, or a function of columns."""
 
-    label: str
+    label: str  # as in the names of coefficients
     columns: tuple[str, ...]
-    expression: Node = field(compare=False, repr=False)  # of factor() and poly(), the argument
-    is_bare: bool = False  # just a column's name
-    is_curve: bool = False  # several design columns that together make a curve
-    log_base: float | None = None  # for the logarithm of one bare column
-    is_category: bool = False
-    degree: int = 1
-    raw: bool = False
+    tree: Tree = field(compare=False, repr=False)
+    is_bare: bool  # whether it is just a column's name, with that column's values
+    is_category: bool
+    needs_brackets: bool = False  # whether the label has an operator outside any function, as x > 0 or y/2
 
-    def evaluate(self, values: Values) -> Floats:
-        """NaN where undefined. Of factor() and poly(), the values of the argument."""
-        if self.expression.kind == "name":
-            return values[self.expression.text]
-        with np.errstate(all="ignore"):
-            result = np.asarray(compute(self.expression, values))
-        infinite = np.isinf(result)
-        return np.where(infinite, np.nan, result) if infinite.any() else result
+    @classmethod
+    def of(cls, tree: Tree, *, needs_brackets: bool = False) -> "Variable":
+        return cls(
+            label=tree.text,
+            columns=tuple(tree.reads),
+            tree=tree,
+            is_bare=tree.operation.column is not None,
+            is_category=tree.kind in ("category", "logical"),
+            needs_brackets=needs_brackets,
+        )
 
-    def code(self, column: Callable[[str], str], language: Language) -> str:
-        """Source code for what `evaluate` gives, with `column(name)` for each column."""
-        return source(self.expression, column, language)
+    @property
+    def written(self) -> str:
+        """Its text as a term of a formula."""
+        return f"({self.label})" if self.needs_brackets else self.label
+
+    @property
+    def is_curve(self) -> bool:
+        """Whether it gives several design columns that together make a curve."""
+        return self.tree.kind == "curve"
+
+    @property
+    def log_base(self) -> float | None:
+        """The base, if it is the logarithm of one bare column."""
+        operation = self.tree.operation
+        if operation.log_base is None or operation.inputs[0].operation.column is None:
+            return None
+        return operation.log_base
+
+    @property
+    def category_column(self) -> str | None:
+        """If it is a category whose levels are one column's own values, that column."""
+        return self.tree.own_column if self.is_category else None
 
 
 class Term(NamedTuple):
     variables: tuple[Variable, ...]
+    operator: str = ":"  # what joins them; ^ in an absorbed effect
 
     @property
     def label(self) -> str:
-        return ":".join(variable.label for variable in self.variables)
+        return self.operator.join(variable.label for variable in self.variables)
+
+    @property
+    def written(self) -> str:
+        """Its text in a formula."""
+        return self.operator.join(variable.written for variable in self.variables)
 
     @property
     def columns(self) -> tuple[str, ...]:
         return _columns_of(self.variables)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Formula:
     """The text settles everything else but which columns hold text, so comparing and hashing are cheap."""
 
@@ -64,27 +85,70 @@ class Formula:
     response: Variable = field(compare=False, repr=False)
     terms: tuple[Term, ...] = field(compare=False, repr=False)
     intercept: bool = field(compare=False, repr=False)
-    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # on what may not mean what was meant
-    _categories: frozenset[str] = field(init=False, repr=False)
+    offsets: tuple[Variable, ...] = field(compare=False, repr=False)
+    absorbed: tuple[Term, ...] = field(compare=False, repr=False)
+    response_event: str | None = field(compare=False, repr=False)  # what 1 means, if the response is coded 0 and 1
+    notes: tuple[str, ...] = field(compare=False, repr=False)  # on what may not mean what was meant
+    # The terms as they were grouped when typed. None if that would mention a variable which the model lacks.
+    grouping: Sequence[str | Variable] | None = field(compare=False, repr=False)
+    _category_columns: frozenset[str] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "_categories", frozenset(_columns_of(v for v in self._uses() if v.is_category)))
+        object.__setattr__(self, "_category_columns", frozenset(self.categories_by_column))
 
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
-        """Those on the right, each once."""
-        return tuple({variable.label: variable for variable in self._uses()}.values())
+        """Those in the terms, each once."""
+        return tuple({variable.label: variable for variable in _variables_in(self.terms)}.values())
+
+    @cached_property
+    def evaluated(self) -> tuple[Variable, ...]:
+        """Every variable that the model computes."""
+        return (self.response, *self.variables, *self.offsets)
 
     @cached_property
     def predictors(self) -> tuple[str, ...]:
-        return _columns_of(self.variables)
+        """The columns that a prediction needs."""
+        return _columns_of((*self.variables, *self.offsets))
+
+    @cached_property
+    def absorbed_variables(self) -> tuple[Variable, ...]:
+        return tuple(dict.fromkeys(_variables_in(self.absorbed)))
+
+    @cached_property
+    def absorbed_columns(self) -> tuple[str, ...]:
+        return _columns_of(self.absorbed_variables)
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        return _columns_of((self.response, *self.variables))
+        return _columns_of((*self.evaluated, *self.absorbed_variables))
+
+    @cached_property
+    def lags(self) -> tuple[Lag, ...]:
+        """Those of `columns` that `with_lag_columns` must add to the table."""
+        return lags_in(variable.tree for variable in self.evaluated)
+
+    @cached_property
+    def source_columns(self) -> tuple[str, ...]:
+        """As `columns`, with each lag replaced by the columns that it is made from."""
+        return source_columns_of(variable.tree for variable in (*self.evaluated, *self.absorbed_variables))
+
+    @cached_property
+    def categories_by_column(self) -> Mapping[str, Tree]:
+        """For each column whose own values are levels, the tree that orders and names them."""
+        categories: dict[str, Tree] = {}
+        for variable in self.variables:
+            column = variable.category_column
+            if column is not None:
+                categories.setdefault(column, variable.tree)
+        for variable in self.evaluated:
+            for column, reader in variable.tree.reads.items():
+                if reader.kind in ("category", "logical"):
+                    categories.setdefault(column, reader)
+        return categories
 
     def is_category(self, column: str) -> bool:
-        return column in self._categories
+        return column in self._category_columns
 
     def is_plain_in(self, column: str) -> bool:
         """Whether the column's only use is as one main effect: as it is, or as a category."""
@@ -94,54 +158,29 @@ class Formula:
         return self.is_plain_in(column) and not self.is_category(column)
 
     @cached_property
-    def full_coding(self) -> tuple[tuple[bool, ...], ...]:
-        """For each variable of each term, whether it is a category that gets a column for its baseline too.
-
-        R's rule: it does when no earlier term holds the rest of this one. Without an intercept the first does too.
-        """
-        holders: dict[str, int] = {}  # for each variable, a bit for each earlier term that holds it
-        needs_constant = not self.intercept
-        coding = []
-        for index, term in enumerate(self.terms):
-            flags = []
-            for variable in term.variables:
-                full = False
-                if variable.is_category:
-                    holding_rest = -1
-                    for other in term.variables:
-                        if other is not variable:
-                            holding_rest &= holders.get(other.label, 0)
-                    full, needs_constant = needs_constant or not holding_rest, False
-                flags.append(full)
-            for variable in term.variables:
-                holders[variable.label] = holders.get(variable.label, 0) | 1 << index
-            coding.append(tuple(flags))
-        return tuple(coding)
-
-    def width(self, level_counts: Mapping[str, int]) -> int:
-        """The number of design columns, given the number of levels under each category's label."""
-        total = int(self.intercept)
-        for term, coding in zip(self.terms, self.full_coding, strict=True):
-            count = 1
-            for variable, full in zip(term.variables, coding, strict=True):
-                count *= max(1, level_counts[variable.label] - (not full)) if variable.is_category else variable.degree
-            total += count
-        return total
-
-    @cached_property
     def _plain_columns(self) -> frozenset[str]:
-        uses = Counter(column for variable in (self.response, *self._uses()) for column in variable.columns)
-        alone = (term.variables[0] for term in self.terms if len(term.variables) == 1)
-        plain = (v for v in alone if v.expression.kind == "name" and not v.is_curve)
+        mentions = (self.response, *_variables_in(self.terms), *self.offsets)
+        uses = Counter(column for variable in mentions for column in variable.columns)
+        main_effects = (term.variables[0] for term in self.terms if len(term.variables) == 1)
+        plain = (variable for variable in main_effects if variable.is_bare or variable.category_column is not None)
         return frozenset(column for column in _columns_of(plain) if uses[column] == 1)
 
-    def _uses(self) -> Iterator[Variable]:
-        return (variable for term in self.terms for variable in term.variables)
 
-
-def formula_text(response: str, terms: Sequence[str], intercept: bool) -> str:
+def formula_text(response: str, terms: Sequence[str], intercept: bool, absorbed: Sequence[str] = ()) -> str:
     """The formula that lists these terms one by one."""
-    return f"{response} ~ {' + '.join(terms)}{'' if intercept else ' - 1'}" if terms else f"{response} ~ 1"
+    right = " + ".join(terms) or "1"
+    if terms and not intercept:
+        right += " - 1"
+    return f"{response} ~ {right}{absorbed_text(absorbed)}"
+
+
+def absorbed_text(absorbed: Sequence[str]) -> str:
+    """The bar and what follows it."""
+    return f" | {' + '.join(absorbed)}" if absorbed else ""
+
+
+def _variables_in(terms: Iterable[Term]) -> Iterator[Variable]:
+    return (variable for term in terms for variable in term.variables)
 
 
 def _columns_of(variables: Iterable[Variable]) -> tuple[str, ...]:

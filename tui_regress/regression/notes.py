@@ -13,6 +13,7 @@ from tui_regress.base.text import counted, listed, shorten
 from tui_regress.data.edits import Noise
 from tui_regress.data.table import Table, TextColumn
 from tui_regress.base.cache import cached
+from tui_regress.formula.omissions import omissions
 from tui_regress.regression.model import Model
 from tui_regress.regression.reduced_table import ReducedTable
 from tui_regress.regression.row_selection import MISSING_REASONS, Reason
@@ -105,7 +106,8 @@ def _omissions_among_eligible(reduced: ReducedTable) -> tuple[str, ...]:
         return ()
     is_complete = np.ones(reduced.row_count, bool)
     is_complete[reduced.left_out.rows(Reason.MISSING_VALUE)] = False
-    return reduced.rows.spec.omissions_of(reduced.rows.values(slice(None)), is_complete)
+    spec = reduced.rows.spec
+    return omissions(spec.formula, reduced.rows.values(slice(None)), spec.knowledge, is_complete)
 
 
 def _left_out_notes(model: Model) -> list[str]:

@@ -12,7 +12,7 @@ from tui_regress.data.edits import Edits
 from tui_regress.data.table import Table
 from tui_regress.files.source import Dataset
 from tui_regress.formula.conditions import Expression
-from tui_regress.formula.lags import Lag
+from tui_regress.formula.tree import Lag
 from tui_regress.formula.terms import Formula
 
 

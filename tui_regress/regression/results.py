@@ -165,7 +165,7 @@ def absorbed_effects(model: Model) -> list[AbsorbedEffect]:
     if model.absorbed is None:
         return []
     pairs = zip(model.formula.absorbed, model.absorbed.groups, strict=True)
-    return [AbsorbedEffect("^".join(term.columns), groups.count) for term, groups in pairs]
+    return [AbsorbedEffect(term.label, groups.count) for term, groups in pairs]
 
 
 @cached(keep=2, cells=cells_of_model)

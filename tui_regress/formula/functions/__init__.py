@@ -1,1 +1,4 @@
-"""The functions that a formula can call. `table.py` lists them."""
+"""The functions that a formula can call.
+
+To add one, write its `Function` in the file of its family, and list it in `table.py`.
+"""

@@ -1,31 +1,58 @@
 """Every function that a formula can call."""
 
-import math
-from dataclasses import dataclass
-from typing import Literal
+from tui_regress.formula.functions import (
+    calendar,
+    categories,
+    intervals,
+    lists,
+    logic,
+    maths,
+    polynomials,
+    splines,
+    summaries,
+    terms,
+)
 
-import numpy as np
-
-
-@dataclass(frozen=True, kw_only=True)
-class Function:
-    name: str  # the same in R
-    result: Literal["number", "category", "curve"] = "number"
-    options: tuple[str, ...] = ()  # the arguments after the first
-    compute: np.ufunc | None = None  # None passes the first argument on; Python source uses the ufunc's name
-    log_base: float | None = None
-
-
+# The commonest come first, since a message lists only the first few.
 _ENTRIES = (
-    Function(name="I"),
-    Function(name="log", compute=np.log, log_base=math.e),
-    Function(name="log2", compute=np.log2, log_base=2.0),
-    Function(name="log10", compute=np.log10, log_base=10.0),
-    Function(name="exp", compute=np.exp),
-    Function(name="sqrt", compute=np.sqrt),
-    Function(name="abs", compute=np.absolute),
-    Function(name="factor", result="category"),
-    Function(name="as.factor", result="category"),
-    Function(name="poly", result="curve", options=("degree", "raw")),
+    terms.AS_IS,
+    maths.LOG,
+    categories.FACTOR,
+    polynomials.POLY,
+    splines.NATURAL_SPLINE,
+    splines.B_SPLINE,
+    summaries.SCALE,
+    intervals.CUT,
+    logic.IF_ELSE,
+    categories.RELEVEL,
+    terms.OFFSET,
+    terms.LAG,
+    *maths.ELEMENTARY,
+    categories.AS_FACTOR,
+    maths.ROUND,
+    *maths.PARALLEL_EXTREMES,
+    *summaries.STATISTICS,
+    summaries.QUANTILE,
+    *categories.AS_NUMBERS,
+    logic.IS_MISSING,
+    *calendar.PARTS,
+    calendar.AS_DATE,
+    lists.COMBINE,
+    lists.SEQUENCE,
 )
 FUNCTIONS = {function.name: function for function in _ENTRIES}
+
+# What other languages call these same functions, in lower case. Typing one gets a hint.
+OTHER_NAMES = {
+    "ln": "log",
+    "c": "factor",  # C() in patsy
+    "ceil": "ceiling",
+    "std": "sd",
+    "stdev": "sd",
+    "avg": "mean",
+    "average": "mean",
+    "if_else": "ifelse",
+    "isna": "is.na",
+    "isnan": "is.na",
+    "wday": "weekday",
+}

@@ -1,0 +1,118 @@
+"""poly(): orthogonal polynomials, or plain powers."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats
+from tui_regress.base.progress import spans, tick
+from tui_regress.formula.functions.function import Call, Function, Parameter, as_number_rows, option
+from tui_regress.formula.learned import Learned
+from tui_regress.formula.limits import MAX_DEGREE
+from tui_regress.formula.tree import Operation
+
+_ROUNDING = 4 * np.finfo(np.float64).eps
+# R's own poly() stops at a missing value.
+_R_POLY_OF_FINITE_VALUES = (
+    'poly <- function(x, ..., coefs = attr(stats::poly(x[is.finite(x)], ...), "coefs")) '
+    "stats::poly(x, ..., coefs = coefs)"
+)
+
+
+def plain_powers(x: Floats, degree: int) -> Floats:
+    """The powers of x from 1 to `degree`, one to a row."""
+    rows = np.empty((degree, len(x)))
+    for power, row in enumerate(rows, 1):
+        np.power(x, float(power), out=row)
+    return rows
+
+
+def orthogonal_polynomials(
+    x: Floats, degree: int, centre: float, radius: float, constant: float, shifts: Floats, norms: Floats
+) -> Floats:
+    """R's poly(), one to a row, by the three-term recurrence. Degrees that it has no step for are zero."""
+    mapped = (x - centre) / radius
+    rows = np.empty((degree, len(x)))
+    previous = np.zeros(1)
+    current = np.full(1, constant)
+    last_norm = 0.0
+    for row, shift, norm in zip(rows, shifts.tolist(), norms.tolist(), strict=False):
+        np.divide((mapped - shift) * current - last_norm * previous, norm, out=row)
+        previous = current
+        current = row
+        last_norm = norm
+    if len(shifts) < degree:
+        rows[len(shifts) :] = 0.0 * x
+    return rows
+
+
+def _learn_recurrence(x: Floats, degree: int) -> Learned:
+    """Stieltjes's recurrence on x mapped to [-1, 1], so that no large power is ever formed."""
+    # Halving first keeps the sum and the difference from overflowing.
+    half_low = float(x.min()) / 2 if len(x) else 0.0
+    half_high = float(x.max()) / 2 if len(x) else 0.0
+    centre = half_low + half_high
+    radius = (half_high - half_low) or 1.0
+    constant = 1 / math.sqrt(len(x) or 1)
+
+    mapped = (x - centre) / radius
+    previous = np.zeros(len(x))
+    current = np.full(len(x), constant)
+    norm = 0.0
+    shifts = []
+    norms = []
+    for step in range(min(degree, _distinct_count(x, enough=degree + 1) - 1)):
+        tick(step / degree)
+        shift = float(np.sum(mapped * current * current))
+        following = (mapped - shift) * current - norm * previous
+        norm = math.sqrt(np.sum(following * following))
+        if norm < _ROUNDING:  # the remaining values differ by less than rounding
+            break
+        shifts.append(shift)
+        norms.append(norm)
+        previous = current
+        current = following / norm
+
+    problem = ""
+    if len(shifts) < degree:
+        problem = f"needs {degree + 1} distinct values and the rows used have {len(shifts) + 1}"
+    return Learned(
+        {
+            "centre": centre,
+            "radius": radius,
+            "constant": constant,
+            "shifts": np.array(shifts),
+            "norms": np.array(norms),
+        },
+        problem=problem,
+        r_setup=_R_POLY_OF_FINITE_VALUES,
+    )
+
+
+def _distinct_count(x: Floats, enough: int) -> int:
+    found: set[float] = set()
+    for span in spans(len(x)):
+        found.update(np.unique(x[span])[:enough].tolist())
+        if len(found) >= enough:
+            break
+    return len(found)
+
+
+def _poly(call: Call) -> Operation:
+    x = call.arguments["x"]
+    degree = call.whole_number("degree", default=1, least=1, most=MAX_DEGREE)
+    curve = Operation("curve", inputs=(x,), settings={"degree": degree}, width=degree)
+    if call.flag("raw", default=False):
+        return curve._replace(compute=plain_powers, highest_power=degree)
+    learn = partial(_learn_recurrence, degree=degree)
+    return curve._replace(compute=orthogonal_polynomials, learn=learn, learns_from=(x,), highest_power=0)
+
+
+POLY = Function(
+    name="poly",
+    usage="poly(x, 2) or poly(x, 2, raw = TRUE)",
+    parameters=(Parameter("x", as_number_rows), option("degree"), option("raw", named_only=True)),
+    build=_poly,
+    is_whole_term=True,
+)
