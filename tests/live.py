@@ -1,18 +1,27 @@
 """Drives the explorer as the app does, with large work in the background."""
 
-class Live:
-    """As the app does it, with large work in the background."""
+import threading
 
+from tui_regress.base.terminal_style import TerminalStyle
+from tui_regress.draw.encode import plain_lines
+from tui_regress.ui.session import Session
+
+
+class Live:
     def __init__(self, state):
         self._woken = threading.Event()
-        self.session, self.state, self.effects = Session(Look(), self._woken.set), state, []
+        self.session = Session(state, TerminalStyle(), self._woken.set)
+        self.state = state
+        self.effects = []
+        self.frame = None
 
     def turn(self, *keys):
         for key in keys:
             self.session.press(key)
-        self.state, frame, effects = self.session.advance(self.state)
+        self.state, effects = self.session.advance(self.state)
         self.effects += effects
-        self.frame = frame or self.frame
+        if "quit" not in effects:
+            self.frame = self.session.draw(self.state) or self.frame
         return self
 
     def wait(self):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
+from functools import partial
 from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
@@ -32,6 +33,13 @@ def if_ready(compute: Callable[[], T]) -> T | None:
         return compute()
     except Pending:
         return None
+
+
+def start_thread(work: Callable[[], None], daemon: bool) -> None:
+    try:
+        threading.Thread(target=work, daemon=daemon).start()
+    except RuntimeError as error:  # there is no room for its stack
+        raise MemoryError from error
 
 
 class Job(Generic[T]):
@@ -82,6 +90,7 @@ class Background:
         self._wanted: set[Hashable] = set()
         self._one_at_a_time = threading.Lock()  # which leaves a core for the keys
         self._deadline = 0.0
+        self._was_pending = False
 
     @property
     def progress(self) -> float | None:
@@ -89,7 +98,13 @@ class Background:
         unfinished = [job for job in self._jobs.values() if not job.finished.is_set()]
         return max((job.progress for job in unfinished), default=None)
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether all that has been asked for since `begin_frame` was ready."""
+        return not self._was_pending
+
     def begin_frame(self) -> None:
+        self._was_pending = False
         self._wanted = set()
         self._deadline = time.monotonic() + _FRAME_PATIENCE
 
@@ -114,10 +129,11 @@ class Background:
         job: Job[T] | None = self._jobs.get(key)
         if job is None:
             job = Job(lambda: compute(*arguments))
+            start_thread(partial(self._run, job), daemon=True)
             self._jobs[key] = job
-            threading.Thread(target=self._run, args=[job], daemon=True).start()
             job.finished.wait(self._deadline - time.monotonic())
         if not job.finished.is_set():
+            self._was_pending = True
             raise Pending
         return job.result()
 

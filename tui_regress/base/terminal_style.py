@@ -3,6 +3,7 @@
 import codecs
 import locale
 import os
+import re
 import sys
 from typing import Literal, NamedTuple
 
@@ -10,25 +11,15 @@ from tui_regress.base.glyphs import Glyphs
 
 Depth = Literal[256, 16, 8, 0]
 
+# These match the value of TERM.
+_WITHOUT_COLOUR = re.compile(r"vt\d.*|dumb.*|.*-mono|.*-m")
+_WITH_8_COLOURS = re.compile(r"linux|ansi|cons25|xterm-color|.*-8color")
+_WITH_256_COLOURS = re.compile(r".*(256|direct|kitty|alacritty|ghostty|foot|wezterm).*")
+
 
 class TerminalStyle(NamedTuple):
     depth: Depth = 256
     glyphs: Glyphs = "unicode"
-
-
-def _locale_is_utf8() -> bool:
-    if sys.platform == "win32":
-        return True
-    # In the C locale Python turns on its own UTF-8 mode and rewrites LC_CTYPE, which says nothing of the terminal.
-    if (
-        sys.flags.utf8_mode
-        and "PYTHONUTF8" not in os.environ
-        and "utf8" not in sys._xoptions
-        and sys.version_info < (3, 15)
-    ):
-        named = os.environ.get("LC_ALL") or os.environ.get("LANG") or ""
-        return "utf8" in named.lower().replace("-", "")
-    return codecs.lookup(locale.getencoding()).name == "utf-8"
 
 
 def has_screen() -> bool:
@@ -37,12 +28,38 @@ def has_screen() -> bool:
 
 def terminal_style(ascii_only: bool = False) -> TerminalStyle:
     term = os.environ.get("TERM", "")
-    glyphs: Glyphs = "ascii" if ascii_only or not _locale_is_utf8() else "console" if term == "linux" else "unicode"
-    if os.environ.get("NO_COLOR") or term.startswith(("vt", "dumb")) or term.endswith(("-mono", "-m")):
-        return TerminalStyle(0, glyphs)
-    if term in ("linux", "ansi", "cons25", "xterm-color") or term.endswith("-8color"):
-        return TerminalStyle(8, glyphs)
-    rich = any(word in term for word in ("256", "direct", "kitty", "alacritty", "ghostty", "foot", "wezterm"))
-    return TerminalStyle(
-        256 if rich or os.environ.get("COLORTERM") in ("truecolor", "24bit") or not term else 16, glyphs
-    )
+    return TerminalStyle(depth=_colour_depth(term), glyphs="ascii" if ascii_only else _glyphs(term))
+
+
+def _colour_depth(term: str) -> Depth:
+    if os.environ.get("NO_COLOR") or _WITHOUT_COLOUR.fullmatch(term):
+        return 0
+    if _WITH_8_COLOURS.fullmatch(term):
+        return 8
+    has_true_colour = os.environ.get("COLORTERM") in ("truecolor", "24bit")
+    # Windows sets no TERM.
+    if not term or has_true_colour or _WITH_256_COLOURS.fullmatch(term):
+        return 256
+    return 16
+
+
+def _glyphs(term: str) -> Glyphs:
+    if not _locale_is_utf8():
+        return "ascii"
+    return "console" if term == "linux" else "unicode"
+
+
+def _locale_is_utf8() -> bool:
+    if sys.platform == "win32":
+        return True
+    if _python_overrode_c_locale():
+        name = os.environ.get("LC_ALL") or os.environ.get("LANG") or ""
+        return "utf8" in name.lower().replace("-", "")
+    return codecs.lookup(locale.getencoding()).name == "utf-8"
+
+
+def _python_overrode_c_locale() -> bool:
+    """In the C locale Python turns on its own UTF-8 mode and rewrites LC_CTYPE, which says nothing of the terminal."""
+    was_asked_for = "PYTHONUTF8" in os.environ or "utf8" in sys._xoptions
+    is_default = sys.version_info >= (3, 15)
+    return bool(sys.flags.utf8_mode) and not was_asked_for and not is_default

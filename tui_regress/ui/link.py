@@ -4,52 +4,114 @@ SSH accepts far more than the link can carry, so writing never blocks and the sc
 Every so often a frame asks the terminal where its cursor is: the answer shows that the frame has arrived.
 """
 
+import threading
 import time
 from collections import deque
+from typing import NamedTuple
 
 PROBE = "\x1b[6n"
 
-_LEAST_WINDOW, _FIRST_WINDOW, _MOST_WINDOW = 2500, 14_000, 60_000
-_MOST_QUEUEING = 0.1  # seconds
+# In bytes. The window is how many may be on their way before the next frame waits.
+_LEAST_WINDOW = 2500
+_FIRST_WINDOW = 14_000
+_MOST_WINDOW = 60_000
+_WINDOW_GROWTH = 300
 _PROBE_EVERY = 1500
-_ASSUMED_RATE = 100_000  # bytes a second, for a terminal that does not answer
+
+_WINDOW_SHRINKAGE = 0.8
+_MOST_PROBES = 1000
+
+# In bytes a second.
+_ASSUMED_RATE = 100_000  # for a terminal that does not answer
 _SLOWEST_RATE = 3000  # for one that does, in case an answer is lost
+
+# In seconds.
+_MOST_QUEUEING = 0.1
+_LONGEST_WAIT_FOR_ANSWERS = 2.0
+
+
+class _Probe(NamedTuple):
+    bytes_sent: int
+    time: float
 
 
 class Link:
-    def __init__(self) -> None:
-        self._sent = self._probed = 0
-        self._arrived = 0.0
-        self._probes: deque[tuple[int, float]] = deque(maxlen=1000)  # bytes sent by then, and when
-        self._window = float(_FIRST_WINDOW)  # bytes on their way, past which the next frame waits
-        self._round_trip: float | None = None  # the quickest answer so far
-        self._checked = time.monotonic()
+    """Frames are sent on one thread, and answers come on another."""
 
-    def sending(self, count: int, probe: bool = False) -> str:
+    def __init__(self) -> None:
+        self._lock = threading.Condition()
+        self._bytes_sent = 0
+        self._bytes_sent_at_last_probe = 0
+        self._bytes_arrived = 0.0
+        self._arrival_estimated_at = time.monotonic()
+        self._unanswered: deque[_Probe] = deque(maxlen=_MOST_PROBES)
+        self._window = float(_FIRST_WINDOW)
+        self._quickest_answer: float | None = None
+
+    def sending(self, byte_count: int) -> str:
         """Returns what to send after these bytes."""
-        self.delay()
-        self._sent += count
-        if not probe and self._sent - self._probed < _PROBE_EVERY:
-            return ""
-        self._probed = self._sent
-        self._probes.append((self._sent, time.monotonic()))
-        return PROBE
+        with self._lock:
+            self._estimate_arrival()
+            self._bytes_sent += byte_count
+            if self._bytes_sent - self._bytes_sent_at_last_probe < _PROBE_EVERY:
+                return ""
+            return self.probe()
+
+    def probe(self) -> str:
+        """Returns the question, which the caller must send."""
+        with self._lock:
+            self._bytes_sent_at_last_probe = self._bytes_sent
+            self._unanswered.append(_Probe(self._bytes_sent, time.monotonic()))
+            return PROBE
 
     def answered(self) -> None:
         """The window widens while answers are prompt, and narrows once they queue."""
-        if self._probes:
-            sent, when = self._probes.popleft()
-            took = time.monotonic() - when
-            self._arrived, self._round_trip = max(self._arrived, sent), min(took, self._round_trip or took)
-            wanted = self._window + 300 if took < self._round_trip + _MOST_QUEUEING else self._window * 0.8
-            self._window = min(max(wanted, _LEAST_WINDOW), _MOST_WINDOW)
+        with self._lock:
+            if not self._unanswered:
+                return
+            probe = self._unanswered.popleft()
+            self._bytes_arrived = max(self._bytes_arrived, probe.bytes_sent)
+            took = time.monotonic() - probe.time
+            if self._quickest_answer is None or took < self._quickest_answer:
+                self._quickest_answer = took
+            if took < self._quickest_answer + _MOST_QUEUEING:
+                self._window = min(self._window + _WINDOW_GROWTH, _MOST_WINDOW)
+            else:
+                self._window = max(self._window * _WINDOW_SHRINKAGE, _LEAST_WINDOW)
+            self._lock.notify_all()
 
     @property
     def awaits_answer(self) -> bool:
-        return self._round_trip is not None and bool(self._probes)
+        return bool(self._unanswered)
+
+    def wait_for_answers(self) -> None:
+        """Call before giving the terminal back, or the shell would take the answers for typing."""
+        with self._lock:
+            patience = _LONGEST_WAIT_FOR_ANSWERS
+            if self._unanswered and self._quickest_answer is None:
+                # This terminal may never answer, so the time that it has had already counts.
+                patience -= time.monotonic() - self._unanswered[0].time
+            self._lock.wait_for(lambda: not self.awaits_answer, patience)
+            self._unanswered.clear()
+
+    def expect_no_answers(self) -> None:
+        with self._lock:
+            self._unanswered.clear()
+            self._lock.notify_all()
 
     def delay(self) -> float:
         """Seconds until the next frame may go, unless an answer comes first."""
-        now, rate = time.monotonic(), _ASSUMED_RATE if self._round_trip is None else _SLOWEST_RATE
-        self._arrived, self._checked = min(self._arrived + (now - self._checked) * rate, self._sent), now
-        return max(self._sent - self._arrived - self._window, 0) / rate
+        with self._lock:
+            self._estimate_arrival()
+            excess = self._bytes_sent - self._bytes_arrived - self._window
+            return max(excess, 0) / self._rate
+
+    @property
+    def _rate(self) -> int:
+        return _ASSUMED_RATE if self._quickest_answer is None else _SLOWEST_RATE
+
+    def _estimate_arrival(self) -> None:
+        now = time.monotonic()
+        carried = (now - self._arrival_estimated_at) * self._rate
+        self._bytes_arrived = min(self._bytes_arrived + carried, self._bytes_sent)
+        self._arrival_estimated_at = now

@@ -1,26 +1,25 @@
-"""Textual's POSIX driver, made to survive a stray byte and to notice a lost terminal. Not imported on Windows."""
+"""Textual's POSIX driver, with our own reading and writing. Not imported on Windows."""
 
 import codecs
 import os
-import re
 import select
 import sys
 from contextlib import suppress
 from typing import Any
 
-from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
-from textual.message import Message
 
-_TORN = re.compile(r"\x1b\[[0-9;?$]{0,20}\Z")
+from tui_regress.ui.driver import InputReader, PacedDriver, TerminalLost
+from tui_regress.ui.link import Link
+from tui_regress.ui.textual_private import redirect_output
+
+_READ_SIZE = 65_536
+_POLL_SECONDS = 0.05
+_POLL_SECONDS_AFTER_ESCAPE = 0.01
 
 
-class TerminalLost(Message):
-    pass
-
-
-class _Output:
-    """If a write raised, Textual's writer thread would die, and the app would block on its full queue."""
+class _StandardOutput:
+    """Never raises: Textual's writer thread would die, and the app would block on its full queue."""
 
     def write(self, text: str) -> None:
         data = text.encode(errors="replace")
@@ -28,7 +27,8 @@ class _Output:
             while data:
                 select.select([], [self.fileno()], [])
                 with suppress(BlockingIOError):
-                    data = data[os.write(self.fileno(), data) :]
+                    written = os.write(self.fileno(), data)
+                    data = data[written:]
 
     def flush(self) -> None:
         pass
@@ -37,29 +37,40 @@ class _Output:
         return sys.__stdout__.fileno() if sys.__stdout__ else 1
 
 
-class PosixDriver(LinuxDriver):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._file = _Output()  # type: ignore[assignment]
+class PosixDriver(PacedDriver, LinuxDriver):
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.link = Link()
+        redirect_output(self, _StandardOutput())
+
+    def start_application_mode(self) -> None:
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+        self.after_starting()
+
+    def stop_application_mode(self) -> None:
+        self.link.wait_for_answers()
+        super().stop_application_mode()
 
     def run_input_thread(self) -> None:
-        parser, decoder = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace")
-        unfinished = ""
+        reader = InputReader(self.link)
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
         while not self.exit_event.is_set():
-            if select.select([self.fileno], [], [], 0.05)[0]:
-                try:
-                    data = os.read(self.fileno, 4096)
-                except BlockingIOError:
-                    continue
-                except OSError:
-                    data = b""
-                if not data:
-                    self.send_message(TerminalLost())
-                    return
-                text = unfinished + decoder.decode(data)
-                # The parser would give up on a sequence that a slow link has torn, and read its end as a key.
-                text, unfinished = (text[: torn.start()], torn[0]) if (torn := _TORN.search(text)) else (text, "")
-                for event in parser.feed(text) if text else ():
-                    self.process_message(event)
-            for event in parser.tick():
-                self.process_message(event)
+            data = self._read_within(_POLL_SECONDS_AFTER_ESCAPE if reader.parser.is_waiting else _POLL_SECONDS)
+            if data is None:
+                self.link.expect_no_answers()
+                self.send_message(TerminalLost())
+                return
+            for message in reader.feed(decoder.decode(data)):
+                self.send_message(message)
+
+    def _read_within(self, seconds: float) -> bytes | None:
+        """None if the terminal is gone."""
+        readable, _, _ = select.select([self.fileno], [], [], seconds)
+        if not readable:
+            return b""
+        try:
+            return os.read(self.fileno, _READ_SIZE) or None
+        except BlockingIOError:
+            return b""
+        except OSError:
+            return None

@@ -1,89 +1,113 @@
 """Runs the app, and sees to what comes before and after it."""
 
-import os
-import signal
-import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
-from tui_regress.base.errors import InputError
-from tui_regress.base.look import Look
-from tui_regress.model.state import State
+from tui_regress.base.errors import InputError, Remedy
+from tui_regress.base.terminal_style import TerminalStyle
+from tui_regress.state.state import State
+from tui_regress.ui import exit_text
 from tui_regress.ui.app import Explorer
+from tui_regress.ui.frame_app import FrameApp
+from tui_regress.ui.process import ending_on_signals, signal_handlers_restored, terminal_taken_over
+from tui_regress.ui.recovery import CannotGoOn
 
-SWITCH_INTERVAL = 0.0005  # seconds; so that a key takes the interpreter from background work at once
+# In seconds. Quitting waits no longer for these.
+_WAIT_FOR_FIT = 0.7
+_WAIT_FOR_SUMMARY = 1.5
 
 
 class Ending(NamedTuple):
     state: State
     status: int
-    words: str  # for the terminal to keep
+    text: str  # for the terminal to keep
+    fit_is_unfinished: bool = False  # so reading the state's model may take long
 
 
-def _take_keys_from_terminal() -> None:
-    """Standard input may have been the data."""
-    if not os.isatty(0):
-        try:
-            terminal = os.open("CONIN$" if sys.platform == "win32" else "/dev/tty", os.O_RDWR)
-        except OSError:
-            raise InputError("there is no terminal to take keys from; --report text prints the result") from None
-        os.dup2(terminal, 0)
+class _Autosaved(NamedTuple):
+    work: State
+    path: Path
 
 
-@contextmanager
-def _ending_on_signals(app: Explorer) -> Iterator[None]:
-    """Covers the saving too: a hang-up often comes twice, from the terminal and from the shell."""
-    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM", "SIGINT") if hasattr(signal, name)]
-    before = [signal.signal(number, lambda received, _: app.end(128 + received)) for number in numbers]
-    try:
-        yield
-    finally:
-        for number, handler in zip(numbers, before, strict=True):
-            signal.signal(number, handler)
+def run(state: State, style: TerminalStyle, autosave_untouched: bool = True) -> Ending:
+    """Raises `InputError` if the state cannot be fitted."""
+    with terminal_taken_over():
+        app = Explorer(state, style, autosave_untouched)
+        # This covers the saving too: a hang-up often comes twice, from the terminal and from the shell.
+        with ending_on_signals(app.end):
+            try:
+                _run_app(app)
+                return _ending(app)
+            finally:
+                app.session.close()
 
 
-@contextmanager
-def _errors_off_screen() -> Iterator[None]:
-    """A library that prints to standard error, as polars does on a damaged file, would write over the picture."""
-    before = os.dup(2)
-    with open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(before, 2)
-        os.close(before)
+def choose_remedy(error: InputError, style: TerminalStyle) -> Remedy | None:
+    """Shows the error's remedies as a menu, alone on the terminal. None if it is cancelled."""
+    from tui_regress.ui.remedy_chooser import RemedyChooser
 
-
-def _crash_report(error: BaseException) -> str:
-    """Where it happened, without the exception's message, which may quote the data."""
-    frames = traceback.extract_tb(error.__traceback__)[-6:]
-    places = [f"  {os.path.basename(frame.filename)}:{frame.lineno} in {frame.name}" for frame in frames]
-    return "\n".join([f"tui-regress stopped on a fault of its own: {type(error).__name__}", *places])
-
-
-def run(state: State, look: Look, keep_untouched: bool = True) -> Ending:
-    _take_keys_from_terminal()
-    app, interval = Explorer(state, look, keep_untouched), sys.getswitchinterval()
-    sys.setswitchinterval(SWITCH_INTERVAL)
-    with _ending_on_signals(app), _errors_off_screen():
-        try:
-            app.run(mouse=False)  # the terminal keeps its own text selection
-        finally:
-            sys.setswitchinterval(interval)
-            kept_at = app.keeper.close()
-    from tui_regress.report import farewell
-
-    work = app.state.own_work
-    parts = [f"Your work was not kept: {app.keeper.failure}"] if app.keeper.failure else []
+    with terminal_taken_over():
+        app = RemedyChooser(error, style)
+        with ending_on_signals(app.end):
+            _run_app(app)
     if app.crash:
-        parts += [_crash_report(app.crash), *["Your work is kept: tui-regress --resume"] * bool(kept_at)]
-    elif app.state.lesson:
-        parts.append(f"tui-regress --lesson goes on from step {app.state.lesson.step + 1}.")
-    elif not app.return_code:
-        parts += [farewell.short_result(work.doc), farewell.command_line(work.doc, kept_at)]
-    elif kept_at:
-        parts.append("Your work is kept: tui-regress --resume")
-    return Ending(work, app.return_code or 0, "\n".join(parts))
+        raise InputError(f"{error}\n{exit_text.crash_report(app.crash)}")
+    if app.return_code:
+        raise SystemExit(app.return_code)
+    return app.chosen
+
+
+def _run_app(app: FrameApp) -> None:
+    with signal_handlers_restored():
+        app.run(mouse=False)  # the terminal keeps its own text selection
+
+
+def _ending(app: Explorer) -> Ending:
+    session = app.session
+    status = app.return_code or 0
+    state = session.latest_state
+    if app.crash and not state.lesson:
+        # The newest edits, in a view that could be drawn, so that resuming does not fail in the same way.
+        state = replace(state, view=session.last_drawn_view)
+    is_fitted = not app.crash and session.finish_fit(_WAIT_FOR_FIT)
+    autosaved = _autosave_at_end(app, state)
+    if isinstance(app.crash, CannotGoOn):
+        raise app.crash
+
+    parts = []
+    if app.autosaver.failure:
+        parts.append(exit_text.autosave_failure(app.autosaver.failure, app.autosaver.unsaved))
+    if session.export_was_cut_short:
+        parts.append("The export had not finished, and was cancelled.")
+    if app.crash:
+        parts.append(exit_text.crash_report(app.crash))
+    if state.lesson and not app.crash:
+        parts.append(f"tui-regress --lesson goes on from step {state.lesson.step + 1}.")
+    elif not status:
+        parts += _result_and_command(app, state, is_fitted, autosaved)
+    elif autosaved:
+        from tui_regress.report.exit_summary import resume_command
+
+        parts.append(resume_command(autosaved.work.doc))
+    return Ending(state=state.own_work, status=status, text="\n".join(parts), fit_is_unfinished=not is_fitted)
+
+
+def _autosave_at_end(app: Explorer, state: State) -> _Autosaved | None:
+    work = app.session.work_to_save(state)
+    app.autosaver.notice_lesson(state)
+    path = app.autosaver.close(work)
+    return _Autosaved(work, path) if work and path else None
+
+
+def _result_and_command(app: Explorer, state: State, is_fitted: bool, autosaved: _Autosaved | None) -> list[str]:
+    from tui_regress.report.exit_summary import reproducing_command, short_result
+
+    result = None
+    if is_fitted:
+        result = app.session.result_within(_WAIT_FOR_SUMMARY, lambda: short_result(state.doc))
+    if result is None:
+        result = exit_text.unfinished_fit(state, autosaved.work if autosaved else None)
+    path = autosaved.path if autosaved and autosaved.work.request == state.request else None
+    with app.session.cache.in_use():
+        return [result, reproducing_command(state.doc, path)]

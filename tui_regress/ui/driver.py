@@ -1,0 +1,65 @@
+"""What our drivers for POSIX and for Windows add to Textual's: our own parser of keys, and the pacing of frames."""
+
+import time
+from dataclasses import dataclass
+
+from textual.driver import Driver
+from textual.message import Message
+
+from tui_regress.ui.input_parser import CURSOR_ANSWER, InputParser
+from tui_regress.ui.link import Link
+
+_FOCUS_REPORTS_OFF = "\x1b[?1004l"
+
+
+@dataclass
+class KeysTyped(Message):
+    """All that came together, by the names that the table of commands uses."""
+
+    keys: list[str]
+
+
+class FrameArrived(Message):
+    """The terminal has answered, so the link may have room for another frame."""
+
+
+class TerminalLost(Message):
+    pass
+
+
+class InputReader:
+    """From the terminal's text to messages for the app. It has the two methods of Textual's own parser."""
+
+    def __init__(self, link: Link) -> None:
+        self.parser = InputParser()
+        self._link = link
+
+    def feed(self, text: str) -> list[Message]:
+        messages: list[Message] = []
+        keys = []
+        # Windows sends a NUL for each press of Shift or Ctrl.
+        for name in self.parser.feed(text.replace("\0", ""), time.monotonic()):
+            if name == CURSOR_ANSWER:
+                self._link.answered()
+                messages.append(FrameArrived())
+            else:
+                keys.append(name)
+        if keys:
+            messages.append(KeysTyped(keys))
+        return messages
+
+    def tick(self) -> list[Message]:
+        return self.feed("")
+
+
+class PacedDriver(Driver):
+    """Goes before one of Textual's drivers among a class's bases."""
+
+    link: Link
+
+    def send_frame(self, text: str) -> None:
+        self.write(text + self.link.sending(len(text.encode(errors="replace"))))
+
+    def after_starting(self) -> None:
+        # Answers come in order, so the answer to this probe also shows that Textual's own questions are answered.
+        self.write(_FOCUS_REPORTS_OFF + self.link.probe())

@@ -1,0 +1,155 @@
+"""A Textual app that shows frames and takes keys. The explorer and the menu of remedies are built on it."""
+
+import asyncio
+import os
+import signal
+import sys
+from contextlib import suppress
+
+from textual import events
+from textual.app import ComposeResult
+from textual.driver import Driver
+from textual.message import Message
+
+from tui_regress.base.rect import Size
+from tui_regress.base.terminal_style import TerminalStyle
+from tui_regress.ui.driver import KeysTyped, PacedDriver
+from tui_regress.ui.frame_widget import FrameWidget
+from tui_regress.ui.textual_private import AppWithHooks
+
+_HUNG_UP = 129  # the status for SIGHUP
+
+
+class TurnWanted(Message):
+    pass
+
+
+class FrameApp(AppWithHooks, inherit_bindings=False):
+    """Whatever has happened since the app was last idle is dealt with in one call of `take_turn`."""
+
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self, style: TerminalStyle) -> None:
+        super().__init__(ansi_color=True)
+        self.terminal_style = style
+        self.frame_widget = FrameWidget(style, self._send_frame)
+        self.terminal_size = Size(0, 0)
+        self._event_loop: asyncio.AbstractEventLoop | None = None
+        self._turn_is_wanted = False
+        self._turn_timer: asyncio.TimerHandle | None = None
+        self._typed_keys: list[str] = []
+        self._ending_status: int | None = None
+
+    def take_turn(self, keys: list[str]) -> None:
+        raise NotImplementedError
+
+    def wake(self) -> None:
+        """Asks for a turn. Safe on any thread, and in a signal handler."""
+        with suppress(RuntimeError):  # the app has ended
+            if self._event_loop:
+                self._event_loop.call_soon_threadsafe(self.post_message, TurnWanted())
+
+    def wake_after(self, seconds: float) -> None:
+        """Unless a turn comes sooner."""
+        self._turn_timer = asyncio.get_running_loop().call_later(seconds, self.wake)
+
+    def end(self, status: int) -> None:
+        """After one more turn. Safe in a signal handler."""
+        self._ending_status = self._ending_status or status
+        self.wake()
+
+    def frame_delay(self) -> float:
+        """Seconds until the link to the terminal has room for another frame."""
+        driver = self.terminal_driver
+        return driver.link.delay() if isinstance(driver, PacedDriver) else 0.0
+
+    def send_to_terminal(self, text: str) -> None:
+        if self.terminal_driver:
+            self.terminal_driver.write(text)
+
+    def suspend_job(self) -> bool:
+        """Returns once the job is resumed; False if there is no shell that could resume it."""
+        if sys.platform == "win32":
+            return False
+        is_sole_command_of_ssh = "SSH_TTY" in os.environ and os.getsid(0) == os.getpgrp()
+        if self.is_headless or is_sole_command_of_ssh:
+            return False
+        with self.suspend():
+            # Textual's handler could run late, after this has resumed, and start a second reader of keys.
+            handler = signal.signal(signal.SIGCONT, signal.SIG_DFL)
+            # The whole job, or a wrapper such as a shell script would go on holding the terminal.
+            os.killpg(0, signal.SIGSTOP)
+            signal.signal(signal.SIGCONT, handler)
+        return True
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            from tui_regress.ui.windows_driver import ConsoleDriver
+
+            return ConsoleDriver
+        from tui_regress.ui.posix_driver import PosixDriver
+
+        return PosixDriver
+
+    def compose(self) -> ComposeResult:
+        yield self.frame_widget
+
+    def should_paint(self) -> bool:
+        """Textual would paint the whole screen three times as it starts, which a slow link would feel."""
+        is_new = self.frame_widget.has_unsent_rendering
+        self.frame_widget.has_unsent_rendering = False
+        return is_new
+
+    def on_mount(self) -> None:
+        self._event_loop = asyncio.get_running_loop()
+        self.app_resume_signal.subscribe(self, lambda _: self.frame_widget.repaint())
+        self._run_turn()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Textual's own key events come from its pilot. There is no tree of widgets for them to pass through."""
+        if isinstance(event, events.Key):
+            is_named_by_character = event.is_printable and event.key != "space"
+            self.on_keys_typed(KeysTyped([str(event.character) if is_named_by_character else event.key]))
+        else:
+            await super().on_event(event)
+
+    def on_keys_typed(self, message: KeysTyped) -> None:
+        self._typed_keys += message.keys
+        self._turn_is_wanted = True
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.terminal_size = Size(event.size.width, event.size.height)
+        self.frame_widget.repaint()
+        self._turn_is_wanted = True
+
+    def on_frame_arrived(self) -> None:
+        if self._turn_timer:
+            self._turn_is_wanted = True
+
+    def on_turn_wanted(self) -> None:
+        self._turn_is_wanted = True
+
+    def on_terminal_lost(self) -> None:
+        self.end(_HUNG_UP)
+
+    def on_idle(self) -> None:
+        if self._turn_is_wanted and self._event_loop:
+            self._run_turn()
+
+    def _run_turn(self) -> None:
+        if self._turn_timer:
+            self._turn_timer.cancel()
+        self._turn_timer = None
+        self._turn_is_wanted = False
+        if self.return_code is not None:
+            return
+        keys = self._typed_keys
+        self._typed_keys = []
+        self.take_turn(keys)
+        if self._ending_status:
+            self.exit(return_code=self._ending_status)
+
+    def _send_frame(self, text: str) -> None:
+        driver = self.terminal_driver
+        if isinstance(driver, PacedDriver):
+            driver.send_frame(text)
