@@ -10,7 +10,7 @@ from tui_regress.base.cache import LARGE_CELL_COUNT, cached, forget_results
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits, Noise, noisy_table
 from tui_regress.data.table import NumberColumn, Table
-from tui_regress.formula.spec import learn_spec
+from tui_regress.formula.spec import DesignSpec, learn_spec
 from tui_regress.formula.terms import Formula
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.model import Model
@@ -76,6 +76,11 @@ def fit_without_rows(model: Model, rows: Ints) -> Model:
     request = replace(model.request, edits=edits)
     untouched = model.untouched.table.without(_touched_rows(request))
     return _fit_from_reduced(request, EditedTable(model.data.table, edits), untouched) or fit_afresh(request)
+
+
+def unedited_spec(request: ModelRequest) -> DesignSpec:
+    """As learnt before any row was moved, added or excluded, so it is at hand while a refit is under way."""
+    return _reduce_unedited(_UneditedProblem(edited_data(request).table, request.formula)).rows.spec
 
 
 def edited_data(request: ModelRequest) -> EditedTable:

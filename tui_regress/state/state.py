@@ -64,6 +64,7 @@ class State:
     past: tuple[UndoStep, ...] = ()
     future: tuple[UndoStep, ...] = ()
     last_edit: LastEdit | None = None
+    history_was_set: bool = False  # by the running command itself, as undo does, so its change is not a new step
     grabbed: UndoStep | None = None  # how things stood when the selected point was picked up
     panning: bool = False
     influence_place: InfluencePlace | None = None
