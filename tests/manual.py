@@ -13,14 +13,19 @@ This page is generated from the table of commands by `python -m tests.manual`.
 """
 
 
+def _as_code(keys):
+    return " ".join(f"`{key}`" for key in keys)
+
+
 def key_page():
     lines = [_INTRODUCTION]
     for heading, commands in GROUPS.items():
         lines += [f"## {heading}", "", "| Keys | Action |", "|---|---|"]
         for command in commands:
-            keys = " ".join(f"`{key}`" for key in command.keys_shown.split())
-            aliases = " ".join(f"`{key}`" for key in command.aliases.split())
-            lines.append(f"| {keys}{f' or {aliases}' * bool(aliases)} | {command.summary} |")
+            keys = _as_code(command.keys_shown)
+            if command.aliases_shown:
+                keys += f" or {_as_code(command.aliases_shown)}"
+            lines.append(f"| {keys} | {command.summary} |")
         lines.append("")
     return "\n".join(lines)
 

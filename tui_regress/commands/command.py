@@ -1,65 +1,134 @@
-"""What a command is, and where its keys apply."""
+"""What a command is, and the three ways to declare one: a single key, a family of keys, and the arrows."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
 
-from tui_regress.model import layout
-from tui_regress.model.dialogs import Action
-from tui_regress.model.state import State
+from tui_regress.commands.direction import DOWN, LEFT, RIGHT, UP, Direction
+from tui_regress.commands.scopes import Mode, Scope
+from tui_regress.state.state import Action, State
 
-ARROWS = "up down left right"
-_DIRECTIONS = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
-_VIM = {"up": "k", "down": "j", "left": "h", "right": "l"}
-_CHOICE = re.compile(r"\{(.*?)\}")
+T = TypeVar("T")
+
+ANYWHERE = (Mode.ALWAYS,)
+
+_ARROWS = {"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT}
+_VIM_KEYS = {"up": "k", "down": "j", "left": "h", "right": "l"}
 
 
 class Binding(NamedTuple):
     key: str
-    title: str
+    title: str  # in the palette
     run: Action
-
-
-class Command(NamedTuple):
-    """Related keys. Each passes its own argument to `run`, and takes its own part of `{a|b}` in the title."""
-
-    scopes: str  # views, panes and modes, with spaces between
-    keys: str
-    title: str
-    run: Callable[..., State]
-    arguments: Sequence[Any] = ()
-    hint: str = ""  # for the bottom line
-    aliases: str = ""  # one for each key
+    alias: str | None = None  # another key that does the same
 
     @property
-    def is_arrows(self) -> bool:
-        return self.keys.removeprefix("shift+").startswith("up ")
-
-    @property
-    def keys_shown(self) -> str:
-        return self.keys.partition("up ")[0] + "arrows" if self.is_arrows else self.keys
-
-    @property
-    def summary(self) -> str:
-        return _CHOICE.sub(lambda choice: " / ".join(choice[1].split("|")), self.title)
-
-    def bindings(self) -> Iterator[Binding]:
-        keys = self.keys.split()
-        arguments = [_DIRECTIONS[key.removeprefix("shift+")] for key in keys] if self.is_arrows else self.arguments
-        for index, key in enumerate(keys):
-            title = _CHOICE.sub(lambda choice, i=index: choice[1].split("|")[i], self.title)  # type: ignore[misc]
-            yield Binding(key, title[0].upper() + title[1:], _with(self.run, arguments[index : index + 1]))
-
-    def alias(self, key: str) -> str | None:
-        return _VIM.get(key) or dict(zip(self.keys.split(), self.aliases.split(), strict=False)).get(key)
+    def keys(self) -> tuple[str, ...]:
+        return (self.key,) if self.alias is None else (self.key, self.alias)
 
 
-def _with(run: Callable[..., State], arguments: Sequence[Any]) -> Action:
-    return lambda state: run(state, *arguments)
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """One line of the help: a key, or a few related keys."""
+
+    scopes: tuple[Scope, ...]  # the palette goes to the first, if none is active
+    bindings: tuple[Binding, ...]
+    summary: str
+    keys_shown: tuple[str, ...]
+    aliases_shown: tuple[str, ...] = ()
+    hint: str = ""  # its label on the bottom line
+    in_palette: bool = True
+    needs_focus: bool = False  # it acts on a pane's cursor, so the palette offers it only in that pane
 
 
-def active_scopes(state: State) -> tuple[str, ...]:
-    """The most particular first."""
-    done = state.lesson and state.lesson.done  # then Enter goes on, even with a point in hand
-    modes = ("lesson", done), ("grab", state.grabbed), ("pan", state.panning), ("lesson", state.lesson and not done)
-    return *(mode for mode, on in modes if on), layout.focused(state).split()[0], state.view.page, "any"
+class Variant(NamedTuple, Generic[T]):
+    """One key of a family."""
+
+    key: str
+    word: str  # fills the gap in the family's title
+    argument: T
+    alias: str | None = None
+
+
+def single(
+    key: str,
+    run: Action,
+    *,
+    title: str,
+    scopes: tuple[Scope, ...] = ANYWHERE,
+    hint: str = "",
+    alias: str | None = None,
+    in_palette: bool = True,
+    needs_focus: bool = False,
+) -> Command:
+    return Command(
+        scopes=scopes,
+        bindings=(Binding(key=key, title=title, run=run, alias=alias),),
+        summary=title,
+        keys_shown=(key,),
+        aliases_shown=() if alias is None else (alias,),
+        hint=hint,
+        in_palette=in_palette,
+        needs_focus=needs_focus,
+    )
+
+
+def family(
+    variants: tuple[Variant[T], ...],
+    run: Callable[[State, T], State],
+    *,
+    title: str,
+    scopes: tuple[Scope, ...] = ANYWHERE,
+    hint: str = "",
+) -> Command:
+    """Keys that call one function, each with its own argument. `title` has a `{}` for each key's word."""
+    bindings = tuple(
+        Binding(
+            key=variant.key,
+            title=_capitalised(title.format(variant.word)),
+            run=_with_argument(run, variant.argument),
+            alias=variant.alias,
+        )
+        for variant in variants
+    )
+    all_words = " / ".join(variant.word for variant in variants)
+    return Command(
+        scopes=scopes,
+        bindings=bindings,
+        summary=_capitalised(title.format(all_words)),
+        keys_shown=tuple(variant.key for variant in variants),
+        aliases_shown=tuple(variant.alias for variant in variants if variant.alias),
+        hint=hint,
+    )
+
+
+def arrows(
+    run: Callable[[State, Direction], State],
+    *,
+    title: str,
+    scopes: tuple[Scope, ...],
+    hint: str = "",
+    modifier: str = "",
+) -> Command:
+    """`modifier` is a prefix such as "shift+". Without one, h, j, k and l work too."""
+    bindings = tuple(
+        Binding(
+            key=modifier + name,
+            title=title,
+            run=_with_argument(run, direction),
+            alias=None if modifier else _VIM_KEYS[name],
+        )
+        for name, direction in _ARROWS.items()
+    )
+    return Command(
+        scopes=scopes, bindings=bindings, summary=title, keys_shown=(f"{modifier}arrows",), hint=hint, in_palette=False
+    )
+
+
+def _with_argument(run: Callable[[State, T], State], argument: T) -> Action:
+    return lambda state: run(state, argument)
+
+
+def _capitalised(text: str) -> str:
+    """`str.capitalize` would also put the other letters in lower case."""
+    return text[0].upper() + text[1:]

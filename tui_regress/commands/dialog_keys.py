@@ -1,112 +1,127 @@
 """What keys do in a prompt, a menu and a sheet."""
 
-import os
 from dataclasses import replace
 
 from tui_regress.base.errors import InputError
+from tui_regress.commands import prompt_keys
 from tui_regress.formula.parse import FormulaError
-from tui_regress.model import layout
-from tui_regress.model.dialogs import Menu, Prompt, Sheet
-from tui_regress.model.state import State
+from tui_regress.state.dialogs import Menu, MenuItem, Prompt, Sheet
+from tui_regress.state.state import State
+from tui_regress.views.dialog_layout import sheet_area, sheet_lines
 
-PASTE = "paste "
-_LONGEST_TEXT = 100_000
-_PAGE = 10
+PASTE = "paste "  # a paste arrives as one key: this prefix, then the text
 
-
-def _typed(key: str) -> str:
-    if key.startswith(PASTE):
-        return " ".join(key.removeprefix(PASTE).splitlines())
-    return " " if key == "space" else key if len(key) == 1 else ""
+_LONGEST_QUERY = 200
+_MENU_PAGE_LENGTH = 10
+_KEYS_THAT_CLOSE_SHEETS = ("enter", "q", "?", "d")
 
 
-def _completed(state: State, prompt: Prompt) -> Prompt:
-    start, words = prompt.complete(state, prompt.text, prompt.cursor) if prompt.complete else (0, [])
-    if not words:
-        return prompt
-    shared = os.path.commonprefix(words)  # noqa: RUF071 (letters are what is meant)
-    word = shared if len(shared) > prompt.cursor - start else words[0]
-    return prompt._replace(text=prompt.text[:start] + word + prompt.text[prompt.cursor :], cursor=start + len(word))
-
-
-def _edited(prompt: Prompt, key: str) -> Prompt:
-    before, after = prompt.text[: prompt.cursor], prompt.text[prompt.cursor :]
-    match key:
-        case "left":
-            before, after = before[:-1], before[-1:] + after
-        case "right":
-            before, after = before + after[:1], after[1:]
-        case "home" | "ctrl+a" | "up":
-            before, after = "", prompt.text
-        case "end" | "ctrl+e" | "down":
-            before, after = prompt.text, ""
-        case "backspace":
-            before = "" if prompt.untouched else before[:-1]
-        case "delete":
-            after = after[1:]
-        case "ctrl+u":
-            before = ""
-        case "ctrl+k":
-            after = ""
-        case "ctrl+w":
-            before = before[: before.rstrip().rfind(" ") + 1]
-        case _ if _typed(key):
-            before = (("" if prompt.untouched else before) + _typed(key))[:_LONGEST_TEXT]
-    return prompt._replace(text=before + after, cursor=len(before))
-
-
-def _in_prompt(state: State, prompt: Prompt, key: str) -> State:
-    if key == "enter":
-        return prompt.submit(replace(state, dialog=None), prompt.text)
-    prompt = _completed(state, prompt) if key == "tab" else _edited(prompt, key)
-    return replace(state, dialog=prompt._replace(untouched=False, error="", marked=(0, 0)))
-
-
-def _in_menu(state: State, menu: Menu, key: str) -> State:
-    items = menu.matches(state)
-    item = items[min(menu.cursor, len(items) - 1)] if items else None
-    closed, calm = replace(state, dialog=None), menu._replace(error="", acted=False)
-    if key == "enter":
-        return closed if menu.acted else item.choose(closed) if item else state
-    if item and key in item.keys:
-        place = [each.label for each in menu.items(state)].index(item.label)
-        return item.keys[key](replace(state, dialog=calm._replace(query="", cursor=place, acted=True)))
-    if step := {"up": -1, "down": 1, "pageup": -_PAGE, "pagedown": _PAGE, "home": -len(items), "end": len(items)}.get(
-        key
-    ):
-        place = menu.cursor + step
-        place = place % max(len(items), 1) if abs(step) == 1 else min(max(place, 0), max(len(items) - 1, 0))
-        return replace(state, dialog=calm._replace(cursor=place))
-    if menu.searchable and (key == "backspace" or _typed(key)):
-        query = menu.query[:-1] if key == "backspace" else (menu.query + _typed(key))[:200]
-        return replace(state, dialog=calm._replace(query=query, cursor=0))
-    return state
-
-
-def _in_sheet(state: State, sheet: Sheet, key: str) -> State:
-    area = layout.sheet_area(state, sheet)
-    last = max(len(layout.sheet_lines(sheet, area.width - 4)) - area.inside.height, 0)
-    page = max(area.inside.height - 1, 1)
-    steps = {"up": -1, "k": -1, "down": 1, "j": 1, "pageup": -page, "left": -page, "home": -last, "end": last}
-    if (step := (steps | dict.fromkeys(("pagedown", "space", "right"), page)).get(key)) is not None:
-        return replace(state, dialog=sheet._replace(top=min(max(min(sheet.top, last) + step, 0), last)))
-    return replace(state, dialog=None) if key in ("enter", "q", "?", "d") else state
-
-
-def in_dialog(state: State, key: str) -> State:
-    """A refusal leaves the dialog open, with the reason in it."""
+def press_in_dialog(state: State, key: str) -> State:
+    """A refusal leaves the dialog open, with the reason in it. One that has remedies is raised, to be offered."""
     dialog = state.dialog
+    assert dialog is not None
     if key == "escape":
-        closed = replace(state, dialog=None)
+        closed = state.with_dialog(None)
         return dialog.cancel(closed) if isinstance(dialog, Menu) and dialog.cancel else closed
     if isinstance(dialog, Sheet):
-        return _in_sheet(state, dialog, key)
-    assert dialog is not None
+        return _press_in_sheet(state, dialog, key)
     try:
-        return _in_prompt(state, dialog, key) if isinstance(dialog, Prompt) else _in_menu(state, dialog, key)
+        if isinstance(dialog, Prompt):
+            return _press_in_prompt(state, dialog, key)
+        return _press_in_menu(state, dialog, key)
     except InputError as error:
         if error.remedies:
             raise
         if isinstance(dialog, Prompt) and isinstance(error, FormulaError):
-            return replace(state, dialog=dialog._replace(error=error.reason, marked=(error.start, error.end)))
-        return replace(state, dialog=dialog._replace(error=str(error)))
+            return state.with_dialog(replace(dialog, error=error.reason, error_span=(error.start, error.end)))
+        return state.with_dialog(replace(dialog, error=str(error)))
+
+
+def _typed_text(key: str) -> str:
+    """Empty for a key that types nothing."""
+    if key.startswith(PASTE):
+        return " ".join(key.removeprefix(PASTE).splitlines())
+    if key == "space":
+        return " "
+    return key if len(key) == 1 else ""
+
+
+def _press_in_prompt(state: State, prompt: Prompt[State], key: str) -> State:
+    if key == "enter":
+        return prompt.submit(state.with_dialog(None), prompt.text)
+    typed = _typed_text(key)
+    if typed:
+        prompt = prompt_keys.with_text_typed(prompt, typed)
+    elif key == "tab":
+        prompt = prompt_keys.with_word_completed(state, prompt)
+    else:
+        prompt = prompt_keys.with_editing_key(prompt, key)
+    return state.with_dialog(replace(prompt, text_is_suggestion=False, error="", error_span=(0, 0)))
+
+
+def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:
+    items = menu.matches(state)
+    item = items[min(menu.cursor, len(items) - 1)] if items else None
+    if key == "enter":
+        if menu.enter_only_closes:
+            return state.with_dialog(None)
+        return item.choose(state.with_dialog(None)) if item else state
+
+    menu = replace(menu, error="", enter_only_closes=False)
+    if item and key in item.keys:
+        return _press_on_item(state, menu, item, key)
+    cursor = _moved_cursor(menu.cursor, len(items), key)
+    if cursor is not None:
+        return state.with_dialog(replace(menu, cursor=cursor))
+    typed = _typed_text(key)
+    if menu.searchable and typed:
+        return state.with_dialog(replace(menu, query=(menu.query + typed)[:_LONGEST_QUERY], cursor=0))
+    if menu.searchable and key == "backspace":
+        return state.with_dialog(replace(menu, query=menu.query[:-1], cursor=0))
+    return state
+
+
+def _press_on_item(state: State, menu: Menu[State], item: MenuItem[State], key: str) -> State:
+    """The search is cleared for the next choice, and the cursor stays on the item."""
+    labels = [each.label for each in menu.items(state)]
+    menu = replace(menu, query="", cursor=labels.index(item.label), enter_only_closes=True)
+    return item.keys[key](state.with_dialog(menu))
+
+
+def _moved_cursor(cursor: int, item_count: int, key: str) -> int | None:
+    """None for a key that does not move it. Only the arrows wrap round."""
+    count = max(item_count, 1)
+    places = {
+        "up": (cursor - 1) % count,
+        "down": (cursor + 1) % count,
+        "pageup": max(cursor - _MENU_PAGE_LENGTH, 0),
+        "pagedown": min(cursor + _MENU_PAGE_LENGTH, count - 1),
+        "home": 0,
+        "end": count - 1,
+    }
+    return places.get(key)
+
+
+def _press_in_sheet(state: State, sheet: Sheet, key: str) -> State:
+    if key in _KEYS_THAT_CLOSE_SHEETS:
+        return state.with_dialog(None)
+    lines_in_view = sheet_area(state.size, sheet).inside.height
+    last_top = max(len(sheet_lines(state.size, sheet)) - lines_in_view, 0)
+    page_length = max(lines_in_view - 1, 1)
+    top = min(sheet.top, last_top)  # the screen may have grown
+    match key:
+        case "up" | "k":
+            top -= 1
+        case "down" | "j":
+            top += 1
+        case "pageup" | "left":
+            top -= page_length
+        case "pagedown" | "right" | "space":
+            top += page_length
+        case "home":
+            top = 0
+        case "end":
+            top = last_top
+        case _:
+            return state
+    return state.with_dialog(replace(sheet, top=min(max(top, 0), last_top)))

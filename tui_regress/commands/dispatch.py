@@ -4,44 +4,52 @@ from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.errors import InputError
-from tui_regress.commands import history, lesson, opening
-from tui_regress.commands.dialog_keys import in_dialog
-from tui_regress.commands.navigation import holding_axes
-from tui_regress.commands.table import binding_for, home_of
-from tui_regress.model.dialogs import Action
-from tui_regress.model.state import PAGES, State
+from tui_regress.commands import axes, history, lesson, remedies
+from tui_regress.commands.bindings import binding_in
+from tui_regress.commands.dialog_keys import press_in_dialog
+from tui_regress.commands.scopes import active_scopes
+from tui_regress.state.state import Action, State
+from tui_regress.views.pages import PAGES
 
-_THROUGH_DIALOGS = ("ctrl+c", "ctrl+z", "ctrl+l")
-
-
-def _unbound(key: str, state: State) -> State:
-    page = home_of(key)
-    return state.saying(f"That key works in the {page} view: press {PAGES.index(page) + 1}.") if page else state
+_KEYS_THAT_BYPASS_DIALOGS = ("ctrl+c", "ctrl+z", "ctrl+l")
 
 
 def action_for(state: State, key: str, now: float) -> Action:
     """`now`, in seconds, tells a held key from separate presses. The action may raise `Pending`: try it again later."""
-    if state.dialog and key not in _THROUGH_DIALOGS:
-        return partial(apply, action=partial(in_dialog, key=key))
-    binding = binding_for(state, key)
-    return partial(apply, action=binding.run if binding else partial(_unbound, key), name=key, now=now)
+    if state.dialog and key not in _KEYS_THAT_BYPASS_DIALOGS:
+        return partial(apply, action=partial(press_in_dialog, key=key))
+    binding = binding_in(active_scopes(state), key)
+    action = binding.run if binding else partial(_say_where_key_works, key=key)
+    return partial(apply, action=action, press=history.KeyPress(key, now))
 
 
-def _hand_is_busy_elsewhere(before: State, after: State) -> bool:
-    places = [(s.view.page, s.view.focus, s.view.selected, s.doc.formula, s.doc.predictor) for s in (before, after)]
-    return after.grabbed is before.grabbed is not None and places[0] != places[1]
-
-
-def apply(state: State, action: Action, name: str = "", now: float = 0.0) -> State:
-    """Runs an action with all that every action needs: steady axes, plain errors, undo and the lesson's eye."""
-    before = replace(holding_axes(state), message="", effect=None)
+def apply(state: State, action: Action, press: history.KeyPress | None = None) -> State:
+    """Runs an action, holding the axes still, showing a refusal, recording undo and checking the lesson's goal."""
+    before = replace(axes.with_ranges_held(state), message="", effect=None, history_was_set=False)
     try:
-        after = action(before)
+        after = remedies.run_or_offer_remedies(action, before)
     except InputError as error:
-        if not error.remedies:
-            return replace(before, message=str(error))
-        retry = partial(opening.read_again, lambda again: action(replace(again, dialog=before.dialog)))
-        return opening.offer_remedies(before, error, retry)
-    if _hand_is_busy_elsewhere(before, after):
+        return before.saying(str(error))
+    if _leaves_grabbed_point(before, after):
         after = replace(after, grabbed=None)
-    return lesson.noticed(history.recorded(before, after, name, now))
+    return lesson.with_goal_checked(history.with_change_recorded(before, after, press))
+
+
+def _say_where_key_works(state: State, key: str) -> State:
+    for number, page in enumerate(PAGES, start=1):
+        if binding_in([page], key):
+            return state.saying(f"That key works in the {page.name} view: press {number}.")
+    return state
+
+
+def _leaves_grabbed_point(before: State, after: State) -> bool:
+    """Whether the user has turned to another pane, row or plot with the same point still grabbed."""
+    if before.grabbed is None or after.grabbed != before.grabbed:
+        return False
+    return (
+        after.view.page != before.view.page
+        or after.view.focus != before.view.focus
+        or after.view.selected != before.view.selected
+        or after.request.formula != before.request.formula
+        or after.doc.predictor != before.doc.predictor
+    )

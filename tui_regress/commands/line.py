@@ -1,26 +1,30 @@
 """Commands that move your line."""
 
-import math
-import re
 from dataclasses import replace
 from typing import get_args
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief, digits_to_resolve
-from tui_regress.model import layout, resample
-from tui_regress.model.dialogs import Prompt
-from tui_regress.model.hand_fit import HandFit, hand_fit
-from tui_regress.model.slice import slice_of
-from tui_regress.model.state import State
+from tui_regress.base.window import LARGEST_VALUE
+from tui_regress.commands.direction import Direction
+from tui_regress.commands.numbers import parse_pair, stepped
+from tui_regress.state.dialogs import Prompt
+from tui_regress.state.state import State
 from tui_regress.stats.line import Line
 from tui_regress.stats.losses import Loss
+from tui_regress.views import layout, panes, resampling
+from tui_regress.views.hand_fit import HandFit, MapPlace, hand_fit
+from tui_regress.views.model_slice import slice_of
 
-Direction = tuple[int, int]  # right, up
+_FEWEST_STEP_NOTCHES = -18
+_MOST_STEP_NOTCHES = 6
+_MOST_RATE_NOTCHES = 20  # either way
+_TYPED_PARTS_PER_STEP = 1000  # the prompt shows enough digits for this fraction of a step
+_MOST_SAMPLES = 200
+_RUNAWAY_SPREADS = 1e4  # of y, past which a diverging descent stops
+_DIVERGING_GROWTH = 1.01
 
-_LONGEST_TRAIL = 200
-_MOST_DRAWS = 200
-_RUNAWAY = 1e4  # spreads of y, past which a diverging descent stops
-_LOSS_NOTES = {
+_LOSS_MESSAGES: dict[Loss, str] = {
     "squared": "Squared loss: least squares.",
     "absolute": "Absolute loss: a far point pulls no harder than a near one.",
     "Huber": "Huber loss: squared near the line, absolute far from it.",
@@ -28,133 +32,149 @@ _LOSS_NOTES = {
 }
 
 
-def _hand(state: State) -> HandFit:
-    if hand := hand_fit(state):
-        return hand
-    raise InputError(slice_of(state).why_no_line)
+def step_slope(state: State, count: int) -> State:
+    hand = _required_hand_fit(state)
+    slope, height = hand.place_of(hand.yours)
+    return _with_line_at(hand, MapPlace(stepped(slope, hand.steps.slope, count), height))
 
 
-def _placed(hand: HandFit, slope: float, height: float) -> State:
-    line = Line(slope, hand.pivot, height)
-    if not max(abs(slope), abs(line.at(hand.bowl.best.x)), abs(height)) < 1e300:
-        raise InputError("That line is too steep or too far to draw.")
-    return hand.state.with_doc(line=line, trail=())
-
-
-def _stepped(value: float, step: float, count: int) -> float:
-    """Rounded so that steps do not pile up binary error, and 0 comes out as 0."""
-    return round(value + count * step, 9 - math.floor(math.log10(step))) if count else value
-
-
-def nudge(state: State, direction: Direction) -> State:
-    hand = _hand(state)
-    return _placed(hand, *map(_stepped, hand.spot(hand.yours), hand.steps, direction))
-
-
-def walk(state: State, direction: Direction) -> State:
-    """By one cell of the map, or less when the steps are finer."""
-    hand, pane = _hand(state), layout.panes(state)["map"]
-    canvas, size = hand.canvas(pane), 10 ** (state.view.step / 3)
-    cell = canvas.window.x.length / canvas.columns, canvas.window.y.length / canvas.rows
-    return _placed(hand, *(v + d * c * size for v, d, c in zip(hand.spot(hand.yours), direction, cell, strict=True)))
+def step_height(state: State, count: int) -> State:
+    hand = _required_hand_fit(state)
+    slope, height = hand.place_of(hand.yours)
+    return _with_line_at(hand, MapPlace(slope, stepped(height, hand.steps.height, count)))
 
 
 def slide(state: State, direction: Direction) -> State:
-    along, up = direction
-    if up:
-        return state.with_view(adjuster="w" if up > 0 else "b")
-    return nudge(state, (along, 0) if state.view.adjuster == "w" else (0, along))
+    if direction.up:
+        return state.with_view(adjuster="w" if direction.up > 0 else "b")
+    if state.view.adjuster == "w":
+        return step_slope(state, direction.right)
+    return step_height(state, direction.right)
+
+
+def walk_on_map(state: State, direction: Direction) -> State:
+    """By one cell of the map, or less when the steps are finer."""
+    hand = _required_hand_fit(state)
+    canvas = hand.map_canvas(layout.pane_areas(state)[panes.LOSS_MAP])
+    slope, height = hand.place_of(hand.yours)
+    slope += direction.right * canvas.cell_width * hand.step_factor
+    height += direction.up * canvas.cell_height * hand.step_factor
+    return _with_line_at(hand, MapPlace(slope, height))
 
 
 def resize_steps(state: State, notches: int) -> State:
-    state = state.with_view(step=min(max(state.view.step + notches, -18), 6))
-    by_slope, by_height = _hand(state).steps
-    return state.saying(f"Steps: w by {brief(by_slope)}, b by {brief(by_height)}.")
-
-
-def typed_numbers(text: str, names: tuple[str, str], current: tuple[float, float]) -> tuple[float, float]:
-    """Two numbers in order, or any of them by name: `0.8 1`, `b=1`."""
-    values, unnamed = dict(zip(names, current, strict=True)), iter(names)
-    for part in re.split(r"[,;]?\s+|;|,(?=\S*[.=])", re.sub(r"\s*=\s*", "=", text.strip()).replace("−", "-")):
-        name, _, number = part.rpartition("=")
-        name = name or next(unnamed, "")
-        try:
-            value = float(number)
-        except ValueError:
-            value = math.nan
-        if name not in values or not math.isfinite(value):
-            raise InputError(f"Type two numbers, such as 0.8 1.5, or one by name, such as {names[1]}=1.5")
-        values[name] = value
-    return values[names[0]], values[names[1]]
+    wanted = state.view.step_notches + notches
+    state = state.with_view(step_notches=min(max(wanted, _FEWEST_STEP_NOTCHES), _MOST_STEP_NOTCHES))
+    steps = _required_hand_fit(state).steps
+    return state.saying(f"Steps: w by {brief(steps.slope)}, b by {brief(steps.height)}.")
 
 
 def type_line(state: State) -> State:
-    hand = _hand(state)
-    spot = hand.spot(hand.yours)
+    hand = _required_hand_fit(state)
+    place = hand.place_of(hand.yours)
 
-    def submit(state: State, text: str) -> State:
-        is_lone_b = state.view.adjuster == "b" and len(text.split()) == 1 and "=" not in text and "," not in text
-        return _placed(_hand(state), *typed_numbers("b=" * is_lone_b + text, ("w", "b"), spot))
+    def submit(now: State, text: str) -> State:
+        is_lone_number = len(text.split()) == 1 and "=" not in text and "," not in text
+        if is_lone_number and now.view.adjuster == "b":
+            text = f"b={text}"
+        slope, height = parse_pair(text, {"w": place.slope, "b": place.height})
+        return _with_line_at(_required_hand_fit(now), MapPlace(slope, height))
 
-    text = " ".join(brief(v, digits_to_resolve(v, step / 1000)) for v, step in zip(spot, hand.steps, strict=True))
-    about = f"The slope w, then the {'height b at the mean of x' if hand.at_mean else 'intercept b'}; or one: b=1.5"
-    return replace(state, dialog=Prompt("Your line", about, submit, text, len(text), untouched=True))
+    text = f"{_editable(place.slope, hand.steps.slope)} {_editable(place.height, hand.steps.height)}"
+    meaning_of_b = "height b at the mean of x" if hand.pivots_at_mean else "intercept b"
+    about = f"The slope w, then the {meaning_of_b}; or one: b=1.5"
+    return state.with_dialog(Prompt("Your line", about, submit, text=text, cursor=len(text), text_is_suggestion=True))
 
 
 def switch_pivot(state: State) -> State:
-    at_mean = not _hand(state).at_mean
-    said = "The line pivots at the mean of x: b is its height there." if at_mean else "The line pivots at x = 0."
-    return state.with_view(pivot_at_mean=at_mean, map_window=None).with_doc(trail=()).saying(said)
+    at_mean = not _required_hand_fit(state).pivots_at_mean
+    # The line stays. Its trail was a descent on the other pivot's map, and goes.
+    state = _with_line(state, state.doc.line).with_view(pivot_at_mean=at_mean, map_window=None)
+    if at_mean:
+        return state.saying("The line pivots at the mean of x: b is its height there.")
+    return state.saying("The line pivots at x = 0.")
 
 
-def snap(state: State) -> State:
-    hand = _hand(state)
-    if best := hand.surface.best:
-        name = "least-squares" if state.doc.loss == "squared" else f"best {state.doc.loss}-loss"
-        return state.with_doc(line=best, trail=()).saying(f"Your line is the {name} line.")
-    through_means = replace(hand.bowl.best, slope=hand.yours.slope)
-    return state.with_doc(line=through_means, trail=()).saying(hand.surface.why_no_best)
+def snap_to_best(state: State) -> State:
+    hand = _required_hand_fit(state)
+    best = hand.surface.best
+    if best is None:
+        through_means = replace(hand.bowl.best, slope=hand.yours.slope)
+        return _with_line(state, through_means).saying(hand.surface.why_no_best)
+    name = "least-squares" if state.doc.loss == "squared" else f"best {state.doc.loss}-loss"
+    return _with_line(state, best).saying(f"Your line is the {name} line.")
 
 
 def descend(state: State) -> State:
-    hand = _hand(state)
-    before, rate, x_size = hand.yours, hand.learning_rate, hand.sizes[0]
-    (slope, height), (by_slope, by_height) = hand.spot(before), hand.surface.downhill(before, hand.pivot)
-    after = Line(slope + 2 * rate * by_slope / x_size / x_size, hand.pivot, height + 2 * rate * by_height)
-    distances = [hand.bowl.rms_of(line) for line in (before, after)]
-    if not distances[1] < max(_RUNAWAY * hand.sizes[1], distances[0]):
+    hand = _required_hand_fit(state)
+    next_line = _after_gradient_step(hand)
+    error_before = hand.bowl.rms_of(hand.yours)
+    error_after = hand.bowl.rms_of(next_line)
+    if not error_after < max(_RUNAWAY_SPREADS * hand.y_scale, error_before):
         return state.saying("Diverged: each step overshoots more. ( lowers the rate; u or f comes back.")
-    trail = (*state.doc.trail, before)[-_LONGEST_TRAIL:]
-    growing = distances[1] > distances[0] * 1.01 and state.doc.loss == "squared"
-    said = (
-        "Diverging: the step overshot. ( lowers the rate."
-        if growing
-        else f"Gradient step: rate {brief(rate, 2)}, with x scaled by its sd."
-    )
-    return state.with_doc(line=after, trail=trail).saying(said)
+    state = state.with_doc(state.doc.with_gradient_step(hand.yours, next_line))
+    if error_after > error_before * _DIVERGING_GROWTH and state.doc.loss == "squared":
+        return state.saying("Diverging: the step overshot. ( lowers the rate.")
+    return state.saying(f"Gradient step: rate {brief(hand.learning_rate, 2)}, with x scaled by its sd.")
 
 
 def change_rate(state: State, notches: int) -> State:
-    state = state.with_view(rate=min(max(state.view.rate + notches, -20), 20))
-    return state.saying(f"Learning rate {brief(_hand(state).learning_rate, 2)}; g takes a step.")
+    wanted = state.view.rate_notches + notches
+    state = state.with_view(rate_notches=min(max(wanted, -_MOST_RATE_NOTCHES), _MOST_RATE_NOTCHES))
+    return state.saying(f"Learning rate {brief(_required_hand_fit(state).learning_rate, 2)}; g takes a step.")
 
 
 def next_loss(state: State) -> State:
-    names = get_args(Loss)
-    loss = names[(names.index(state.doc.loss) + 1) % len(names)]
-    return state.with_doc(loss=loss, line=_hand(state).yours, trail=(), draws=()).saying(_LOSS_NOTES[loss])
+    losses: tuple[Loss, ...] = get_args(Loss)
+    loss = losses[(losses.index(state.doc.loss) + 1) % len(losses)]
+    doc = state.doc.with_line(_required_hand_fit(state).yours).with_loss(loss)
+    return state.with_doc(doc).saying(_LOSS_MESSAGES[loss])
 
 
 def draw_sample(state: State) -> State:
-    hand, doc = _hand(state), state.doc
-    if doc.loss != "squared":
+    hand = _required_hand_fit(state)
+    drawn_count = len(state.doc.sample_lines)
+    if state.doc.loss != "squared":
         raise InputError("Other samples are fitted by least squares: L comes back to squared loss.")
-    if len(doc.draws) >= _MOST_DRAWS:
-        raise InputError(f"{_MOST_DRAWS} samples are drawn; R clears them.")
-    line = resample.next_line(doc, hand.surface.view)
+    if drawn_count >= _MOST_SAMPLES:
+        raise InputError(f"{_MOST_SAMPLES} samples are drawn; R clears them.")
+    line = resampling.next_sample_line(hand.model_slice, drawn_count)
     if line is None:
         raise InputError("These rows give no slope, so neither does another sample of them.")
-    source = "the true model" if resample.true_model(doc) else "these rows, by bootstrap"
-    state = state.with_doc(draws=(*doc.draws, line))
-    said = f"Sample {len(doc.draws) + 1} from {source}: w = {brief(line.slope)}."
-    return (state if doc.draws else state.with_view(map_window=None)).saying(said)
+    if drawn_count == 0:
+        state = state.with_view(map_window=None)  # so that the map closes in on the samples
+    source = "the true model" if resampling.true_model(state.request) else "these rows, by bootstrap"
+    message = f"Sample {drawn_count + 1} from {source}: w = {brief(line.slope)}."
+    return state.with_doc(state.doc.with_sample_line(line)).saying(message)
+
+
+def _required_hand_fit(state: State) -> HandFit:
+    hand = hand_fit(state)
+    if hand is None:
+        raise InputError(slice_of(state).why_no_line)
+    return hand
+
+
+def _with_line(state: State, line: Line | None) -> State:
+    return state.with_doc(state.doc.with_line(line))
+
+
+def _with_line_at(hand: HandFit, place: MapPlace) -> State:
+    line = Line(slope=place.slope, x=hand.pivot, y=place.height)
+    height_at_mean = line.at(hand.bowl.best.x)
+    if not max(abs(place.slope), abs(height_at_mean), abs(place.height)) < LARGEST_VALUE:
+        raise InputError("That line is too steep or too far to draw.")
+    return _with_line(hand.state, line)
+
+
+def _editable(value: float, step: float) -> str:
+    return brief(value, digits_to_resolve(value, step / _TYPED_PARTS_PER_STEP))
+
+
+def _after_gradient_step(hand: HandFit) -> Line:
+    """The step is taken with x in units of its spread. `downhill` gives half of minus the gradient."""
+    slope, height = hand.place_of(hand.yours)
+    by_slope, by_height = hand.surface.downhill(hand.yours, hand.pivot)
+    slope += 2 * hand.learning_rate * by_slope / hand.x_scale / hand.x_scale
+    height += 2 * hand.learning_rate * by_height
+    return Line(slope=slope, x=hand.pivot, y=height)

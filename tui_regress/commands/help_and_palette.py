@@ -1,0 +1,69 @@
+"""The two lists of commands in the app: the help sheet and the palette."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tui_regress.commands import opening
+from tui_regress.commands.command import Command
+from tui_regress.commands.navigation import show_page
+from tui_regress.commands.scopes import Mode, active_scopes
+from tui_regress.state.dialogs import Menu, MenuItem, Sheet, SheetEntry
+from tui_regress.state.state import Action, State
+from tui_regress.views.pages import PAGES, Page
+
+
+class _Home(NamedTuple):
+    """Where the palette goes to run a command that does not work on the present screen."""
+
+    page: Page
+    focus: int
+
+
+def show_help(state: State, groups: Mapping[str, Sequence[Command]]) -> State:
+    """The keys for what is on screen come first."""
+    on_screen = set(active_scopes(state)) - {Mode.ALWAYS}
+
+    def is_for_elsewhere(heading: str) -> bool:
+        return on_screen.isdisjoint(groups[heading][0].scopes)
+
+    entries = []
+    for heading in sorted(groups, key=is_for_elsewhere):
+        entries.append(SheetEntry(heading))
+        entries += [SheetEntry(" ".join(command.keys_shown), command.summary) for command in groups[heading]]
+    return state.with_dialog(Sheet("Keys", entries))
+
+
+def show_palette(state: State, commands: Iterable[Command]) -> State:
+    items: list[MenuItem[State]] = []
+    for command in commands:
+        if command.in_palette:
+            items += _palette_items(state, command)
+    items += [opening.OPEN_FILE_ITEM, *opening.sample_items()]
+    return state.with_dialog(Menu("Commands", lambda _: items))
+
+
+def _palette_items(state: State, command: Command) -> list[MenuItem[State]]:
+    works_here = not set(command.scopes).isdisjoint(active_scopes(state))
+    if works_here:
+        return [MenuItem(binding.title, binding.key, binding.run) for binding in command.bindings]
+    home = _home_of(state, command)
+    if home is None or command.needs_focus:
+        return []
+    return [MenuItem(binding.title, binding.key, partial(_run_at, home, binding.run)) for binding in command.bindings]
+
+
+def _home_of(state: State, command: Command) -> _Home | None:
+    """None for the commands of a mode."""
+    scope = command.scopes[0]
+    for page in PAGES:
+        if page is scope:
+            return _Home(page, focus=0)
+        for focus, pane in enumerate(page.focus_order(state)):
+            if pane.kind is scope:
+                return _Home(page, focus)
+    return None
+
+
+def _run_at(home: _Home, action: Action, state: State) -> State:
+    return action(show_page(state, home.page).with_view(focus=home.focus))

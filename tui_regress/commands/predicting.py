@@ -1,0 +1,95 @@
+"""Commands of the Predict pane, which set the values at which predictors are held."""
+
+import math
+from datetime import datetime
+
+from tui_regress.base.errors import InputError
+from tui_regress.base.numbers import days_since_1970, round_step
+from tui_regress.base.window import LARGEST_VALUE
+from tui_regress.commands.axes import with_ranges_released
+from tui_regress.commands.direction import Direction
+from tui_regress.commands.numbers import number_or_nan
+from tui_regress.regression.predictors import ChosenValues, Levels, category_levels, held_value, predictor_summary
+from tui_regress.regression.results import model_result
+from tui_regress.state.dialogs import Prompt
+from tui_regress.state.state import State
+from tui_regress.views.cell_text import cell_text
+from tui_regress.views.model_slice import predictor_axis
+
+_STEPS_PER_RANGE = 20
+
+
+def change_held(state: State, direction: Direction) -> State:
+    """Up and down choose the predictor; left and right change its value."""
+    name = _predictor_at_cursor(state)
+    if direction.up:
+        cursor = state.view.held_cursor - direction.up
+        return state.with_view(held_cursor=cursor % len(state.request.formula.predictors))
+    value = held_value(state.model, name, state.view.held)
+    levels = [level for level, _ in category_levels(state.model, name)]
+    if levels:
+        return _holding(state, name, levels[(levels.index(value) + direction.right) % len(levels)])
+    summary = predictor_summary(state.model, name)
+    share_of_range = min((summary.high - summary.low) / _STEPS_PER_RANGE, LARGEST_VALUE)
+    step = round_step(share_of_range or abs(value) / 10 or 1.0)
+    nearest_multiple = value - math.remainder(value, step)
+    return _holding(state, name, nearest_multiple + direction.right * step)
+
+
+def type_held(state: State) -> State:
+    name = _predictor_at_cursor(state)
+    axis = predictor_axis(state.model, name)
+
+    def submit(now: State, text: str) -> State:
+        text = text.strip()
+        if axis.levels:
+            return _holding(now, name, _parse_level(text, axis.levels))
+        return _holding(now, name, _parse_date(text) if axis.is_date else _parse_number(text))
+
+    text = cell_text(state.request.table.column(name), held_value(state.model, name, state.view.held))
+    prompt = Prompt("Predict", f"The value of {name}", submit, text=text, cursor=len(text), text_is_suggestion=True)
+    return state.with_dialog(prompt)
+
+
+def release_held(state: State) -> State:
+    return _with_held(state, (), moves_points=len(state.request.formula.predictors) > 1)
+
+
+def _predictor_at_cursor(state: State) -> str:
+    names = state.request.formula.predictors
+    if not names or not model_result(state.model).n:
+        raise InputError("The model has no predictor to give a value to.")
+    return names[state.view.held_cursor % len(names)]
+
+
+def _holding(state: State, name: str, value: float) -> State:
+    held = dict(state.view.held)
+    held[name] = float(value)
+    return _with_held(state, tuple(held.items()), moves_points=name != state.doc.predictor)
+
+
+def _with_held(state: State, held: ChosenValues, moves_points: bool) -> State:
+    """The Fit page's points are adjusted to the held values of the predictors that are not on its x axis."""
+    doc = state.doc.with_line_released() if moves_points else state.doc.without_traces()
+    return with_ranges_released(state.with_doc(doc).with_view(held=held))
+
+
+def _parse_level(text: str, levels: Levels) -> float:
+    for value, name in levels:
+        if name.casefold() == text.casefold():
+            return value
+    raise InputError(f"The levels are {', '.join(name for _, name in levels)}.")
+
+
+def _parse_date(text: str) -> float:
+    try:
+        return days_since_1970(datetime.fromisoformat(text))
+    except (ValueError, TypeError):
+        raise InputError("Type a date, such as 2024-12-31.") from None
+
+
+def _parse_number(text: str) -> float:
+    value = number_or_nan(text)
+    if not abs(value) < LARGEST_VALUE:
+        raise InputError("Type a number.")
+    return value

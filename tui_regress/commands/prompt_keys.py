@@ -1,0 +1,56 @@
+"""Editing the text of a prompt."""
+
+import os
+from dataclasses import replace
+
+from tui_regress.state.dialogs import Prompt
+from tui_regress.state.state import State
+
+_LONGEST_TEXT = 100_000
+
+
+def with_word_completed(state: State, prompt: Prompt[State]) -> Prompt[State]:
+    """As far as all the candidates agree; if that adds nothing, with the first of them."""
+    if prompt.complete is None:
+        return prompt
+    start, words = prompt.complete(state, prompt.text, prompt.cursor)
+    if not words:
+        return prompt
+    shared = os.path.commonprefix(words)  # noqa: RUF071 (letters are what is meant)
+    word = shared if len(shared) > prompt.cursor - start else words[0]
+    return _with_text(prompt, prompt.text[:start] + word, prompt.text[prompt.cursor :])
+
+
+def with_text_typed(prompt: Prompt[State], typed: str) -> Prompt[State]:
+    before = "" if prompt.text_is_suggestion else prompt.text[: prompt.cursor]
+    return _with_text(prompt, (before + typed)[:_LONGEST_TEXT], prompt.text[prompt.cursor :])
+
+
+def with_editing_key(prompt: Prompt[State], key: str) -> Prompt[State]:
+    before = prompt.text[: prompt.cursor]
+    after = prompt.text[prompt.cursor :]
+    match key:
+        case "left":
+            return replace(prompt, cursor=max(prompt.cursor - 1, 0))
+        case "right":
+            return replace(prompt, cursor=min(prompt.cursor + 1, len(prompt.text)))
+        case "home" | "ctrl+a" | "up":
+            return replace(prompt, cursor=0)
+        case "end" | "ctrl+e" | "down":
+            return replace(prompt, cursor=len(prompt.text))
+        case "backspace":
+            return _with_text(prompt, "" if prompt.text_is_suggestion else before[:-1], after)
+        case "delete":
+            return _with_text(prompt, before, after[1:])
+        case "ctrl+u":
+            return _with_text(prompt, "", after)
+        case "ctrl+k":
+            return _with_text(prompt, before, "")
+        case "ctrl+w":
+            word_start = before.rstrip().rfind(" ") + 1
+            return _with_text(prompt, before[:word_start], after)
+    return prompt
+
+
+def _with_text(prompt: Prompt[State], before_cursor: str, after_cursor: str) -> Prompt[State]:
+    return replace(prompt, text=before_cursor + after_cursor, cursor=len(before_cursor))
