@@ -24,7 +24,7 @@ class Fit:
     centring: Centring
     kept: Ints  # the design columns that are not redundant
     inverse: Floats  # of the kept columns' triangle
-    coordinates: Floats  # of the shifted fitted values, in `basis`
+    coordinates: Floats  # of the fitted values, in `basis`
     solution: Floats  # coefficients for the shifted columns; 0 for a redundant one
     intercept: float  # for the columns as given
     residual_norm: float

@@ -1,7 +1,7 @@
 """Standard errors, tests and intervals, under any covariance."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -80,13 +80,16 @@ def wald_test(fit: Fit, covariance: Covariance, directions: Floats) -> FTest:
     if not pivots.min() > _SINGULAR_RATIO * pivots.max():
         return undefined
     parts = directions @ fit.coordinates / fit.sigma
-    distance = math.hypot(*np.linalg.solve(triangle.T, parts)) if fit.explained_norm else 0.0
+    distance = math.hypot(*np.linalg.solve(triangle.T, parts))
     return FTest(distance * distance / count, count, covariance.df)
 
 
 def overall_test(fit: Fit, covariance: Covariance) -> FTest:
     """Of every coefficient but the intercept, which is the first direction of the basis."""
-    return wald_test(fit, covariance, np.eye(fit.rank)[fit.centring.first_slope :])
+    test = wald_test(fit, covariance, np.eye(fit.rank)[fit.centring.first_slope :])
+    if test.statistic > 0 and not fit.explained_norm:  # it is only rounding
+        return replace(test, statistic=0.0)
+    return test
 
 
 def adjusted_r_squared(fit: Fit) -> float:

@@ -24,9 +24,10 @@ def solve(reduction: Reduction, centring: Centring, stored_precisions: Mapping[i
     independent = independent_columns(reduction, centring, design_noise, stored_precisions)
     triangle = independent.triangle
 
-    coordinates = triangle[:-1, -1]
+    coordinates = triangle[:-1, -1].copy()
     solution = np.zeros(len(design_noise))
     solution[independent.columns] = np.linalg.solve(triangle[:-1, :-1], coordinates)
+    coordinates[:1] += centring.response_shift * triangle[0, 0]  # the first direction is the intercept's
     intercept = float(solution[:1].sum() + centring.response_shift - centring.design_shift @ solution)
 
     residual_noise = float(response_noise + design_noise @ np.abs(solution))

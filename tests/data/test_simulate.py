@@ -1,8 +1,9 @@
 import pytest
 
-from tests.driving import from_sample
+from tests.states import from_sample
 from tui_regress import InputError
-from tui_regress.data.simulate import CLASSROOM, PLANE, RStream, parse_simulation
+from tui_regress.data.r_random import RStream
+from tui_regress.data.simulate import CLASSROOM, PLANE, parse_simulation
 
 
 def test_the_stream_is_rs():
