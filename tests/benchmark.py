@@ -16,27 +16,30 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 
 import numpy as np
 import polars as pl
 
-from tests.driving import Live, expanded
-from tui_regress.base.look import Look
-from tui_regress.commands.command import active_scopes
+from tests.driving import expanded
+from tests.live import Live
+from tests.states import from_file
+from tests.terminal_driver import APP, environment
+from tui_regress.base.rect import Size
+from tui_regress.base.terminal_style import TerminalStyle
+from tui_regress.commands.scopes import active_scopes
 from tui_regress.commands.table import COMMANDS
 from tui_regress.draw.encode import difference
-from tui_regress.files.options import ReadOptions
-from tui_regress.model.derived import forget
-from tui_regress.model.opening import begin
-from tui_regress.model.source import file_source, load
 from tui_regress.report.kinds import REPORTS
 from tui_regress.ui.app import warm_up
-from tui_regress.ui.run import SWITCH_INTERVAL
+from tui_regress.ui.process import SWITCH_INTERVAL
 
 SMALL = 100
-SIZE = (120, 40)
+SIZE = Size(120, 40)
+WORST_SHOWN = 5
+KEYS_THAT_LEAVE = ("q", "ctrl+z")
 # The keys that reach each view, pane and mode.
 PLACES = [
     "1",
@@ -66,55 +69,84 @@ def write_data(folder, rows, predictors):
     return path
 
 
-def timed_key(live, key):
-    """Milliseconds of the longest stall, milliseconds until settled, and bytes."""
-    start, stall, sent, keys = time.perf_counter(), 0.0, 0, [key]
-    while keys or live.wait():
-        before, turn = live.frame, time.perf_counter()
-        sent += len(difference(before, live.turn(*keys).frame, Look()).encode())
-        stall, keys = max(stall, time.perf_counter() - turn), []
-    return stall * 1000, (time.perf_counter() - start) * 1000, sent
+class KeyTime(NamedTuple):
+    """In milliseconds."""
+
+    longest_stall: float
+    until_settled: float
+
+
+def milliseconds_since(start):
+    return (time.perf_counter() - start) * 1000
+
+
+def time_turn(live, *keys):
+    shown = live.frame
+    start = time.perf_counter()
+    difference(shown, live.turn(*keys).frame, TerminalStyle()).encode()
+    return milliseconds_since(start)
+
+
+def time_key(live, key):
+    start = time.perf_counter()
+    stalls = [time_turn(live, key)]
+    while live.wait():
+        stalls.append(time_turn(live))
+    return KeyTime(max(stalls), milliseconds_since(start))
+
+
+def keys_that_work(state):
+    scopes = set(active_scopes(state))
+    commands = [command for command in COMMANDS if scopes.intersection(command.scopes)]
+    return [binding.key for command in commands for binding in command.bindings if binding.key not in KEYS_THAT_LEAVE]
 
 
 def time_keys(path):
-    forget()
-    live = Live(replace(begin(load(file_source(str(path), ReadOptions())), "y ~ ."), size=SIZE)).settle()
+    """By the place and the key."""
+    live = Live(replace(from_file(path, "y ~ ."), size=SIZE)).settle()
     gc.freeze()
-    home, results = live.state, {}
+    first_state = live.state
+    times = {}
     for place in PLACES:
-        live.state = home
+        live.state = first_state
         for key in expanded(place):
             live.turn(key).settle()
-        there = live.state
-        scopes = set(active_scopes(there))
-        for command in COMMANDS:
-            for key in command.keys.split() if scopes & set(command.scopes.split()) else ():
-                if key not in ("q", "ctrl+z"):
-                    live.state = there
-                    results[place, key] = timed_key(live.settle(), key)
-    return results
+        state_there = live.state
+        for key in keys_that_work(state_there):
+            live.state = state_there
+            times[f"[{place}] {key}"] = time_key(live.settle(), key)
+    live.session.close()
+    return times
 
 
 def time_report(path, kind):
     start = time.perf_counter()
-    command = [sys.executable, "-m", "tui_regress", str(path), "y ~ .", "--report", kind]
-    subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
+    command = [*APP, str(path), "y ~ .", "--report", kind]
+    subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, env=environment(), check=True)
     return time.perf_counter() - start
 
 
+def print_longest(title, milliseconds):
+    worst = sorted(milliseconds, key=milliseconds.get, reverse=True)[:WORST_SHOWN]
+    print(f"  longest {title}: " + ", ".join(f"{name} {milliseconds[name]:.0f} ms" for name in worst))
+
+
 def compare(folder, rows, predictors):
-    paths = [write_data(folder, count, predictors) for count in (SMALL, rows)]
-    small, large = map(time_keys, paths)
-    print(f"\n{predictors} predictor(s), {len(large)} keys, {SMALL} rows against {rows:,}")
-    middles = [statistics.median(stall for stall, _, _ in results.values()) for results in (small, large)]
-    print(f"  median stall: {middles[0]:.1f} ms, {middles[1]:.1f} ms ({middles[1] / middles[0]:.1f}x)")
-    for title, results, column in (("stalls, small", small, 0), ("stalls, large", large, 0), ("to settle", large, 1)):
-        worst = sorted(results, key=lambda name: -results[name][column])[:5]
-        print(
-            f"  longest {title}: " + ", ".join(f"[{at}] {key} {results[at, key][column]:.0f} ms" for at, key in worst)
-        )
+    small_path = write_data(folder, SMALL, predictors)
+    large_path = write_data(folder, rows, predictors)
+    small_stalls = {name: times.longest_stall for name, times in time_keys(small_path).items()}
+    large_times = time_keys(large_path)
+    large_stalls = {name: times.longest_stall for name, times in large_times.items()}
+    print(f"\n{predictors} predictor(s), {len(large_times)} keys, {SMALL} rows against {rows:,}")
+    small_median = statistics.median(small_stalls.values())
+    large_median = statistics.median(large_stalls.values())
+    print(f"  median stall: {small_median:.1f} ms, {large_median:.1f} ms ({large_median / small_median:.1f}x)")
+    print_longest("stalls, small", small_stalls)
+    print_longest("stalls, large", large_stalls)
+    print_longest("to settle", {name: times.until_settled for name, times in large_times.items()})
     for kind in REPORTS:
-        quick, slow = (time_report(path, kind) for path in paths)
+        quick = time_report(small_path, kind)
+        slow = time_report(large_path, kind)
         print(f"  --report {kind:9}{quick:5.2f} s, {slow:5.2f} s ({slow / quick:.1f}x)")
 
 

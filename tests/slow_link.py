@@ -11,11 +11,13 @@ import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
-from tests.terminal_driver import APP, PATIENCE, RIGHT, UP, Terminal
+from tests.terminal_driver import APP, PATIENCE, READY, RIGHT, SOURCE_FOLDER, UP, Terminal
 
 SSHD = shutil.which("sshd", path=f"{os.environ.get('PATH', '')}:/usr/sbin:/usr/local/sbin")
 LOOPBACK = "127.0.0.1"
+PACKET_SIZE = 1400
 
 
 def _listener():
@@ -44,7 +46,8 @@ def ssh_server(folder):
 
     def command(through, *arguments):
         options = ["HostKeyAlias=throwaway", f"UserKnownHostsFile={folder / 'known_hosts'}", "IdentitiesOnly=yes"]
-        remote = shlex.join(["env", "LANG=C.UTF-8", f"XDG_STATE_HOME={folder / 'state'}", *APP, *arguments])
+        variables = ["LANG=C.UTF-8", f"XDG_STATE_HOME={folder / 'state'}", f"PYTHONPATH={SOURCE_FOLDER}"]
+        remote = shlex.join(["env", *variables, *APP, *arguments])
         login = ["-i", str(folder / "user"), "-p", str(through), f"{getpass.getuser()}@{LOOPBACK}"]
         return ["ssh", "-F", "none", "-tt", *(f"-o{option}" for option in options), *login, remote]
 
@@ -65,18 +68,22 @@ def ssh_server(folder):
 def _relay(listener, port, bits_a_second, round_trip):
     """Carries one connection. Like a real link, it queues whatever is sent faster than it can carry."""
     with listener, listener.accept()[0] as near, socket.create_connection((LOOPBACK, port)) as far, suppress(OSError):
-        peers, free_at, queue = {near: far, far: near}, {near: 0.0, far: 0.0}, []
-        for end in peers:
+        free_at = {near: 0.0, far: 0.0}  # when the link from each end will have carried all that it holds
+        in_transit = []  # a heap by the time of arrival
+        for end in (near, far):
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         while True:
-            for end in select.select(list(peers), [], [], max(queue[0][0] - time.monotonic(), 0) if queue else None)[0]:
-                if not (data := end.recv(1400)):
+            until_next_arrival = max(in_transit[0][0] - time.monotonic(), 0) if in_transit else None
+            readable, _, _ = select.select([near, far], [], [], until_next_arrival)
+            for end in readable:
+                data = end.recv(PACKET_SIZE)
+                if not data:
                     return
                 free_at[end] = max(free_at[end], time.monotonic()) + len(data) * 8 / bits_a_second
-                heapq.heappush(queue, (free_at[end] + round_trip / 2, end is near, data))
-            while queue and queue[0][0] <= time.monotonic():
-                _, outward, data = heapq.heappop(queue)
-                (far if outward else near).sendall(data)
+                heapq.heappush(in_transit, (free_at[end] + round_trip / 2, end is near, data))
+            while in_transit and in_transit[0][0] <= time.monotonic():
+                _, is_outward, data = heapq.heappop(in_transit)
+                (far if is_outward else near).sendall(data)
 
 
 def slow_port(port, bits_a_second, round_trip=0.15):
@@ -85,8 +92,17 @@ def slow_port(port, bits_a_second, round_trip=0.15):
     return listener.getsockname()[1]
 
 
-# What is opened, the keys that prepare, and the key that is held.
-HELD_KEYS = {"slope": ((), "", "w"), "drag": ((), " ", UP), "3D": (("--sample", "plane"), "4", RIGHT)}
+class HeldKey(NamedTuple):
+    key: str
+    arguments: tuple[str, ...] = ()
+    keys_before: str = ""
+
+
+HELD_KEYS = {
+    "slope": HeldKey("w"),
+    "drag": HeldKey(UP, keys_before=" "),
+    "3D": HeldKey(RIGHT, arguments=("--sample", "plane"), keys_before="4"),
+}
 
 
 def hold(terminal, key, count=90, rate=30):
@@ -104,14 +120,15 @@ def hold(terminal, key, count=90, rate=30):
 
 def screen_after_holding(command, gesture, size, count=90, answers=True):
     with Terminal(command, size, answers) as terminal:
-        terminal.sees("q quit").settle(0.7).send(HELD_KEYS[gesture][1]).settle(0.7)
-        return hold(terminal, HELD_KEYS[gesture][2], count), terminal.screen
+        terminal.sees(READY).settle(0.7).send(HELD_KEYS[gesture].keys_before).settle(0.7)
+        return hold(terminal, HELD_KEYS[gesture].key, count), terminal.screen
 
 
 def report_held_keys(folder, size=(120, 40)):
     print("\nA key held for 3 s at 30 a second, over SSH with a 150 ms round trip: last key to final screen")
     with ssh_server(folder) as (port, command):
-        for gesture, (arguments, _, _) in HELD_KEYS.items():
+        for gesture, held in HELD_KEYS.items():
+            arguments = held.arguments
             _, wanted = screen_after_holding([*APP, *arguments], gesture, size)
             for speed, answers in ((1_000_000, True), (256_000, True), (1_000_000, False)):
                 lag, screen = screen_after_holding(

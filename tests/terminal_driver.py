@@ -4,25 +4,45 @@ import fcntl
 import os
 import pty
 import select
+import shlex
 import signal
 import struct
 import subprocess
 import sys
 import termios
 import time
+from pathlib import Path
 
 import pyte
 
 APP = [sys.executable, "-m", "tui_regress"]
-UP, DOWN, RIGHT, LEFT, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b"
+UP = "\x1b[A"
+DOWN = "\x1b[B"
+RIGHT = "\x1b[C"
+LEFT = "\x1b[D"
+ESCAPE = "\x1b"
+CTRL_C = "\x03"
+CTRL_Z = "\x1a"
+READY = "q quit"
+SOURCE_FOLDER = str(Path(__file__).parents[1])
 PATIENCE = 20  # seconds; reached only by a failing test
-_SETTINGS = {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
-_UNSET = ("COLORTERM", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "LC_ALL", "LC_CTYPE", "PYTHONUTF8")
+# The path makes a test run the code beside it, whatever is installed.
+_SETTINGS = {"TERM": "xterm-256color", "LANG": "C.UTF-8", "PYTHONPATH": SOURCE_FOLDER}
+_UNSET = ("COLORTERM", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "LC_ALL", "LC_CTYPE", "PYTHONUTF8", "STY", "TMUX")
 
 
 def environment(**changes):
     inherited = {name: value for name, value in os.environ.items() if name not in _UNSET}
     return {name: value for name, value in (inherited | _SETTINGS | changes).items() if value is not None}
+
+
+def shell(script, **settings):
+    """`APP` in the script stands for the command that runs the app."""
+    return Terminal(["bash", "-c", script.replace("APP", shlex.join(APP))], **settings)
+
+
+def autosaved_files(tmp_path):
+    return list((tmp_path / "state" / "tui-regress").glob("*.json"))
 
 
 class Terminal:
@@ -68,6 +88,11 @@ class Terminal:
         echoes = termios.tcgetattr(self.fd)[3] & termios.ECHO
         later = self.output.rfind
         return bool(echoes) and later(b"\x1b[?1049l") > later(b"\x1b[?1049h") and not self.emulator.cursor.hidden
+
+    @property
+    def last_words(self):
+        """What was printed after the app gave the screen back."""
+        return self.output.rpartition(b"\x1b[?1049l")[2].decode()
 
     def resize(self, columns, lines):
         self.emulator.resize(lines, columns)

@@ -12,18 +12,21 @@ import sys
 
 import pytest
 
-from tests.terminal_driver import APP, DOWN, ESCAPE, LEFT, RIGHT, UP, Terminal, environment
+from tests.terminal_driver import (
+    APP,
+    DOWN,
+    ESCAPE,
+    LEFT,
+    READY,
+    RIGHT,
+    UP,
+    Terminal,
+    autosaved_files,
+    environment,
+    shell,
+)
 
-READY = "q quit"
 MESSY = "Field notes;;\n\nplot;rain;yield\n" + "".join(f"p{k};{k},5;{k * 7 % 11},25\n" for k in range(12))
-
-
-def shell(script, **settings):
-    return Terminal(["bash", "-c", script.replace("APP", shlex.join(APP))], **settings)
-
-
-def kept_files(tmp_path):
-    return list((tmp_path / "state" / "tui-regress").glob("*.json"))
 
 
 def test_a_key_sends_few_bytes_and_an_idle_app_sends_none():
@@ -43,23 +46,25 @@ def test_every_ending_restores_the_terminal_and_keeps_the_work(ending, status, t
         assert (
             "--resume" if status else "tui-regress --sample cars 'dist ~ speed' --exclude 49"
         ) in terminal.output.decode()
-    (path,) = kept_files(tmp_path)
+    (path,) = autosaved_files(tmp_path)
     assert (path.stat().st_mode & 0o77, path.parent.stat().st_mode & 0o77) == (0, 0)
 
 
 def test_a_crash_keeps_the_work_and_prints_none_of_the_data(tmp_path):
     (tmp_path / "data.csv").write_text("name,x,y\nsecret1,1,2\nsecret2,2,7\nsecret3,3,5\n")
     script = (
-        "import tui_regress.draw.rows_page as page, tui_regress.cli as cli\n"
-        "page.paint = lambda pane: {}[pane.state.doc.table.label(0)]\n"
+        "import tui_regress.ui.session as session, tui_regress.cli as cli\n"
+        "compose = session.compose\n"
+        "def faulty(state, *rest):\n"
+        "    return {}[state.doc.table.label(0)] if state.view.page == 'Rows' else compose(state, *rest)\n"
+        "session.compose = faulty\n"
         "cli.main()"
     )
     with Terminal([sys.executable, "-c", script, "data.csv"]) as terminal:
         terminal.sees(READY).send("x6")
         assert terminal.ends() == 1 and terminal.is_restored
-        last_words = terminal.output.rpartition(b"\x1b[?1049l")[2]
-        assert b"KeyError" in last_words and b"secret" not in last_words
-    assert '"page": "Fit"' in kept_files(tmp_path)[0].read_text()
+        assert "KeyError" in terminal.last_words and "secret" not in terminal.last_words
+    assert '"page": "Fit"' in autosaved_files(tmp_path)[0].read_text()
     assert b"1 row excluded" in subprocess.run([*APP, "--resume"], stdin=subprocess.DEVNULL, capture_output=True).stdout
 
 
@@ -80,14 +85,17 @@ def test_piped_work_survives_a_hang_up(prelude, tmp_path):
 def test_a_killed_app_has_kept_its_edits_and_two_copies_keep_their_own(tmp_path):
     with Terminal([*APP, "--sample", "cars"]) as one, Terminal([*APP, "--sample", "cars"]) as other:
         one.sees(READY).send("x")
-        other.sees(READY).send(".x").until(lambda: len(kept_files(tmp_path)) == 2, "two copies")
-    assert {re.search(r'"excluded": \[\s*(\d)', path.read_text())[1] for path in kept_files(tmp_path)} == {"1", "2"}
+        other.sees(READY).send(".x").until(lambda: len(autosaved_files(tmp_path)) == 2, "two copies")
+    assert {re.search(r'"excluded": \[\s*(\d)', path.read_text())[1] for path in autosaved_files(tmp_path)} == {
+        "1",
+        "2",
+    }
 
 
 def test_a_glance_at_the_classroom_hides_no_earlier_work(tmp_path):
     with Terminal() as terminal:
         assert terminal.sees(READY).send("q").ends() == 0
-    assert not kept_files(tmp_path)
+    assert not autosaved_files(tmp_path)
 
 
 def test_the_lesson_resumes_in_another_run():

@@ -25,7 +25,7 @@ def test_keys_resize_a_dropped_connection_and_resuming(tmp_path):
 
 @pytest.mark.parametrize("gesture", ["drag", "3D"])
 def test_no_key_is_lost_on_a_slow_link(gesture, tmp_path):
-    arguments = HELD_KEYS[gesture][0]
+    arguments = HELD_KEYS[gesture].arguments
     with ssh_server(tmp_path) as (port, command):
         _, screen = screen_after_holding(command(slow_port(port, 256_000), *arguments), gesture, (100, 30), 30)
     assert screen == screen_after_holding([*APP, *arguments], gesture, (100, 30), 30)[1]

@@ -39,6 +39,7 @@ _WHOLE_SEQUENCE = re.compile(
 )
 _START_OF_SEQUENCE = re.compile(r"\[\[|\[[0-?]*[ -/]*|O[\d;]*|[\]P_^X][^\x00-\x1f]*(?:\x1b\Z)?")
 _NEVER_TYPED = re.compile(r"\[[?<=>]?\d+[;:~]|\[\d\d+u|\[\?\d|\]\d+;|P\d[$+]r|P[>!]\||_G")
+_BRACKET_AND_SMALL_LETTER = re.compile(r"\[[a-z]")  # rxvt's shifted arrows, but likelier the start of a word
 _CURSOR_POSITION = re.compile(r"\[\d+;\d+R")
 
 
@@ -138,7 +139,7 @@ class InputParser:
             return True
         sequence = whole[0]
         name = CURSOR_ANSWER if _CURSOR_POSITION.fullmatch(sequence) else name_of_sequence(sequence)
-        if escape.has_pause and not name and _could_be_typed(sequence):
+        if escape.has_pause and _was_probably_typed(sequence, name):
             self._give_up_on_sequence(escape, sequence)
             return True
         self._escape = None
@@ -208,6 +209,8 @@ class InputParser:
             self._names.append(PASTE + text)
 
 
-def _could_be_typed(sequence: str) -> bool:
-    """Of a whole sequence. The strings end in a control character."""
+def _was_probably_typed(sequence: str, name: str | None) -> bool:
+    """Of a whole sequence with a pause in it. The strings, which end in a control character, never were."""
+    if name:
+        return bool(_BRACKET_AND_SMALL_LETTER.fullmatch(sequence))
     return sequence.isprintable() and not _NEVER_TYPED.match(sequence)
