@@ -100,7 +100,9 @@ def test_two_way_clusters_add_each_way_and_take_off_the_rows_in_both():
     covariance = sandwich(frame.firm) + sandwich(frame.t) - sandwich(np.arange(len(frame)))
     factor = 30 / 29 * (len(frame) - 1) / (len(frame) - 3)
     model = model_for(frame, "y ~ x + z", cluster=["firm", "t"])
-    np.testing.assert_allclose([line.std_error for line in coefficient_table(model)], np.sqrt(covariance.diagonal() * factor))
+    np.testing.assert_allclose(
+        [line.std_error for line in coefficient_table(model)], np.sqrt(covariance.diagonal() * factor)
+    )
     assert overall_test(model).df_residual == 29
 
 
@@ -187,7 +189,14 @@ def test_edits_give_the_fit_of_the_edited_table(formula, options):
     request = request_for(frame, formula, **options)
     edited = frame.copy()
     edits = request.edits
-    for row, name, value in [(3, "y", 9.0), (5, "w", 20.0), (7, "z", 4.0), (9, "x", 7.0), (9, "x", 0.0), (11, "w", 0.0)]:
+    for row, name, value in [
+        (3, "y", 9.0),
+        (5, "w", 20.0),
+        (7, "z", 4.0),
+        (9, "x", 7.0),
+        (9, "x", 0.0),
+        (11, "w", 0.0),
+    ]:
         edits = edits.with_cells(row, {name: value})
         edited.loc[row, name] = value
         ours = model_of(replace(request, edits=edits))
@@ -203,10 +212,14 @@ def test_previews_and_fragility_are_what_excluding_the_rows_gives(formula, optio
     request = request_for(frame.assign(y=frame.y - frame.x), formula, **options)
     model = model_of(request)
     row = int(all_row_results(model).most_influential(1)[0])
-    assert estimate_without_row(model, 1, row) == pytest.approx(model_of(request.excluding([row + 1])).fit.coefficients[1])
+    assert estimate_without_row(model, 1, row) == pytest.approx(
+        model_of(request.excluding([row + 1])).fit.coefficients[1]
+    )
     crossing = check_fragility(model, "x").significance
     after = model_of(request.excluding(row + 1 for row in crossing.rows))
-    assert next(line for line in coefficient_table(after) if line.name == "x").p_value == pytest.approx(crossing.p_value)
+    assert next(line for line in coefficient_table(after) if line.name == "x").p_value == pytest.approx(
+        crossing.p_value
+    )
 
 
 def test_rows_left_out_are_counted_by_their_first_reason():

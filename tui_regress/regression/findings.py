@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats
-from tui_regress.regression.absorbed import AbsorbedEffects
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, p_clause
 from tui_regress.formula.terms import quoted
 from tui_regress.regression import diagnostics
+from tui_regress.regression.absorbed import AbsorbedEffects
 from tui_regress.regression.diagnostics import Diagnostic
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.notes import row_name

@@ -11,6 +11,7 @@ from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits, Noise, noisy_table
 from tui_regress.data.table import ROW_NUMBER, Table
 from tui_regress.formula.lags import with_lag_columns
+from tui_regress.formula.spec import DesignSpec
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.model import Model
 from tui_regress.regression.preparation import prepare
@@ -77,6 +78,11 @@ def fit_without_rows(model: Model, rows: Ints) -> Model:
     if _edits_reach_other_rows(request):
         return fit_afresh(request)
     return _fit_from_reduced(request, model.untouched.table.without(_touched_rows(request))) or fit_afresh(request)
+
+
+def unedited_spec(request: ModelRequest) -> DesignSpec:
+    """As learnt before any row was moved, added or excluded, so it is at hand while a refit is under way."""
+    return _prepare_unedited(_UneditedProblem(edited_data(request).table, request.recipe)).rows.spec
 
 
 def edited_data(request: ModelRequest) -> EditedTable:

@@ -10,10 +10,10 @@ from tui_regress.data.edited_table import EditedTable
 from tui_regress.formula.spec import INTERCEPT_TERM, DesignSpec
 from tui_regress.formula.terms import Formula, Term
 from tui_regress.regression.absorbed import AbsorbedEffects
-from tui_regress.regression.row_selection import LeftOutRows
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.reduced_table import UntouchedRows
 from tui_regress.regression.request import ModelRequest
+from tui_regress.regression.row_selection import LeftOutRows
 from tui_regress.stats.block import Block
 from tui_regress.stats.fit import Fit
 

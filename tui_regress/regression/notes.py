@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief
 from tui_regress.base.text import counted, listed, shorten
 from tui_regress.data.edits import Noise
 from tui_regress.data.table import Table, TextColumn
-from tui_regress.base.cache import cached
 from tui_regress.formula.omissions import omissions
 from tui_regress.regression.model import Model
 from tui_regress.regression.reduced_table import ReducedTable
@@ -159,7 +159,9 @@ def fit_notes(model: Model) -> list[str]:
 def _method_notes(model: Model) -> list[str]:
     notes = []
     if model.spec.response_event:
-        notes.append(f"the response is 1 where {model.spec.response_event} and 0 elsewhere, so the fit is a probability")
+        notes.append(
+            f"the response is 1 where {model.spec.response_event} and 0 elsewhere, so the fit is a probability"
+        )
     if model.formula.offsets:
         notes.append("R² and F are of the response less the offset")
     if model.absorbed and not model.absorbed.absorber.leverages_are_exact:

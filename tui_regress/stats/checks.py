@@ -159,7 +159,9 @@ def dominating_row(fit: Fit, table: RowTable) -> int | None:
         return None
     row = int(most_influential[0])
     leverage = table.leverage[row]
-    if leverage == 1 or (leverage > _DOMINATING_LEVERAGE and fit.n >= _FEWEST_ROWS_PER_COEFFICIENT * fit.parameter_count):
+    if leverage == 1 or (
+        leverage > _DOMINATING_LEVERAGE and fit.n >= _FEWEST_ROWS_PER_COEFFICIENT * fit.parameter_count
+    ):
         return row
     distance = float(table.cooks_distance[row])
     if distance > _LARGE_COOKS_DISTANCE and _chance_of_distance(fit, table, distance) < _ROW_ALPHA:

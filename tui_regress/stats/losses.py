@@ -181,7 +181,9 @@ def _quantile_bins(values: Floats, count: int) -> Ints:
     return np.searchsorted(edges, values)
 
 
-def summarised(x: Floats, y: Floats, line: Line, most: int, weights: Floats | None = None) -> tuple[Floats, Floats, Floats]:
+def summarised(
+    x: Floats, y: Floats, line: Line, most: int, weights: Floats | None = None
+) -> tuple[Floats, Floats, Floats]:
     """The x, y and weights of at most `most` points that stand for all: the means of a grid laid along `line`."""
     if len(x) <= most:
         return x, y, np.ones(len(x)) if weights is None else weights

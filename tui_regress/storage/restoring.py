@@ -12,10 +12,10 @@ from tui_regress.data.row_set import RowSet
 from tui_regress.data.table import Column, TextColumn
 from tui_regress.files.source import Dataset
 from tui_regress.formula.conditions import parse_condition, parse_weights
-from tui_regress.regression.options import clustered_by
-from tui_regress.regression.refusals import check_request
 from tui_regress.formula.parse import FormulaError, parse
 from tui_regress.formula.renaming import with_columns_renamed
+from tui_regress.regression.options import clustered_by
+from tui_regress.regression.refusals import check_request
 from tui_regress.regression.request import Errors, ModelRequest
 from tui_regress.state.changes import Change
 from tui_regress.state.document import Document

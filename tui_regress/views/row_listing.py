@@ -9,8 +9,8 @@ from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.cache import cached
 from tui_regress.base.rect import Rect
 from tui_regress.data.edited_table import EditedTable
-from tui_regress.regression.fitting import edited_data
 from tui_regress.data.table import Table
+from tui_regress.regression.fitting import edited_data
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.results import all_row_results
 from tui_regress.state.state import State

@@ -9,7 +9,14 @@ from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.base.window import Span
 from tui_regress.regression.model import Model, cells_of_model
-from tui_regress.regression.predictors import ChosenValues, adjusted_response, held_value, plotted_values, predict, values_at
+from tui_regress.regression.predictors import (
+    ChosenValues,
+    adjusted_response,
+    held_value,
+    plotted_values,
+    predict,
+    values_at,
+)
 from tui_regress.state.state import State
 from tui_regress.views.model_slice import predictor_axis, response_axis
 from tui_regress.views.ticks import Axis

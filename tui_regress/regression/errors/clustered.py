@@ -58,7 +58,9 @@ def _covariance(model: Model) -> Covariance:
 
     # Rows that share both clusters are counted by each, so their part is taken off once.
     unit = model.fit.sigma or 1.0
-    first, second, both = (sums / unit for sums in _score_sums(model, [*clusters, clusters[0].crossed_with(clusters[1])]))
+    first, second, both = (
+        sums / unit for sums in _score_sums(model, [*clusters, clusters[0].crossed_with(clusters[1])])
+    )
     root, was_repaired = _root_without_negative_variances(model, first.T @ first + second.T @ second - both.T @ both)
     return Covariance(root * (scale * unit), df, was_repaired)
 
@@ -95,7 +97,9 @@ def _root_without_negative_variances(model: Model, covariance: Floats) -> tuple[
 
 
 def _named_clusters(model: Model) -> list[tuple[str, int]]:
-    return [(name, groups.count) for name, groups in zip(model.request.errors.clusters, clusters_of(model), strict=True)]
+    return [
+        (name, groups.count) for name, groups in zip(model.request.errors.clusters, clusters_of(model), strict=True)
+    ]
 
 
 def _refusal(model: Model) -> str:
@@ -106,7 +110,9 @@ def _refusal(model: Model) -> str:
 
 
 def _description(model: Model) -> str:
-    return "clustered by " + " and ".join(f"{name} ({counted(count, 'cluster')})" for name, count in _named_clusters(model))
+    return "clustered by " + " and ".join(
+        f"{name} ({counted(count, 'cluster')})" for name, count in _named_clusters(model)
+    )
 
 
 def _cautions(model: Model) -> list[str]:
