@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 from tests.states import from_columns
@@ -58,7 +59,7 @@ def assert_coefficients_agree(model, theirs, rtol=1e-8):
 
 def assert_rows_agree(model, theirs):
     """statsmodels gives influence for unweighted fits, so it is asked about the rows scaled by their weights."""
-    scaled = smf.ols("y ~ x - 1", {"y": theirs.model.wendog, "x": theirs.model.wexog}).fit().get_influence()
+    scaled = sm.OLS(theirs.model.wendog, theirs.model.wexog).fit().get_influence()
     rows = all_row_results(model)
     used = slice(None) if model.used is None else model.used
     np.testing.assert_allclose(rows.fitted[used], theirs.fittedvalues, rtol=1e-7)

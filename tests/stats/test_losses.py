@@ -4,11 +4,34 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from tests.driving import Player, from_columns, from_sample
+from tests.driving import Player
+from tests.states import from_columns, from_sample
+from tui_regress.regression.options import ModelOptions
+from tui_regress.stats.line import Line
 
 
-def under(loss, x, y):
-    return Player(from_columns("y ~ x", x=x, y=y).with_doc(loss=loss)).hand
+def under(loss, x, y, weights=None):
+    state = from_columns("y ~ x", x=x, y=y, w=np.ones(len(x)) if weights is None else weights)
+    if weights is not None:
+        state = state.with_request(ModelOptions(weights="w").applied_to(state.request))
+    return Player(state.with_doc(state.doc.with_loss(loss))).hand
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("loss", ["squared", "absolute", "Huber", "perpendicular"])
+def test_under_each_loss_a_whole_weight_counts_as_so_many_rows(loss, seed):
+    draw = np.random.default_rng(seed)
+    x = draw.normal(size=30)
+    y = x + draw.standard_t(2, 30)
+    weights = draw.integers(0, 5, 30)
+    weighted = under(loss, x, y, weights).surface
+    repeated = under(loss, x.repeat(weights), y.repeat(weights)).surface
+    elsewhere = Line(2.0, 0.0, 1.0)
+    assert weighted.mean_loss(weighted.best) == pytest.approx(repeated.mean_loss(repeated.best))
+    assert weighted.mean_loss(elsewhere) == pytest.approx(repeated.mean_loss(elsewhere))
+    assert weighted.downhill(elsewhere, 0.5) == pytest.approx(repeated.downhill(elsewhere, 0.5))
+    grid = np.array([[0.0, 1.0]])
+    assert weighted.mean_losses(grid, grid, 0.0) == pytest.approx(repeated.mean_losses(grid, grid, 0.0))
 
 
 def test_duncan_has_the_published_slope_under_each_loss():

@@ -104,7 +104,8 @@ class LeftOutRows:
         if self.reasons is None:
             return rows
         was_added_since = rows >= len(self.reasons)
-        return rows[was_added_since | (self.reasons.take(rows, mode="clip") != Reason.FILTERED)]
+        meets_filter: Mask = self.reasons.take(rows, mode="clip") != Reason.FILTERED
+        return rows[was_added_since | meets_filter]
 
     def count(self, reason: Reason) -> int:
         return 0 if self.reasons is None else int(self._counts[reason])
