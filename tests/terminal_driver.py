@@ -45,6 +45,11 @@ def autosaved_files(tmp_path):
     return list((tmp_path / "state" / "tui-regress").glob("*.json"))
 
 
+def resumed_report():
+    command = [*APP, "--resume"]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, env=environment(), capture_output=True, text=True).stdout
+
+
 class Terminal:
     def __init__(self, command=APP, size=(80, 24), answers=True, **env):
         """A terminal that `answers` says where its cursor is when asked, as real ones do."""

@@ -75,14 +75,14 @@ def large():
 def gate(monkeypatch):
     """Holds up every pass for the rows' statistics until it is set."""
     opened = threading.Event()
-    real = results.all_row_stats
+    real = results.whole_row_table
 
     def held_up(*arguments):
         while not opened.wait(0.01):
             tick(0.5)
         return real(*arguments)
 
-    monkeypatch.setattr(results, "all_row_stats", held_up)
+    monkeypatch.setattr(results, "whole_row_table", held_up)
     yield opened
     opened.set()
 

@@ -23,6 +23,7 @@ from tests.terminal_driver import (
     Terminal,
     autosaved_files,
     environment,
+    resumed_report,
     shell,
 )
 
@@ -65,7 +66,7 @@ def test_a_crash_keeps_the_work_and_prints_none_of_the_data(tmp_path):
         assert terminal.ends() == 1 and terminal.is_restored
         assert "KeyError" in terminal.last_words and "secret" not in terminal.last_words
     assert '"page": "Fit"' in autosaved_files(tmp_path)[0].read_text()
-    assert b"1 row excluded" in subprocess.run([*APP, "--resume"], stdin=subprocess.DEVNULL, capture_output=True).stdout
+    assert "1 row excluded" in resumed_report()
 
 
 @pytest.mark.parametrize("prelude", ["", "trap '' HUP;"])

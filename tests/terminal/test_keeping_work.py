@@ -1,7 +1,6 @@
 """Autosaving, and what happens when the disk or the memory runs out."""
 
 import re
-import subprocess
 import sys
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ import pytest
 
 from tests.live import Live
 from tests.states import from_columns, from_sample
-from tests.terminal_driver import APP, READY, Terminal, autosaved_files, environment, shell
+from tests.terminal_driver import APP, READY, Terminal, autosaved_files, resumed_report, shell
 from tui_regress.base.errors import InputError
 from tui_regress.commands.dialog_keys import PASTE
 from tui_regress.regression import fitting
@@ -34,11 +33,6 @@ cli.main()
 
 def formula_keys(text):
     return ["F", "end", "ctrl+u", PASTE + text, "enter"]
-
-
-def resumed_report():
-    command = [*APP, "--resume"]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, env=environment(), capture_output=True, text=True).stdout
 
 
 @pytest.fixture

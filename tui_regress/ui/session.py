@@ -57,12 +57,12 @@ class Session:
         self._presses: deque[_Press] = deque()
         self._ctrl_c_time: float | None = None
         self._stalled: Action | None = None  # a command that needs a result that is still being computed
-        self._task: RunningTask | None = None
+        self._running_task: RunningTask | None = None
         self._frame_ran_out_of_memory = False
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._task or self._stalled or self._presses) or self._background.progress is not None
+        return bool(self._running_task or self._stalled or self._presses) or self._background.progress is not None
 
     def press(self, key: str) -> None:
         now = time.monotonic()
@@ -131,8 +131,8 @@ class Session:
 
     def close(self) -> None:
         """Stops all work but an export, and frees the results."""
-        if self._task and not self._task.is_export:
-            self._task.cancel()
+        if self._running_task and not self._running_task.is_export:
+            self._running_task.cancel()
         self._background.begin_frame()
         self._background.cancel_unwanted()
         self.cache.clear()
@@ -166,9 +166,9 @@ class Session:
         return self._recovery.after_failed_fit(state, error)
 
     def _run_commands(self, state: State, effects: list[Effect]) -> State:
-        if self._task and self._task.is_finished:
-            result = partial(apply, action=self._task.apply_result)
-            self._task = None
+        if self._running_task and self._running_task.is_finished:
+            result = partial(apply, action=self._running_task.apply_result)
+            self._running_task = None
             state = self._run(result, state, effects)
         if self._insists_on_quitting(state):
             self.export_was_cut_short = self._is_exporting
@@ -187,13 +187,13 @@ class Session:
 
     @property
     def _is_exporting(self) -> bool:
-        return self._task is not None and self._task.is_export
+        return self._running_task is not None and self._running_task.is_export
 
     @property
     def _may_run_next_key(self) -> bool:
         if self._stalled or not self._presses:
             return False
-        return self._task is None or self._task.seconds_running >= _KEYS_WAIT_FOR_TASK
+        return self._running_task is None or self._running_task.seconds_running >= _KEYS_WAIT_FOR_TASK
 
     def _run(self, action: Action, state: State, effects: list[Effect]) -> State:
         """If the action cannot be completed yet, it becomes the stalled one and the state stays as it is."""
@@ -224,13 +224,13 @@ class Session:
             effects.append(effect)
 
     def _start_task(self, task: Task[State], is_export: bool) -> None:
-        if self._task:
-            self._task.cancel()
-        self._task = RunningTask(task, self._wake, is_export)
+        if self._running_task:
+            self._running_task.cancel()
+        self._running_task = RunningTask(task, self._wake, is_export)
 
     def _insists_on_quitting(self, state: State) -> bool:
         """While something is waited for. One q waits its turn, so that edits typed ahead of it are kept."""
-        if not (self._stalled or self._task):
+        if not (self._stalled or self._running_task):
             return False
         if self._ctrl_c_time is not None:
             return not self._is_exporting or time.monotonic() - self._ctrl_c_time > _CTRL_C_WAITS_FOR_EXPORT
@@ -240,7 +240,7 @@ class Session:
     def _answer_keys_that_do_not_wait(self, state: State, effects: list[Effect]) -> State:
         """Esc gives up on what is being waited for, and a change of view goes ahead of it."""
         keys = [press.key for press in self._presses]
-        if "escape" in keys and (self._stalled or (self._task and not state.dialog)):
+        if "escape" in keys and (self._stalled or (self._running_task and not state.dialog)):
             for _ in range(keys.index("escape") + 1):
                 self._presses.popleft()
             self._stop_waiting()
@@ -256,14 +256,14 @@ class Session:
         return state
 
     def _stop_waiting(self) -> None:
-        if self._task:
-            self._task.cancel()
-        self._task = None
+        if self._running_task:
+            self._running_task.cancel()
+        self._running_task = None
         self._stalled = None
 
     def _status(self) -> str:
-        if self._task:
-            return self._task.status
+        if self._running_task:
+            return self._running_task.status
         progress = self._background.progress
         if progress is None:
             return ""
