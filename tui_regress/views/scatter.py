@@ -28,6 +28,10 @@ class Scatter(NamedTuple):
     canvas: Canvas
 
     @property
+    def fitted_row_count(self) -> int:
+        return self.model.fit.n
+
+    @property
     def cloud(self) -> Cloud:
         return cloud(self.model, self.points, self.canvas)
 
