@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Literal
 
-from tui_regress.base.text import width
+from tui_regress.base.text import escaped, width
 
 Glyphs = Literal["unicode", "console", "ascii"]
 
@@ -41,42 +41,74 @@ _ASCII = {
 _TO_ASCII = {char: plain for plain, chars in _ASCII.items() for char in chars}
 # What the Linux console's stock fonts all have, and their nearest to the rest.
 _CONSOLE_HAS = "│─┌┐└┘├┤┬┴┼░▒█■·°±²×↑↓←→▲▼"
-_TO_CONSOLE = dict(zip("╭╮╰╯╎▓━", "┌┐└┘│▒=", strict=True))
+_TO_CONSOLE = {"╭": "┌", "╮": "┐", "╰": "└", "╯": "┘", "╎": "│", "▓": "▒", "━": "="}
+
+BLANK_BRAILLE = 0x2800
+_LAST_BRAILLE = 0x28FF
+# The bit of each dot of a braille character, from the top down.
+_LEFT_DOT_BITS = (0, 1, 2, 6)
+_RIGHT_DOT_BITS = (3, 4, 5, 7)
+_LOWEST_DOT_ROW = 3
+_LEVEL_MARKS = "'--._"  # from the top of a cell to its bottom
+
+
+def _dot_rows(dots: int, bits: tuple[int, ...]) -> list[int]:
+    return [row for row, bit in enumerate(bits) if dots & (1 << bit)]
+
+
+def _mean(rows: list[int]) -> float:
+    return sum(rows) / len(rows)
 
 
 def _for_braille(dots: int) -> str:
     """A mark at the height of the dots, or with their slant."""
-    places = [divmod(index, 2) for index, bit in enumerate((0, 3, 1, 4, 2, 5, 6, 7)) if dots >> bit & 1]
-    if not places:
+    left = _dot_rows(dots, _LEFT_DOT_BITS)
+    right = _dot_rows(dots, _RIGHT_DOT_BITS)
+    rows = left + right
+    if not rows:
         return " "
-    rows, (left, right) = [row for row, _ in places], ([row for row, side in places if side == s] for s in (0, 1))
-    if rows[-1] - rows[0] < 2:
-        return "'--._"[round(sum(rows) / len(rows) * 4 / 3)]
-    if not (left and right):
+    if max(rows) - min(rows) <= 1:
+        return _LEVEL_MARKS[round(_mean(rows) * (len(_LEVEL_MARKS) - 1) / _LOWEST_DOT_ROW)]
+    if not left or not right:
         return "|"
-    fall = sum(right) / len(right) - sum(left) / len(left)
-    return "\\" if fall > 1 else "/" if fall < -1 else ":"
+    fall = _mean(right) - _mean(left)
+    if fall > 1:
+        return "\\"
+    if fall < -1:
+        return "/"
+    return ":"
 
 
-def stand_in(text: str, glyphs: Glyphs) -> str:
-    """For one character, with any accents that follow it."""
-    if glyphs == "unicode" or text.isascii():
-        return text
-    if glyphs == "console" and (text in _CONSOLE_HAS or (len(text) == 1 and "À" <= text <= "ÿ")):
-        return text
-    if glyphs == "console" and text in _TO_CONSOLE:
-        return _TO_CONSOLE[text]
-    if "\u2800" <= text[0] <= "\u28ff":
-        return _for_braille(ord(text[0]) - 0x2800)
-    base = unicodedata.normalize("NFKD", text).replace("−", "-")[0]
-    return (_TO_ASCII.get(text) or (base if base.isascii() else "?")) * width(text)
+def stand_in(cluster: str, glyphs: Glyphs) -> str:
+    """For one character, with any accents or joined parts that follow it."""
+    if glyphs == "unicode" or cluster.isascii():
+        return cluster
+    if glyphs == "console":
+        is_latin_1_letter = len(cluster) == 1 and "À" <= cluster <= "ÿ"
+        if is_latin_1_letter or cluster in _CONSOLE_HAS:
+            return cluster
+        if cluster in _TO_CONSOLE:
+            return _TO_CONSOLE[cluster]
+    if BLANK_BRAILLE <= ord(cluster[0]) <= _LAST_BRAILLE:
+        return _for_braille(ord(cluster[0]) - BLANK_BRAILLE)
+    return _nearest_ascii(cluster) * width(cluster)
+
+
+def _nearest_ascii(cluster: str) -> str:
+    if cluster in _TO_ASCII:
+        return _TO_ASCII[cluster]
+    without_accents = unicodedata.normalize("NFKD", cluster).replace("−", "-")[0]
+    return without_accents if without_accents.isascii() else "?"
 
 
 def in_ascii(text: str) -> str:
     """For running text, in which a letter with no stand-in can be spelled out and so told from others."""
     if text.isascii():
         return text
-    plain = {char: stand_in(char, "ascii") for char in set(text)}
-    return text.translate(
-        {ord(c): p if p and "?" not in p else ascii(c)[1:-1] for c, p in plain.items() if not c.isascii()}
-    )
+    replacements = {ord(char): _stand_in_or_escape(char) for char in set(text) if not char.isascii()}
+    return text.translate(replacements)
+
+
+def _stand_in_or_escape(char: str) -> str:
+    plain = stand_in(char, "ascii")
+    return plain if plain and "?" not in plain else escaped(char)

@@ -1,31 +1,98 @@
 """Users' text made safe for a terminal, and measured in cells."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+ELLIPSIS = "…"
 
 # Direction overrides would reorder the rest of the line; joiners are part of ordinary scripts and stay.
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Co", "Zl", "Zp"}
 _DIRECTION_CONTROLS = set("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_PLANE_SIZE = 0x10000
+
+# Latin, Greek and Cyrillic letters, punctuation, arrows, mathematics and boxes. They can be measured without Rich.
+_ONE_CELL_EACH = re.compile("[ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u22ff\u2500-\u25fc]*")
+# Rich joins any character to a zero-width joiner, even a space. Terminals join only pictographs.
+_AFTER_IDLE_JOINER = "(?<=\u200d)(?![\u2190-\u2bff\U0001f000-\U0001faff])"
+_FIRST_FLAG_LETTER = "\U0001f1e6"
+_LAST_FLAG_LETTER = "\U0001f1ff"
+
+
+class Cluster(NamedTuple):
+    """What a reader sees as one character: a letter with its accents, or the parts of one emoji."""
+
+    text: str
+    width: int
 
 
 def printable(text: str) -> str:
-    """Spell out control characters (as `\\x1b`), so that a terminal shows them and does not obey them."""
+    """Spells out control characters (as `\\x1b`), so that a terminal shows them and does not obey them."""
     if text.isprintable():
         return text
-    return "".join(
-        ascii(char)[1:-1] if char in _DIRECTION_CONTROLS or unicodedata.category(char) in _UNSAFE_CATEGORIES else char
-        for char in text
-    )
+    return "".join(escaped(char) if _is_unsafe(char) else char for char in text)
 
 
-def char_width(char: str) -> int:
-    if unicodedata.category(char) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(char) in "WF" else 1
+def escaped(char: str) -> str:
+    """As Python would write it in ASCII, such as `\\t` or `\\u4e16`."""
+    return ascii(char)[1:-1]
+
+
+def _is_unsafe(char: str) -> bool:
+    return char in _DIRECTION_CONTROLS or unicodedata.category(char) in _UNSAFE_CATEGORIES or _is_noncharacter(char)
+
+
+def _is_noncharacter(char: str) -> bool:
+    """Unicode reserves one block, and the last two places of each plane. XML forbids some of them."""
+    return "\ufdd0" <= char <= "\ufdef" or ord(char) % _PLANE_SIZE >= _PLANE_SIZE - 2
+
+
+def is_simple(text: str) -> bool:
+    """Whether each character is known to be printable and to take one cell. Most text is."""
+    if text.isascii():
+        return text.isprintable()
+    return _ONE_CELL_EACH.fullmatch(text) is not None
+
+
+def clusters(text: str) -> list[Cluster]:
+    """Of printable text."""
+    if is_simple(text):
+        return [Cluster(char, 1) for char in text]
+    from rich.cells import split_graphemes  # late, since most reports never need it
+
+    found: list[Cluster] = []
+    for piece in re.split(_AFTER_IDLE_JOINER, text):
+        spans, _ = split_graphemes(piece)
+        for start, stop, cells in spans:
+            if found and _is_flag_letter(found[-1].text) and _is_flag_letter(piece[start]):
+                found[-1] = Cluster(found[-1].text + piece[start:stop], 2)
+            else:
+                found.append(Cluster(piece[start:stop], cells))
+    return found
+
+
+def _is_flag_letter(text: str) -> bool:
+    """Two regional indicator letters make one flag. Rich keeps them apart."""
+    return len(text) == 1 and _FIRST_FLAG_LETTER <= text <= _LAST_FLAG_LETTER
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(char_width, printable(text)))
+    """In cells, once it is made printable."""
+    if is_simple(text):
+        return len(text)
+    return sum(cluster.width for cluster in clusters(printable(text)))
+
+
+def _leading(parts: Iterable[Cluster], cells: int) -> list[str]:
+    """As many of the first parts as fit."""
+    kept = []
+    for part in parts:
+        cells -= part.width
+        if cells < 0:
+            break
+        kept.append(part.text)
+    return kept
 
 
 def shorten(text: str, cells: int) -> str:
@@ -33,13 +100,11 @@ def shorten(text: str, cells: int) -> str:
     text = printable(text)
     if width(text) <= cells:
         return text
-    kept, room = [], cells - 1
-    for char in text:
-        room -= char_width(char)
-        if room < 0:
-            break
-        kept.append(char)
-    return "".join(kept) + "…" if cells > 0 else ""
+    if cells <= 0:
+        return ""
+    if is_simple(text):
+        return text[: cells - 1] + ELLIPSIS
+    return "".join(_leading(clusters(text), cells - 1)) + ELLIPSIS
 
 
 def shorten_middle(text: str, cells: int) -> str:
@@ -47,23 +112,47 @@ def shorten_middle(text: str, cells: int) -> str:
     text = printable(text)
     if width(text) <= cells:
         return text
-    end = shorten(text[::-1], cells // 2 + 1)[-2::-1]
+    from_the_end = _leading(reversed(clusters(text)), cells // 2)
+    end = "".join(reversed(from_the_end))
     return shorten(text, cells - width(end)) + end
 
 
 def pad(text: str, cells: int, right: bool = False) -> str:
-    """Fill to `cells` with spaces, aligning left unless `right`."""
+    """Fills to `cells` with spaces, aligning left unless `right`."""
     gap = " " * (cells - width(text))
     return gap + text if right else text + gap
 
 
 def wrap(text: str, cells: int) -> list[str]:
-    """Break at spaces, by width on screen. A word longer than a line is shortened."""
-    lines = [""]
+    """Breaks at spaces, by width on screen. A word longer than a line is shortened."""
+    return _filled_lines(printable(text).split(" "), cells)
+
+
+def wrap_whole(text: str, cells: int) -> list[str]:
+    """As `wrap`, but a word longer than a line goes on in the next one."""
+    pieces = []
     for word in printable(text).split(" "):
-        if lines[-1] and width(lines[-1]) + 1 + width(word) > cells:
+        while width(word) > cells:
+            start = "".join(_leading(clusters(word), cells)) or word[0]
+            pieces.append(start)
+            word = word.removeprefix(start)
+        pieces.append(word)
+    return _filled_lines(pieces, cells)
+
+
+def _filled_lines(words: Iterable[str], cells: int) -> list[str]:
+    lines = [""]
+    taken = 0
+    for word in words:
+        word_width = width(word)
+        if lines[-1] and taken + 1 + word_width <= cells:
+            lines[-1] += f" {word}"
+            taken += 1 + word_width
+            continue
+        if lines[-1]:
             lines.append("")
-        lines[-1] += (" " if lines[-1] else "") + shorten(word, cells)
+        lines[-1] = shorten(word, cells)
+        taken = width(lines[-1])
     return lines
 
 
@@ -71,15 +160,25 @@ def aligned(rows: Sequence[Sequence[str]], gap: int = 1, left: Sequence[int] = (
     """Lines of a table whose columns align right, except those numbered in `left`."""
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    return [(" " * gap).join(pad(cell, widths[j], j not in left) for j, cell in enumerate(row)) for row in rows]
+    separator = " " * gap
+    lines = []
+    for row in rows:
+        padded = [pad(cell, widths[column], right=column not in left) for column, cell in enumerate(row)]
+        lines.append(separator.join(padded))
+    return lines
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(items: Iterable[object], total: int | None = None, most: int = 12) -> str:
     """A list with commas that names at most `most` items and counts the rest."""
     names = [str(item) for item in items]
-    rest = (len(names) if total is None else total) - len(names[:most])
-    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+    if total is None:
+        total = len(names)
+    named = names[:most]
+    text = ", ".join(named)
+    if total > len(named):
+        text += f" and {total - len(named):,} more"
+    return text
