@@ -6,20 +6,22 @@ import numpy as np
 import pyte
 import pytest
 
-from tests.driving import Player, from_columns, from_sample
-from tui_regress.base.look import Look
+from tests.driving import Player
+from tests.states import from_columns, from_sample
 from tui_regress.base.numbers import brief, figure
+from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.base.text import width
+from tui_regress.base.window import Span
 from tui_regress.draw import encode, ink, layers
 from tui_regress.draw.frame import Frame
-from tui_regress.model import layout, scenes
-from tui_regress.model.algebra import algebra_of
-from tui_regress.model.ticks import Axis, ticks
-from tui_regress.model.window import Span
+from tui_regress.views import layout, panes, scatter
+from tui_regress.views.algebra import algebra_of
+from tui_regress.views.arrangements import ALGEBRA_CARD_COUNT
+from tui_regress.views.ticks import Axis, ticks
 
 
-def pane(player, name):
-    return player.frame.part(layout.panes(player.state)[name].inside)
+def pane(player, pane_id):
+    return player.frame.part(layout.pane_areas(player.state)[pane_id].inside)
 
 
 def cells_of(frame, char):
@@ -29,8 +31,9 @@ def cells_of(frame, char):
 @pytest.mark.parametrize("size", [(80, 24), (140, 42)])
 def test_a_points_cell_agrees_with_the_ticks(size):
     player = Player(from_columns("y ~ x", x=[4, 0, 10, 7], y=[100, 0, 200, 30]), size)
-    frame = pane(player, "data")
-    lines, ((row, column),) = encode.plain_lines(frame), cells_of(frame, "◉")
+    frame = pane(player, panes.DATA)
+    lines = encode.plain_lines(frame)
+    [(row, column)] = cells_of(frame, "◉")
     assert lines[row].split("┤")[0].strip() == "100"
     assert (lines[-2][column], lines[-1][column]) == ("┬", "4")
 
@@ -39,24 +42,25 @@ def test_the_first_screen_is_complete_at_80_by_24():
     player = Player(from_sample("cars"))
     for wanted in ("dist against speed", "3.9324", "-17.579", "SSE", "MSE", "R²", "row 1", "residual", "Loss map", "━"):
         assert wanted in player.screen
-    assert {ink.POINT, ink.YOURS, ink.RESIDUAL, ink.SQUARE} <= set(pane(player, "data").inks.ravel())
+    assert {ink.POINT, ink.YOURS, ink.RESIDUAL, ink.SQUARE} <= set(pane(player, panes.DATA).inks.ravel())
 
 
 def test_a_square_is_square_and_grows_with_its_residual():
     def corners(rise):
         player = Player(from_columns("y ~ x", x=range(9), y=[0, 9, 0, 0, rise, 0, 0, 0, 0]), (140, 42))
-        frame = pane(player.press("=").enter("0 0").press("o . x . . ."), "data")
+        frame = pane(player.press("=").enter("0 0").press("o . x . . ."), panes.DATA)
         rows, columns = np.nonzero(frame.inks == ink.SQUARE)
         return np.ptp(rows), np.ptp(columns)
 
-    (small, small_across), (large, large_across) = corners(2), corners(6)
+    small, small_across = corners(2)
+    large, large_across = corners(6)
     assert abs(small_across - 2 * small) <= 1 and abs(large_across - 2 * large) <= 1 and abs(large - 3 * small) <= 2
 
 
 @pytest.mark.parametrize("keys", ["", "f", "w*60", "B*200", "n*40", "space up*60", "L", "L L", "L L L", "p", "N*5"])
 @pytest.mark.parametrize("sample", ["classroom", "penguins", "anscombe3"])
 def test_the_map_always_shows_its_three_colours_and_both_marks(sample, keys):
-    frame = pane(Player(from_sample(sample)).press(keys), "map")
+    frame = pane(Player(from_sample(sample)).press(keys), panes.LOSS_MAP)
     inks = set(frame.inks.ravel())
     assert all(inks & set(ink.MAP[band : band + 3]) for band in (0, 3, 6))
     assert {ink.MAP_YOURS, ink.MAP_BEST} <= inks or ink.MAP_BOTH in inks
@@ -65,13 +69,13 @@ def test_the_map_always_shows_its_three_colours_and_both_marks(sample, keys):
 
 def test_arrows_walk_the_dot_by_a_cell():
     player = Player().press("tab tab")
-    ((row, column),) = cells_of(pane(player, "map"), "●")
-    assert cells_of(pane(player.press("up left left"), "map"), "●") == [(row - 1, column - 2)]
+    ((row, column),) = cells_of(pane(player, panes.LOSS_MAP), "●")
+    assert cells_of(pane(player.press("up left left"), panes.LOSS_MAP), "●") == [(row - 1, column - 2)]
 
 
 def test_a_line_far_outside_the_frame_is_clipped():
-    assert ink.YOURS not in pane(Player().press("=").enter("0 1e200"), "data").inks
-    _, columns = np.nonzero(pane(Player().press("=").enter("1e9 -5e9"), "data").inks == ink.YOURS)
+    assert ink.YOURS not in pane(Player().press("=").enter("0 1e200"), panes.DATA).inks
+    _, columns = np.nonzero(pane(Player().press("=").enter("1e9 -5e9"), panes.DATA).inks == ink.YOURS)
     assert len(columns) > 8 and np.ptp(columns) <= 1
 
 
@@ -82,21 +86,22 @@ def test_nothing_wild_reaches_plotext(wild):
 
 
 def test_perpendicular_loss_gets_equal_scales_where_the_data_allow():
-    assert scenes.stretch(scenes.data_scene(Player().press("L L L").state).canvas) == pytest.approx(1, 0.03)
+    assert scatter.data_scatter(Player().press("L L L").state).canvas.stretch == pytest.approx(1, 0.03)
     assert "unequal scales" in Player(from_columns("y ~ x", x=[1, 2, 4], y=[0, 900, 700])).press("L L L").screen
 
 
 def test_dense_data_counts_every_row_and_a_lone_outlier_can_be_seen_and_selected():
     x, y = np.random.default_rng(0).normal(size=(2, 200_000))
-    x[777], y[777] = 0, 12
+    x[777] = 0
+    y[777] = 12
     player = Player(from_columns("y ~ x", x=x, y=y)).press("r r")
-    assert scenes.data_scene(player.state).cloud.counts.sum() == 200_000
-    assert "•" in "".join(encode.plain_lines(pane(player, "data"))[:3]) and "█" in player.screen
+    assert scatter.data_scatter(player.state).cloud.counts.sum() == 200_000
+    assert "•" in "".join(encode.plain_lines(pane(player, panes.DATA))[:3]) and "█" in player.screen
     assert player.press("up*12").state.view.selected == 777
 
 
 def test_a_category_has_a_marker_and_a_line_for_each_level():
-    frame = pane(Player(from_sample("penguins", "bill_depth_mm ~ bill_length_mm + species")), "data")
+    frame = pane(Player(from_sample("penguins", "bill_depth_mm ~ bill_length_mm + species")), panes.DATA)
     for mark, style in zip("●▲■", ink.GROUPS, strict=False):
         assert cells_of(frame, mark) and ((frame.inks == style) & (frame.chars >> 8 == 0x28)).any()
 
@@ -110,28 +115,32 @@ def test_depth_reads_in_3d():
     player = Player(from_sample("plane")).press("4")
     assert all(part in player.screen for part in ("●", "○", "◉", "x1", "x2"))
     assert player.screen != Player(player.state).press("right").screen
-    assert "✚" in "".join(encode.plain_lines(pane(Player().press("4"), "3d")))
+    assert "✚" in "".join(encode.plain_lines(pane(Player().press("4"), panes.WHOLE_PAGE)))
 
 
 @pytest.mark.parametrize("formula", ["prestige ~ income", "prestige ~ income + education"])
 def test_the_algebra_is_true(formula):
     player = Player(from_sample("duncan", formula)).press("w w b")
-    algebra, matrix = algebra_of(player.state), player.doc.model.read(slice(None))
-    x, y = matrix[:, :-1], matrix[:, -1]
-    e, inside = y - x @ algebra.yours, x @ (algebra.best - algebra.yours)
-    np.testing.assert_allclose(algebra.gram, matrix.T @ matrix)
-    np.testing.assert_allclose(algebra.pseudoinverse(matrix), np.linalg.pinv(x), atol=1e-12)
-    np.testing.assert_allclose(algebra.pull, x.T @ e)
+    algebra = algebra_of(player.state)
+    rows = player.state.model.read(slice(None))
+    x = rows.design
+    e = rows.response - x @ algebra.your_beta
+    inside = x @ (algebra.best_beta - algebra.your_beta)
+    np.testing.assert_allclose(algebra.xtx, x.T @ x)
+    np.testing.assert_allclose(algebra.xty, x.T @ rows.response)
+    np.testing.assert_allclose(algebra.your_sse, e @ e)
+    np.testing.assert_allclose(algebra.pseudoinverse(rows), np.linalg.pinv(x), atol=1e-12)
+    np.testing.assert_allclose(algebra.your_xte, x.T @ e)
     assert algebra.angle == pytest.approx(np.degrees(np.arccos(np.linalg.norm(inside) / np.linalg.norm(e))))
-    assert "90.0°" in player.press("f 5 left left").screen and not algebra_of(player.state).pull.any()
+    assert "90.0°" in player.press("f 5 left left").screen and not algebra_of(player.state).your_xte.any()
 
 
 @pytest.mark.parametrize(("sample", "formula"), [("cars", None), ("penguins", "body_mass_g ~ species * sex + year")])
 def test_every_algebra_card_fits_at_80_by_24(sample, formula):
     player = Player(from_sample(sample, formula)).press("5")
-    for _ in range(layout.ALGEBRA_CARDS):
+    for _ in range(ALGEBRA_CARD_COUNT):
         assert "…│" not in player.screen
-        assert not any(encode.plain_lines(pane(player, layout.focused(player.state)))[-1:])
+        assert not any(encode.plain_lines(pane(player, layout.focused_pane(player.state)))[-1:])
         player.press("right")
 
 
@@ -145,17 +154,22 @@ def test_names_show_as_typed_and_control_characters_do_not(keys):
     assert {width(line) for line in player.lines[1:-1]} == {140}
 
 
-@pytest.mark.parametrize("look", [Look(), Look(16), Look(8, "console"), Look(0, "ascii")])
-def test_the_changes_sent_add_up_to_the_frame(look):
+@pytest.mark.parametrize(
+    "style", [TerminalStyle(), TerminalStyle(16), TerminalStyle(8, "console"), TerminalStyle(0, "ascii")]
+)
+def test_the_changes_sent_add_up_to_the_frame(style):
     player = Player(from_columns(None, 世界=[1, 2, 4, 7], é=[2, 1, 5, 6]))
-    terminal, shown = pyte.Screen(80, 24), Frame.blank(80, 24)
+    terminal = pyte.Screen(80, 24)
+    shown = Frame.blank(80, 24)
     stream = pyte.Stream(terminal)
     for key in ["w", "space", "up", "2", "v", "down", "escape", "4", "right", "6", "down", "5", "1", "?"]:
-        sent, shown = encode.difference(shown, frame := player.key(key).frame, look), frame
+        frame = player.key(key).frame
+        sent = encode.difference(shown, frame, style)
+        shown = frame
         stream.feed(sent)
-        assert [line.rstrip() for line in terminal.display] == encode.plain_lines(frame, look.glyphs)
-        assert sent.isascii() or look.glyphs != "ascii"
-    assert encode.difference(shown, player.frame, look) == ""
+        assert [line.rstrip() for line in terminal.display] == encode.plain_lines(frame, style.glyphs)
+        assert sent.isascii() or style.glyphs != "ascii"
+    assert encode.difference(shown, player.frame, style) == ""
 
 
 @pytest.mark.parametrize(
@@ -199,10 +213,15 @@ def test_ticks_are_round(axis, low, high, labels):
 
 def test_a_line_hides_no_lone_point_and_no_point_of_a_qq_plot():
     player = Player(from_sample("penguins"), (140, 42))
-    for keys, name, shown in (("", "data", lambda counts: counts == 1), ("3 tab", "qq", lambda counts: counts > 0)):
-        scene = scenes.focused_scene(player.press(keys).state)
-        cells = pane(player, name).chars[: scene.canvas.rows, scene.canvas.gutter :].ravel()
-        assert (cells[shown(scene.cloud.counts)] >> 8 != 0x28).all()
+    for keys, title, shown in (
+        ("", "against", lambda counts: counts == 1),
+        ("3 tab", "Q-Q", lambda counts: counts > 0),
+    ):
+        plot = scatter.focused_scatter(player.press(keys).state)
+        focused = layout.focused_pane(player.state)
+        assert title in encode.plain_lines(player.frame.part(layout.pane_areas(player.state)[focused]))[0]
+        cells = pane(player, focused).chars[: plot.canvas.rows, plot.canvas.gutter :].ravel()
+        assert (cells[shown(plot.cloud.counts)] >> 8 != 0x28).all()
 
 
 def test_the_changes_replace_a_caption_whole():

@@ -1,132 +1,159 @@
-"""Prompts, menus, sheets and the lesson's strip."""
+"""Prompts, menus and sheets."""
+
+from collections.abc import Sequence
 
 from tui_regress.base.rect import Rect
-from tui_regress.base.text import pad, printable, shorten, width, wrap
-from tui_regress.commands import lesson
+from tui_regress.base.text import clusters, pad, shorten, width, wrap, wrap_whole
 from tui_regress.draw import ink
-from tui_regress.draw.frame import Frame
-from tui_regress.draw.model_page import in_view
-from tui_regress.model import layout
-from tui_regress.model.dialogs import Menu, Prompt, Sheet
-from tui_regress.model.state import LessonPlace, State
+from tui_regress.draw.frame import Frame, Inked
+from tui_regress.draw.ink import Ink
+from tui_regress.state.dialogs import Hint, Menu, MenuItem, Prompt, Sheet
+from tui_regress.state.state import Dialog, State
+from tui_regress.views.dialog_layout import dialog_area, dialog_text_width, sheet_area, sheet_lines
+from tui_regress.views.layout import screenful
 
-_MOST_ITEMS = 14
+_ENTRY_COLUMN = 3  # after the margin and "> "
+_ENTRY_MARGINS = 6
+_MOST_ERROR_LINES = 4
+_MOST_COMPLETIONS = 40
+
+_USUAL_ITEM_ROWS = 14
+_ROWS_AROUND_TALL_MENU = 12
+_FEWEST_ITEM_ROWS = 3  # which a long heading must leave
+_FEWEST_ABOUT_LINES = 5
+_GAP_BEFORE_DETAIL = "  "
 
 
-def _opened(screen: Frame, area: Rect, title: str) -> tuple[Frame, Frame]:
-    frame = screen.part(area)
-    frame.clear()
-    return frame, frame.border(title, True)
+def paint_dialog(screen: Frame, state: State, dialog: Dialog) -> Sequence[Hint]:
+    """Returns its hints."""
+    if isinstance(dialog, Prompt):
+        return _paint_prompt(screen, state, dialog)
+    if isinstance(dialog, Menu):
+        return _paint_menu(screen, state, dialog)
+    return _paint_sheet(screen, state, dialog)
 
 
-def _entry(inside: Frame, row: int, text: str, cursor: int, style: int, marked: tuple[int, int] = (0, 0)) -> None:
-    """A line being typed, scrolled so that the cursor shows."""
-    room = max(inside.width - 6, 1)
+def _empty_box(screen: Frame, area: Rect, title: str) -> Frame:
+    """Returns the inside."""
+    box = screen.part(area)
+    box.clear()
+    return box.border(title, focused=True)
+
+
+def _paint_entry(inside: Frame, row: int, text: str, cursor: int, style: Ink, faulty: range = range(0)) -> None:
+    """A line being typed, scrolled so that the cursor shows. `faulty` are the characters that an error is about."""
+    room = max(inside.width - _ENTRY_MARGINS, 1)
     start = max(cursor - room, 0)
-    while width(printable(text[start:cursor])) > room:
+    while width(text[start:cursor]) > room:
         start += 1
     column = inside.write(1, row, "… " if start else "> ", ink.FOCUS)
-    for index, char in enumerate(f"{text} "[start : start + inside.width], start):
-        column = inside.write(
-            column, row, char, ink.CURSOR if index == cursor else ink.WARNING if index in range(*marked) else style
-        )
-
-
-def _prompt(screen: Frame, state: State, prompt: Prompt) -> str:
-    cells = max(layout.dialog_area(state, 0).width - 4, 1)
-    about, error = wrap(prompt.about, cells), wrap(prompt.error, cells)[:4] if prompt.error else []
-    words = prompt.complete(state, prompt.text, prompt.cursor)[1] if prompt.complete and not error else []
-    area = layout.dialog_area(state, len(about) + 1 + max(len(error), 1))
-    _, inside = _opened(screen, area, prompt.title)
-    row = inside.paragraph(0, prompt.about, ink.QUIET) if inside.height > len(about) else 0
-    _entry(inside, row, prompt.text, prompt.cursor, ink.FOCUS if prompt.untouched else ink.STRONG, prompt.marked)
-    inside.write_all(3, row + 1, [("  ".join(words[:40]), ink.QUIET)], 1)
-    if error:
-        inside.paragraph(row + 1, prompt.error, ink.WARNING)
-    return "enter accept  " + "tab complete  " * bool(prompt.complete) + "esc cancel"
-
-
-def _menu(screen: Frame, state: State, menu: Menu) -> str:
-    cells = max(layout.dialog_area(state, 0).width - 4, 1)
-    about = menu.error or (menu.about if isinstance(menu.about, str) else menu.about(state))
-    lines, items = wrap(about, cells)[:5] if about else [], menu.matches(state)
-    head = len(lines) + menu.searchable
-    area = layout.dialog_area(state, head + min(len(menu.items(state)), max(_MOST_ITEMS, state.size[1] - 12)))
-    frame, inside = _opened(screen, area, menu.title)
-    for row, line in enumerate(lines):
-        inside.write(1, row, line, ink.WARNING if menu.error else ink.STRONG)
-    if menu.searchable:
-        _entry(inside, len(lines), menu.query, len(menu.query), ink.STRONG)
-        inside.write(5, len(lines), "" if menu.query else "type to search", ink.FAINT)
-    cursor = min(menu.cursor, len(items) - 1)
-    shown = in_view(len(items), cursor, inside.height - head)
-    details = max((width(items[index].detail) for index in shown), default=0)
-    labels = min(max((width(items[index].label) for index in shown), default=0), max(cells - details - 2, cells // 2))
-    for row, index in enumerate(shown, head):
-        label = pad(shorten(items[index].label, labels), labels)
-        detail = shorten(items[index].detail, cells - labels - 2)
-        if index == cursor:
-            inside.write(0, row, pad(f" {label}  {detail}", inside.width), ink.SELECTED)
+    place = start
+    for cluster in clusters(f"{text} "[start:]):
+        if column >= inside.width:
+            break
+        if place <= cursor < place + len(cluster.text):
+            cluster_style = ink.CURSOR
+        elif place in faulty:
+            cluster_style = ink.WARNING
         else:
-            inside.write_all(
-                1,
-                row,
-                [
-                    (f"{label}  ", ink.PLAIN),
-                    (detail, ink.QUIET if detail[:1] == " " or not items[index].keys else ink.FOCUS),
-                ],
-            )
+            cluster_style = style
+        column = inside.write(column, row, cluster.text, cluster_style)
+        place += len(cluster.text)
+
+
+def _paint_prompt(screen: Frame, state: State, prompt: Prompt[State]) -> list[Hint]:
+    cells = dialog_text_width(state.size)
+    about_rows = len(wrap(prompt.about, cells))
+    rows_below_entry = min(len(wrap(prompt.error, cells)), _MOST_ERROR_LINES)
+    inside = _empty_box(screen, dialog_area(state.size, about_rows + 1 + rows_below_entry), prompt.title)
+
+    row = 0
+    if inside.height > about_rows:
+        row = inside.paragraph(row, prompt.about, ink.QUIET)
+    style = ink.FOCUS if prompt.text_is_suggestion else ink.STRONG
+    _paint_entry(inside, row, prompt.text, prompt.cursor, style, range(*prompt.error_span))
+    if prompt.error:
+        inside.paragraph(row + 1, prompt.error, ink.WARNING)
+    elif prompt.complete:
+        _, words = prompt.complete(state, prompt.text, prompt.cursor)
+        inside.write_all(_ENTRY_COLUMN, row + 1, [("  ".join(words[:_MOST_COMPLETIONS]), ink.QUIET)], margin=1)
+
+    hints = [Hint("enter", "accept")]
+    if prompt.complete:
+        hints.append(Hint("tab", "complete"))
+    return [*hints, Hint("esc", "cancel")]
+
+
+def _paint_menu(screen: Frame, state: State, menu: Menu[State]) -> Sequence[Hint]:
+    item_rows = min(len(menu.items(state)), max(_USUAL_ITEM_ROWS, state.size.height - _ROWS_AROUND_TALL_MENU))
+    search_rows = 1 if menu.searchable else 0
+    most_rows = dialog_area(state.size, state.size.height).inside.height
+    heading = _menu_heading(state, menu, most_rows - search_rows - min(item_rows, _FEWEST_ITEM_ROWS))
+    top = len(heading) + search_rows
+    area = dialog_area(state.size, top + item_rows)
+    inside = _empty_box(screen, area, menu.title)
+
+    for row, parts in enumerate(heading):
+        inside.write_all(1, row, parts, margin=1)
+    if menu.searchable:
+        _paint_entry(inside, len(heading), menu.query, len(menu.query), ink.STRONG)
+        if not menu.query:
+            inside.write(_ENTRY_COLUMN + 2, len(heading), "type to search", ink.FAINT)
+
+    items = menu.matches(state)
     if not items:
-        inside.write(1, head, "Nothing matches.", ink.QUIET)
+        inside.write(1, top, "Nothing matches.", ink.QUIET)
+        return menu.hints
+    cursor = min(menu.cursor, len(items) - 1)
+    shown = screenful(len(items), cursor, inside.height - top)
+    _paint_items(inside, top, items[shown.start : shown.stop], cursor - shown.start)
     if len(shown) < len(items):
-        frame.caption([(f"{cursor + 1} of {len(items)}", ink.QUIET)], right=True)
+        screen.part(area).caption([(f"{cursor + 1} of {len(items)}", ink.QUIET)], right=True)
     return menu.hints
 
 
-def _sheet(screen: Frame, state: State, sheet: Sheet) -> str:
-    area = layout.sheet_area(state, sheet)
-    (frame, inside), lines = _opened(screen, area, sheet.title), layout.sheet_lines(sheet, area.width - 4)
+def _menu_heading(state: State, menu: Menu[State], room: int) -> list[list[Inked]]:
+    """Its error or what it is about, which may hold advice and so comes first; then as much of the excerpt as fits."""
+    about = menu.about if isinstance(menu.about, str) else menu.about(state)
+    text = menu.error or about
+    style = ink.WARNING if menu.error else ink.STRONG
+    lines = wrap_whole(text, dialog_text_width(state.size)) if text else []
+    heading = [[(line, style)] for line in lines[: max(room, _FEWEST_ABOUT_LINES)]]
+
+    excerpt = menu.excerpt[: max(room - len(heading), 0)]
+    number_width = max((len(str(number)) for number, _ in excerpt), default=0)
+    for number, line in excerpt:
+        heading.append([(f"{number:>{number_width}} │ ", ink.QUIET), (line, ink.PLAIN)])
+    return heading
+
+
+def _paint_items(inside: Frame, top: int, items: Sequence[MenuItem[State]], cursor: int) -> None:
+    cells = inside.text_width
+    gap = len(_GAP_BEFORE_DETAIL)
+    widest_detail = max(width(item.detail) for item in items)
+    widest_label = max(width(item.label) for item in items)
+    label_width = min(widest_label, max(cells - widest_detail - gap, cells // 2))
+    for index, item in enumerate(items):
+        label = pad(shorten(item.label, label_width), label_width) + _GAP_BEFORE_DETAIL
+        detail = shorten(item.detail, cells - label_width - gap)
+        if index == cursor:
+            inside.write(0, top + index, pad(f" {label}{detail}", inside.width), ink.SELECTED)
+        else:
+            # The detail of an item with keys of its own is its setting, and starts with a blank when that is off.
+            is_set = bool(item.keys) and not detail.startswith(" ")
+            inside.write_all(1, top + index, [(label, ink.PLAIN), (detail, ink.FOCUS if is_set else ink.QUIET)])
+
+
+def _paint_sheet(screen: Frame, state: State, sheet: Sheet) -> list[Hint]:
+    area = sheet_area(state.size, sheet)
+    inside = _empty_box(screen, area, sheet.title)
+    lines = sheet_lines(state.size, sheet)
     top = max(min(sheet.top, len(lines) - inside.height), 0)
-    for row, (term, text, is_heading) in enumerate(lines[top : top + inside.height]):
-        inside.write_all(1, row, [(term, ink.STRONG if is_heading else ink.FOCUS), (text, ink.PLAIN)])
+    bottom = top + inside.height
+    for row, line in enumerate(lines[top:bottom]):
+        term_style = ink.STRONG if line.is_heading else ink.FOCUS
+        inside.write_all(1, row, [(line.term, term_style), (line.text, ink.PLAIN)])
     if len(lines) <= inside.height:
-        return "esc close"
-    frame.caption([("↓ more" if top + inside.height < len(lines) else "end", ink.QUIET)], right=True)
-    return "↑↓ scroll  space page  esc close"
-
-
-def paint_dialog(screen: Frame, state: State) -> list[tuple[str, str]]:
-    """Returns its hints."""
-    match state.dialog:
-        case Prompt():
-            hints = _prompt(screen, state, state.dialog)
-        case Menu():
-            hints = _menu(screen, state, state.dialog)
-        case Sheet():
-            hints = _sheet(screen, state, state.dialog)
-        case _:
-            return []
-    return [(key, label) for key, _, label in (hint.partition(" ") for hint in hints.split("  "))]
-
-
-def paint_lesson(strip: Frame, place: LessonPlace) -> None:
-    steps = lesson.steps()
-    step = steps[place.step]
-    strip.write(0, 0, "─" * strip.width, ink.BEST if place.done else ink.ACCENT)
-    title = f"{'✓ ' * place.done}{place.step + 1}/{len(steps)} {step.title}"
-    taken = strip.caption([(title, ink.BEST if place.done else ink.ACCENT)], 0)
-    keys = [
-        ("enter", ink.FOCUS),
-        (" next " if place.done else " skip ", ink.QUIET),
-        (" bksp", ink.FOCUS),
-        (" back ", ink.QUIET),
-        (" Q", ink.FOCUS),
-        (" leave", ink.QUIET),
-    ]
-    if strip.width - taken > 37:
-        strip.caption(keys, 0, right=True)
-    text = strip.part(Rect(0, 1, min(strip.width, 130), strip.height - 1))
-    if place.done:
-        text.paragraph(0, step.shows)
-    else:
-        text.paragraph(text.paragraph(0, step.sets), step.ask, ink.ACCENT)
+        return [Hint("esc", "close")]
+    screen.part(area).caption([("↓ more" if bottom < len(lines) else "end", ink.QUIET)], right=True)
+    return [Hint("↑↓", "scroll"), Hint("space", "page"), Hint("esc", "close")]

@@ -1,56 +1,35 @@
 """A rectangle of character cells. Text put into one is made printable, so nothing in it can command a terminal."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_regress.base.arrays import Ints
 from tui_regress.base.rect import Rect
-from tui_regress.base.text import char_width, printable, shorten, width, wrap
+from tui_regress.base.text import ELLIPSIS, shorten, width, wrap
 from tui_regress.draw import ink
+from tui_regress.draw.cell_codes import CONTINUED, FIRST_WIDE_CODE, SPACE, Codes, any_cluster_codes, codes_of
+from tui_regress.draw.ink import Ink
 
-Codes = NDArray[np.uint32]
-Inked = tuple[str, int]
+Inked = tuple[str, Ink]
 
-SPACE, BRAILLE = ord(" "), 0x2800
-# A wide or accented cluster is held as a private code; the right half of a wide one is CONTINUED.
-CONTINUED, NARROW_CLUSTERS, WIDE_CLUSTERS = 0, 0xF0000, 0x100000
-clusters: dict[int, str] = {}
-_cluster_codes: dict[str, int] = {}
-
-
-def _cluster_code(cluster: str) -> int:
-    if cluster not in _cluster_codes:
-        if len(clusters) >= 0xFFF0:
-            return ord("?")
-        code = (WIDE_CLUSTERS if char_width(cluster[0]) == 2 else NARROW_CLUSTERS) + len(clusters)
-        _cluster_codes[cluster], clusters[code] = code, cluster
-    return _cluster_codes[cluster]
+_CAPTION_INDENT = 2  # the corner, and one cell of the border
+_CAPTION_MARGIN = _CAPTION_INDENT + 1  # and a space
+_SHORTEST_TITLE = 2
+_WIDEST_CENTRED_TEXT = 60
 
 
-@lru_cache(maxsize=4096)
-def codes_of(text: str) -> Codes:
-    text = printable(text)
-    if text.isascii() or all(char_width(char) == 1 for char in set(text)):
-        return np.frombuffer(text.encode("utf-32-le"), "<u4")
-    parts: list[str] = []
-    for char in text:
-        if char_width(char):
-            parts.append(char)
-        elif parts:
-            parts[-1] += char
-    codes: list[int] = []
-    for part in parts:
-        wide = char_width(part[0]) == 2
-        codes += [_cluster_code(part) if wide or len(part) > 1 else ord(part), *[CONTINUED] * wide]
-    return np.array(codes, np.uint32)
+def total_width(parts: Iterable[Inked]) -> int:
+    return sum(width(text) for text, _ in parts)
 
 
 class Frame:
     def __init__(self, chars: Codes, inks: NDArray[np.uint8]) -> None:
-        self.chars, self.inks = chars, inks
-        self.height, self.width = chars.shape
+        self.chars = chars
+        self.inks = inks
+        self.height: int = chars.shape[0]
+        self.width: int = chars.shape[1]
 
     @staticmethod
     def blank(width: int, height: int) -> "Frame":
@@ -60,88 +39,136 @@ class Frame:
     def rect(self) -> Rect:
         return Rect(0, 0, self.width, self.height)
 
+    @property
+    def text_width(self) -> int:
+        """What is left between margins of one cell."""
+        return max(self.width - 2, 1)
+
     def part(self, rect: Rect) -> "Frame":
-        """A view: drawing on it draws here, and is clipped to it."""
-        area = np.s_[rect.top : rect.top + max(rect.height, 0), rect.left : rect.left + max(rect.width, 0)]
-        return Frame(self.chars[area], self.inks[area])
+        """It shares this frame's cells: drawing on it draws here, and is clipped to it."""
+        rows = slice(rect.top, rect.top + max(rect.height, 0))
+        columns = slice(rect.left, rect.left + max(rect.width, 0))
+        return Frame(self.chars[rows, columns], self.inks[rows, columns])
 
     def copy(self) -> "Frame":
         return Frame(self.chars.copy(), self.inks.copy())
 
     def clear(self) -> None:
-        self.chars[:], self.inks[:] = SPACE, ink.PLAIN
+        self.chars[:] = SPACE
+        self.inks[:] = ink.PLAIN
 
     def paste(self, other: "Frame") -> None:
-        area = np.s_[: min(self.height, other.height), : min(self.width, other.width)]
-        self.chars[area], self.inks[area] = other.chars[area], other.inks[area]
+        rows = min(self.height, other.height)
+        columns = min(self.width, other.width)
+        self.chars[:rows, :columns] = other.chars[:rows, :columns]
+        self.inks[:rows, :columns] = other.inks[:rows, :columns]
 
-    def write(self, column: int, row: int, text: str, style: int = ink.PLAIN) -> int:
+    def write(self, column: int, row: int, text: str, style: Ink = ink.PLAIN) -> int:
         """Returns the column after the text."""
-        codes = codes_of(text)
-        start, stop = max(column, 0), min(column + len(codes), self.width)
-        if 0 <= row < self.height and start < stop:
-            self.chars[row, start:stop] = codes[start - column : stop - column]
-            self.inks[row, start:stop] = style
-        return column + len(codes)
+        return self._put(column, row, codes_of(text), style)
 
     def write_all(self, column: int, row: int, parts: Iterable[Inked], margin: int = 0) -> int:
         """Ends with an ellipsis where the parts would come within `margin` of the right edge."""
         for text, style in parts:
-            column = self.write(column, row, shorten(text, self.width - margin - column), style)
+            room = self.width - margin - column
+            codes = codes_of(text)
+            if len(codes) > room:
+                codes = codes_of(shorten(text, room))
+            column = self._put(column, row, codes, style)
         return column
 
-    def write_right(self, end: int, row: int, text: str, style: int = ink.PLAIN) -> int:
+    def write_right(self, end: int, row: int, text: str, style: Ink = ink.PLAIN) -> int:
         """Returns the column at which the text starts."""
-        self.write(end - width(text), row, text, style)
-        return end - width(text)
+        codes = codes_of(text)
+        start = end - len(codes)
+        self._put(start, row, codes, style)
+        return start
 
-    def paragraph(self, row: int, text: str, style: int = ink.PLAIN, margin: int = 1) -> int:
-        """Returns the row after it."""
-        cells = max(self.width - 2 * margin, 1)
-        lines, room = wrap(text, cells), max(self.height - row, 0)
-        for index, line in enumerate(lines[:room]):
-            self.write(
-                margin, row + index, shorten(f"{line}…", cells) if index + 1 == room < len(lines) else line, style
-            )
+    def paragraph(self, row: int, text: str, style: Ink = ink.PLAIN) -> int:
+        """Ends with an ellipsis if the frame is too short for it. Returns the row after it."""
+        lines = wrap(text, self.text_width)
+        shown = lines[: max(self.height - row, 0)]
+        if 0 < len(shown) < len(lines):
+            shown[-1] = shorten(shown[-1] + ELLIPSIS, self.text_width)
+        for line_row, line in enumerate(shown, row):
+            self.write(1, line_row, line, style)
         return row + len(lines)
 
-    def centred(self, text: str, style: int = ink.QUIET) -> None:
-        lines = wrap(text, max(min(self.width - 2, 60), 1))
-        for row, line in enumerate(lines, max((self.height - len(lines)) // 2, 0)):
+    def centred(self, text: str, style: Ink = ink.QUIET) -> None:
+        lines = wrap(text, min(self.text_width, _WIDEST_CENTRED_TEXT))
+        top = max((self.height - len(lines)) // 2, 0)
+        for row, line in enumerate(lines, top):
             self.write((self.width - width(line)) // 2, row, line, style)
 
-    def lay(self, layer: Codes, style: int) -> None:
+    def overlay(self, layer: Codes, style: Ink) -> None:
         """Draws the cells of `layer` that are not 0."""
         layer = layer[: self.height, : self.width]
-        drawn = layer != 0
-        self.chars[drawn], self.inks[drawn] = layer[drawn], style
+        is_drawn = layer != 0
+        self.chars[is_drawn] = layer[is_drawn]
+        self.inks[is_drawn] = style
+
+    def fill(self, cells: Ints, codes: Codes | int, styles: Ints | Ink) -> None:
+        """`cells` are counted row by row, from the top left."""
+        rows, columns = divmod(cells, self.width)
+        self.chars[rows, columns] = codes
+        self.inks[rows, columns] = styles
 
     def border(self, title: str, focused: bool) -> "Frame":
         """Returns the inside."""
         if self.width >= 2 and self.height >= 2:
             style = ink.FOCUS if focused else ink.FAINT
-            self.chars[:, 0] = self.chars[:, -1] = ord("│")
-            self.inks[:, 0] = self.inks[:, -1] = style
-            self.write(0, 0, f"╭{'─' * (self.width - 2)}╮", style)
-            self.write(0, self.height - 1, f"╰{'─' * (self.width - 2)}╯", style)
-            if title and self.width > 7:
-                self.write(2, 0, f" {shorten(title, self.width - 6)} ", ink.STRONG if focused else ink.PLAIN)
+            for side in (0, -1):
+                self.chars[:, side] = ord("│")
+                self.inks[:, side] = style
+            edge = "─" * (self.width - 2)
+            self.write(0, 0, f"╭{edge}╮", style)
+            self.write(0, self.height - 1, f"╰{edge}╯", style)
+            if title and self.caption_room >= _SHORTEST_TITLE:
+                title_style = ink.STRONG if focused else ink.PLAIN
+                self.write(_CAPTION_INDENT, 0, f" {shorten(title, self.caption_room)} ", title_style)
         return self.part(self.rect.inside)
 
-    def caption(self, parts: list[Inked], row: int = -1, right: bool = False) -> int:
-        """Text set into the bottom border, or the top. Returns the cells that it takes."""
-        cells = min(sum(width(text) for text, _ in parts), self.width - 6)
+    @property
+    def caption_room(self) -> int:
+        return self.width - 2 * _CAPTION_MARGIN
+
+    def room_beside_caption(self, caption_end: int) -> int:
+        """For a second caption, at the right of one that ends before this column."""
+        return self.caption_room - max(caption_end, _CAPTION_INDENT) - 1
+
+    def caption(self, parts: Sequence[Inked], *, top: bool = False, right: bool = False) -> int:
+        """Sets text into the border, at the bottom left by default. Returns the column after it; 0 if none shows."""
+        cells = min(total_width(parts), self.caption_room)
         if cells <= 0:
             return 0
-        row, start = row % max(self.height, 1), self.width - cells - 4 if right else 2
-        self.write(self.write_all(self.write(start, row, " "), row, parts, 3), row, " ")
-        return cells + 2
+        row = 0 if top else self.height - 1
+        start = self.width - _CAPTION_MARGIN - cells if right else _CAPTION_MARGIN
+        self.write(start - 1, row, " ")
+        end = self.write_all(start, row, parts, _CAPTION_MARGIN)
+        self.write(end, row, " ")
+        return start + cells + 1
 
-    def mend(self) -> None:
-        """Blanks a wide character that was cut in half."""
-        if clusters and self.width:
-            wide, continued = self.chars >= WIDE_CLUSTERS, self.chars == CONTINUED
-            whole = wide[:, :-1] & continued[:, 1:]
-            wide[:, :-1] &= ~whole
-            continued[:, 1:] &= ~whole
-            self.chars[wide | continued] = SPACE
+    def blank_cut_characters(self) -> None:
+        """Removes what is left of any wide character that was half overwritten or clipped."""
+        if not any_cluster_codes() or not self.width:
+            return
+        is_left_half = self.chars >= FIRST_WIDE_CODE
+        is_right_half = self.chars == CONTINUED
+        is_whole = is_left_half[:, :-1] & is_right_half[:, 1:]
+        is_left_half[:, :-1] &= ~is_whole
+        is_right_half[:, 1:] &= ~is_whole
+        self.chars[is_left_half | is_right_half] = SPACE
+
+    def _put(self, column: int, row: int, codes: Codes, style: Ink) -> int:
+        end = column + len(codes)
+        if not 0 <= row < self.height:
+            return end
+        if column < 0:
+            codes = codes[-column:]
+            column = 0
+        if end > self.width:
+            codes = codes[: max(self.width - column, 0)]
+        cells = slice(column, column + len(codes))
+        self.chars[row, cells] = codes
+        self.inks[row, cells] = style
+        return end

@@ -3,17 +3,44 @@
 The colours are mid-tones on the terminal's own background, so that they read on dark and on light.
 """
 
-from tui_regress.base.look import Depth
+from tui_regress.base.terminal_style import Depth
 
-DEPTHS: tuple[Depth, ...] = (256, 16, 8, 0)
+Ink = int  # a place in STYLES
 
 STYLES: list[dict[Depth, str]] = []
 
 
-def _ink(*styles: str) -> int:
-    """Takes a Rich style for 256 colours, 16, 8 and none."""
-    STYLES.append(dict(zip(DEPTHS, styles, strict=True)))
+def _ink(full: str, sixteen: str, eight: str, no_colour: str) -> Ink:
+    """Takes a Rich style for each depth."""
+    STYLES.append({256: full, 16: sixteen, 8: eight, 0: no_colour})
     return len(STYLES) - 1
+
+
+def _on_map(full: str, sixteen: str, eight: str, no_colour: str) -> Ink:
+    """The map brings its own dark ground, so that its white shows on a light terminal."""
+    return _ink(f"{full} on color(16)", f"{sixteen} on black", f"{eight} on black", no_colour)
+
+
+# For each of the map's levels, about the colour that its shade gives: of 256, and of 8.
+_MAP_GROUNDS = (
+    (27, "blue"),
+    (33, "blue"),
+    (68, "blue"),
+    (67, "black"),
+    (244, "black"),
+    (138, "black"),
+    (131, "red"),
+    (88, "red"),
+    (52, "red"),
+)
+
+
+def _over_map(full: str, sixteen: str, eight: str, no_colour: str) -> tuple[Ink, ...]:
+    """An ink for each of the map's levels, with that level's colour behind it, so that a mark leaves no hole."""
+    return tuple(
+        _ink(f"{full} on color({code})", f"{sixteen} on {name}", f"{eight} on {name}", no_colour)
+        for code, name in _MAP_GROUNDS
+    )
 
 
 PLAIN = _ink("", "", "", "")
@@ -42,18 +69,13 @@ GROUPS = (
 )
 
 # From here on an ink fills its cell, so it shows even on a space.
-CURSOR = FIRST_FILLED = _ink("reverse", "reverse", "reverse", "reverse")
+CURSOR = _ink("reverse", "reverse", "reverse", "reverse")
+FIRST_FILLED = CURSOR
 CHOSEN_POINT = _ink("bold color(208)", "bold bright_magenta", "bold magenta", "bold reverse")
 TAB = _ink("bold color(16) on color(38)", "black on cyan", "black on cyan", "bold reverse")
 SELECTED = _ink("bold color(16) on color(214)", "black on bright_yellow", "black on yellow", "bold reverse")
 
-
-def _on_map(*colours: str) -> int:
-    """The map brings its own dark ground, so that its white shows on a light terminal."""
-    full, sixteen, eight, none = colours
-    return _ink(f"{full} on color(16)", f"{sixteen} on black", f"{eight} on black", none)
-
-
+# From the lowest loss to the highest.
 MAP = (
     *(_on_map(f"color({code})", "bright_blue", "blue", "") for code in (27, 33, 75)),
     *(_on_map(f"color({code})", "bright_white", "white", "") for code in (153, 231, 224)),
@@ -62,17 +84,6 @@ MAP = (
 MAP_YOURS = _ink("bold color(196) on color(231)", "bright_red on bright_white", "red on white", "bold reverse")
 MAP_BEST = _on_map("bold color(46)", "bold bright_green", "bold green", "bold")
 MAP_BOTH = _ink("bold color(196) on color(46)", "bright_red on bright_green", "red on green", "bold reverse")
-
-
-def _over_map(*colours: str) -> tuple[int, ...]:
-    """An ink for each of the map's levels, on about the colour that the level's shade gives, so as to leave no hole."""
-    full, sixteen, eight, none = colours
-    grounds = zip((27, 33, 68, 67, 244, 138, 131, 88, 52), ("blue",) * 3 + ("black",) * 3 + ("red",) * 3, strict=True)
-    return tuple(
-        _ink(f"{full} on color({c})", f"{sixteen} on {near}", f"{eight} on {near}", none) for c, near in grounds
-    )
-
-
 MAP_TRAIL = _over_map("bold color(226)", "bold bright_yellow", "bold yellow", "bold")
 MAP_CONTOUR = _over_map("bold color(82)", "bold bright_green", "bold green", "bold")
-MAP_DRAW = _over_map("color(231)", "bright_white", "white", "")
+MAP_SAMPLE = _over_map("color(231)", "bright_white", "white", "")

@@ -1,0 +1,30 @@
+"""The Algebra page: the mathematics of least squares, in this data's numbers."""
+
+from tui_regress.draw.pages.algebra import equation_cards, geometry_cards
+from tui_regress.draw.pages.algebra.card import Card
+from tui_regress.draw.pane import Painter, Pane
+from tui_regress.regression.results import model_result
+from tui_regress.views.algebra import algebra_of
+from tui_regress.views.panes import PaneKind
+
+CARDS = (
+    ("The model", equation_cards.write_model),
+    ("Too many equations", equation_cards.write_system),
+    ("The normal equations", equation_cards.write_normal_equations),
+    ("The solution", equation_cards.write_solution),
+    ("The pseudoinverse", equation_cards.write_pseudoinverse),
+    ("A right angle", geometry_cards.write_right_angle),
+    ("Sums of squares", geometry_cards.write_sums_of_squares),
+)
+
+
+def paint_card(pane: Pane) -> None:
+    title, write = CARDS[pane.id.number]
+    inside = pane.border(f"{pane.id.number + 1}/{len(CARDS)} {title}")
+    if model_result(pane.state.model).rank:
+        write(Card(inside, pane.glyphs), algebra_of(pane.state))
+    else:
+        inside.centred("There is nothing to solve: no rows are left, or every column is zero.")
+
+
+PAINTERS: dict[PaneKind, Painter] = {PaneKind.ALGEBRA_CARD: paint_card}

@@ -1,0 +1,47 @@
+"""The rows whose residuals the Fit page shows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.cache import cached
+from tui_regress.regression.model import Model
+from tui_regress.regression.results import residual_of_row
+from tui_regress.views.points import NO_ROW
+from tui_regress.views.scatter import Scatter
+
+_MOST_LISTED_ROWS = 500  # past this, one row stands for each cell
+
+
+class ResidualRows(NamedTuple):
+    rows: Ints
+    x: Floats
+    y: Floats
+    is_selected: Mask
+
+
+@cached(keep=2)
+def residual_rows(scatter: Scatter, selected: int) -> ResidualRows:
+    """All are in the fit."""
+    model = scatter.model
+    if model.row_count <= _MOST_LISTED_ROWS:
+        rows = np.arange(model.row_count)
+    else:
+        row_of_cell = scatter.cloud.rows
+        rows = np.union1d(row_of_cell[row_of_cell != NO_ROW], [selected])
+    if model.fit.n < model.row_count:
+        rows = rows[model.uses(rows)]
+    x, y = scatter.points.at(rows)
+    return ResidualRows(rows=rows, x=x, y=y, is_selected=rows == selected)
+
+
+def heights_on_model(model: Model, shown: ResidualRows) -> Floats:
+    """Where each row's residual meets the model's curve."""
+    return shown.y - model.fit.residuals(model.read(shown.rows))
+
+
+def selected_residual(model: Model, row: int, from_your_line: float | None) -> float:
+    """From your line if there is one, and otherwise from the model. What rounding alone made is 0."""
+    residual = residual_of_row(model, row) if from_your_line is None else from_your_line
+    return 0.0 if abs(residual) <= model.fit.rounding_noise else residual
