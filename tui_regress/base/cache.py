@@ -30,6 +30,10 @@ class Cache:
         # For each function, its results by their arguments, the least recently used first.
         self._results: dict[Hashable, dict[Hashable, object]] = {}
 
+    def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
+        """A lock cannot be copied or pickled, so a copy of a cache is an empty one."""
+        return Cache, ()
+
     @contextmanager
     def in_use(self) -> Iterator[None]:
         token = _current_cache.set(self)

@@ -70,6 +70,7 @@ class Dataset:
     source: Source
     table: Table
     piped: bytes | None = None  # a pipe cannot be read twice, so its bytes are kept in case other options are chosen
+    frame: object = None  # what was handed over from Python, kept so that its cells can be exported as they were
     stamp: FileStamp | None = None  # of the file when it was read
     permissions: int = OWNER_ONLY  # the most that a file written from this data may have
     has_changed: bool = False  # since the exploration that it was opened for was saved

@@ -16,6 +16,7 @@ from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.stats import inference
 from tui_regress.stats.inference import FTest
 from tui_regress.stats.influence import RowTable, coefficients_without, row_table, whole_row_table
+from tui_regress.stats.triangle import norms
 
 QUANTILE_NAMES = ("Min", "1Q", "Median", "3Q", "Max")
 
@@ -108,6 +109,14 @@ def model_result(model: Model) -> ModelResult:
         adj_r_squared=inference.adjusted_r_squared(fit),
         aic=inference.aic(fit),
     )
+
+
+def least_independent_share(model: Model) -> float:
+    """The smallest share of a design column's length that the columns before it leave unexplained."""
+    fit = model.fit
+    lengths = norms(fit.centring.unshifted(fit.triangle))[fit.kept]
+    unexplained = 1 / np.abs(fit.inverse.diagonal())
+    return float((unexplained / lengths).min(initial=1.0))
 
 
 @cached(keep=4)

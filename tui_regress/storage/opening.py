@@ -1,6 +1,7 @@
 """Opening whatever a path names: a table, or a saved exploration."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,9 +27,9 @@ def open_path(
     choice: FormulaChoice | None = None,
     *,
     content: bytes | None = None,
-    input_is_piped: bool = False,
+    read_piped: Callable[[], bytes] | None = None,
 ) -> State:
-    """`content` is the path's, if it has been read already. Piped input may be the data of a saved exploration."""
+    """`content` is the path's, if it has been read already. `read_piped` gives a saved exploration piped data."""
     stamp = stamp_of(path)
     if content is None:
         content = read_content(path)
@@ -39,7 +40,7 @@ def open_path(
     from tui_regress.storage.resuming import open_saved
     from tui_regress.storage.saved import decode
 
-    state = open_saved(decode(content, Path(path)), options, choice, input_is_piped)
+    state = open_saved(decode(content, Path(path)), options, choice, read_piped)
     if choice or state.request.data.has_changed:  # then saving over the file would lose something
         return state
     return replace(state, saved_file=SavedFile(os.path.abspath(path), stamp))

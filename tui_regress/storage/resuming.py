@@ -1,6 +1,6 @@
 """Finding the data of a saved exploration, and the saved exploration of some data."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from tui_regress.base.errors import InputError
@@ -13,20 +13,20 @@ from tui_regress.storage.autosave import AutosavedCopy
 from tui_regress.storage.checksums import DataMatch
 from tui_regress.storage.conversion import source_from_saved
 from tui_regress.storage.first_state import FormulaChoice
-from tui_regress.storage.loading import STANDARD_INPUT, file_source, load, read_content
+from tui_regress.storage.loading import file_source, load
 from tui_regress.storage.restoring import restore
 from tui_regress.storage.schema import SavedExploration
 
 
 def open_saved(
-    saved: SavedExploration, options: ReadOptions, choice: FormulaChoice | None, input_is_piped: bool
+    saved: SavedExploration, options: ReadOptions, choice: FormulaChoice | None, read_piped: Callable[[], bytes] | None
 ) -> State:
     """`options` and `choice` replace the saved ones, if they are given."""
     source = source_from_saved(saved.source)
     content = None
-    if source.must_be_piped_again and input_is_piped:
+    if source.must_be_piped_again and read_piped:
         source = replace(source, kind="pipe")
-        content = read_content(STANDARD_INPUT) or None
+        content = read_piped() or None
     data = _load_as_saved(saved, source, options, content)
     if source.kind == "pipe" and not _suits_piped_data(saved, data):
         raise InputError("this exploration was of other data: pipe the same data in again")
@@ -37,7 +37,7 @@ def resume_latest(options: ReadOptions, choice: FormulaChoice | None) -> State:
     latest = next(autosave.copies(refuse_damaged=True), None)
     if latest is None:
         raise InputError("there is no earlier exploration to resume")
-    return open_saved(latest.saved, options, choice, input_is_piped=False)
+    return open_saved(latest.saved, options, choice, read_piped=None)
 
 
 def has_piped_exploration() -> bool:
