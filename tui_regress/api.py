@@ -3,21 +3,27 @@
 import os
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
 from tui_regress.base.glyphs import in_ascii
-from tui_regress.base.look import Look, has_screen, terminal_look
+from tui_regress.base.terminal_style import has_screen, terminal_style
 from tui_regress.exports import content
 from tui_regress.files.options import ReadOptions
-from tui_regress.model import opening, results
-from tui_regress.model.source import Dataset, Source, file_source, load
-from tui_regress.model.state import State
+from tui_regress.files.source import Dataset, Source
+from tui_regress.regression import results
+from tui_regress.regression.errors.hc3 import HC3
+from tui_regress.regression.request import Errors
+from tui_regress.report.json_report import number_or_none
 from tui_regress.report.kinds import REPORTS
 from tui_regress.report.summary import Summary
-from tui_regress.stats.influence import ROW_FIGURES
+from tui_regress.state.document import Document
+from tui_regress.state.state import State
+from tui_regress.storage.first_state import FormulaChoice, begin
+from tui_regress.storage.loading import file_source, load, read_content
 
 __all__ = ["Coefficient", "InputError", "ReadOptions", "Result", "explore", "fit"]
 
@@ -36,9 +42,9 @@ class Coefficient:
     vif: float | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Result:
-    """A fitted model. None is undefined, and `notes` says why."""
+    """A fitted model. None is undefined, and `notes` says why. Threads may share one."""
 
     formula: str
     n: int
@@ -52,43 +58,27 @@ class Result:
     coefficients: dict[str, Coefficient]
     notes: list[str]
     _summary: Summary = field(repr=False, compare=False)
+    _cache: Cache = field(repr=False, compare=False)
 
     def rows(self) -> dict[str, Floats]:
         """fitted, residual, leverage, std_residual and cooks_distance, for every row of the data. NaN is undefined."""
-        stats = results.every_row(self._summary.model)
-        return {name: getattr(stats, name).copy() for name in ROW_FIGURES}
+        with self._cache.in_use():
+            table = results.all_row_results(self._summary.model)
+        return {name: values.copy() for name, values in table.columns().items()}
 
     def report(self, kind: Literal["text", "markdown", "json", "rows", "plot"] = "text") -> str:
         """What `--report` prints."""
         if kind not in REPORTS:
             raise InputError(f"kind must be one of {', '.join(REPORTS)}, not {kind!r}")
-        return b"".join(content(kind, State(self._summary.doc), self._summary, Look(0))).decode()
+        with self._cache.in_use():  # for the join too, since the pieces are made as they are asked for
+            return b"".join(content(kind, State(self._summary.doc), self._summary)).decode()
 
     def __str__(self) -> str:
         return self.report()
 
 
-def _result(state: State) -> Result:
-    summary = Summary(state.doc)
-    figures = summary.figures()
-    terms = [Coefficient(*(term[f.name] for f in fields(Coefficient))) for term in figures["coefficients"]]
-    figures |= {"coefficients": {term.term: term for term in terms}, "notes": summary.notes, "_summary": summary}
-    return Result(*(figures[f.name] for f in fields(Result)))
-
-
-def _opened(data: Any, formula: str | None, exclude: Iterable[int], robust: bool, options: ReadOptions | None) -> State:
-    if isinstance(data, str | os.PathLike):
-        path = os.fsdecode(data)
-        dataset = load(file_source(path, options or ReadOptions()), opening.read_named(path))
-    else:
-        from tui_regress.files.memory import table_from
-
-        dataset = Dataset(Source("memory"), table_from(data))
-    return opening.excluding(opening.begin(dataset, formula), exclude).with_doc(robust=robust)
-
-
 def fit(
-    data: Any,
+    data: object,
     formula: str | None = None,
     *,
     exclude: Iterable[int] = (),
@@ -100,11 +90,12 @@ def fit(
     `exclude` holds row numbers, from 1. `robust` gives HC3 standard errors. `options` are the flags for reading a file.
     Raises `InputError` if the data or the formula cannot be used.
     """
-    return _result(_opened(data, formula, exclude, robust, options))
+    state = _first_state(_dataset(data, options), formula, exclude, robust)
+    return _result(state.doc)
 
 
 def explore(
-    data: Any,
+    data: object,
     formula: str | None = None,
     *,
     exclude: Iterable[int] = (),
@@ -112,13 +103,72 @@ def explore(
     options: ReadOptions | None = None,
 ) -> Result:
     """Opens the explorer on what `fit` takes, and returns the fit as it stands on quitting. `data` is not changed."""
-    state, look = _opened(data, formula, exclude, robust, options), terminal_look()
+    dataset = _dataset(data, options)
+    if dataset.source.kind == "memory":
+        dataset = replace(dataset, frame=data)
+    state = _first_state(dataset, formula, exclude, robust)
     if not has_screen():
         raise InputError("explore needs a terminal; fit works without one")
     from tui_regress.ui.run import run
 
-    ending = run(state, look)
+    style = terminal_style()
+    ending = run(state, style)
     if ending.status:
-        print(ending.words if look.glyphs == "unicode" else in_ascii(ending.words), file=sys.stderr)
+        print(ending.text if style.glyphs == "unicode" else in_ascii(ending.text), file=sys.stderr)
         raise SystemExit(ending.status)
-    return _result(ending.state)
+    if ending.fit_is_unfinished:
+        print("Finishing the fit...  (Ctrl+C cancels)", file=sys.stderr)
+    return _result(ending.state.doc)
+
+
+def _dataset(data: object, options: ReadOptions | None) -> Dataset:
+    if isinstance(data, str | os.PathLike):
+        path = os.fsdecode(data)
+        return load(file_source(path, options or ReadOptions()), read_content(path))
+    from tui_regress.files.memory import table_from
+
+    return Dataset(Source("memory"), table_from(data))
+
+
+def _first_state(data: Dataset, formula: str | None, exclude: Iterable[int], robust: bool) -> State:
+    state = begin(data, FormulaChoice(formula))
+    request = state.request.excluding(exclude)
+    if robust:
+        request = replace(request, errors=Errors(HC3.name))
+    return state.with_request(request)
+
+
+def _result(doc: Document) -> Result:
+    cache = Cache()
+    with cache.in_use():
+        summary = Summary(doc)
+        whole = summary.model_result
+        return Result(
+            formula=doc.request.formula.text,
+            n=whole.n,
+            df_residual=whole.df_residual,
+            sigma=number_or_none(whole.sigma),
+            r_squared=number_or_none(whole.r_squared),
+            adj_r_squared=number_or_none(whole.adj_r_squared),
+            f_statistic=number_or_none(summary.overall_test.statistic),
+            f_p_value=number_or_none(summary.overall_test.p_value),
+            aic=number_or_none(whole.aic),
+            # The design gives every column a name of its own, even level B of `site` beside a column `siteB`.
+            coefficients={result.name: _coefficient(result) for result in summary.coefficients},
+            notes=list(summary.notes),
+            _summary=summary,
+            _cache=cache,
+        )
+
+
+def _coefficient(result: results.CoefficientResult) -> Coefficient:
+    return Coefficient(
+        term=result.name,
+        estimate=number_or_none(result.estimate),
+        std_error=number_or_none(result.std_error),
+        t_value=number_or_none(result.t_value),
+        p_value=number_or_none(result.p_value),
+        conf_low=number_or_none(result.conf_low),
+        conf_high=number_or_none(result.conf_high),
+        vif=number_or_none(result.vif),
+    )

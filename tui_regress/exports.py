@@ -1,27 +1,30 @@
-"""Every export, for the app and the command line alike."""
+"""Making an export and putting it where it is to go, for the app, the command line and Python alike."""
 
 import io
-import json
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from tui_regress.base.errors import InputError
-from tui_regress.base.look import Look
-from tui_regress.base.numbers import figure
+from tui_regress.base.rect import Size
 from tui_regress.base.saving import write_atomically
-from tui_regress.base.text import listed, printable
-from tui_regress.model.dialogs import Action
-from tui_regress.model.effects import Copy, Export
-from tui_regress.model.state import State
-from tui_regress.report.kinds import KINDS, files_written, script_needs_data_file
-from tui_regress.report.markdown import markdown_report
+from tui_regress.base.terminal_style import TerminalStyle
+from tui_regress.files.source import stamp_of
+from tui_regress.report.kinds import KINDS, data_file_beside, needs_data_file
 from tui_regress.report.summary import Summary
-from tui_regress.report.text import heading, text_report
+from tui_regress.report.writers import ExportJob
+from tui_regress.state.effects import Copy, Export
+from tui_regress.state.state import Action, SavedFile, State
 
-_MOST_COPIED = 70_000  # bytes; terminals drop longer clipboard requests without a word
-_SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">
+_COLOURLESS = TerminalStyle(depth=0)
+_MOST_BYTES_COPIED = 70_000  # terminals silently drop longer clipboard requests
+_SMALLEST_PLOT = Size(40, 12)
+_LINES_UNDER_PLOT = 4  # for its caption and the shell's prompt
+_NOT_ALLOWED_IN_XML = re.compile("[\ufffe\uffff]")  # a screen holds none of the other forbidden characters
+# Rich's own template fetches a font from the network.
+_SVG_TEMPLATE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">
 <style>
 .{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace; font-size: {char_height}px; }}
 .{unique_id}-title {{ font: bold 18px sans-serif; }}
@@ -34,90 +37,82 @@ _SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"
 """
 
 
-def _plot(state: State, summary: Summary, look: Look) -> str:
-    from tui_regress.draw import data_pane, encode
-    from tui_regress.draw.frame import Frame
-    from tui_regress.draw.pane import Pane
-
-    frame = Frame.blank(max(state.size[0], 40), max(state.size[1] - 4, 12))
-    data_pane.paint_fit_alone(Pane(state, "data", frame.rect, frame, False, {}))
-    frame.mend()
-    terms = zip(summary.model.spec.names, summary.model.fit.coefficients, strict=True)
-    words = [heading(summary), listed(f"{name} {figure(value)}" for name, value in terms), *summary.notes]
-    return encode.printed(frame, look) + "".join(f"{printable(line)}\n" for line in words)
+def content(kind: str, state: State, summary: Summary, style: TerminalStyle = _COLOURLESS) -> Iterable[bytes]:
+    """The export in pieces. A long one is made as it is read, so the caller's cache must stay in use until then."""
+    return KINDS[kind].write(_job(state, summary, style))
 
 
-def _svg(state: State) -> str:
+def perform(export: Export, state: State, style: TerminalStyle) -> Action:
+    """Does the writing. Returns the change to the state that follows from it."""
+    fragility = state.current_fragility
+    summary = Summary(state.doc, (fragility,) if fragility else ())
+    job = _job(state, summary, style._replace(depth=0))
+    if export.path is None:
+        return _copy_to_clipboard(export.kind, job)
+    return _save(export.kind, job, Path(export.path))
+
+
+def _job(state: State, summary: Summary, style: TerminalStyle) -> ExportJob:
+    return ExportJob(
+        state=state,
+        summary=summary,
+        draw_plot=lambda: _printed_plot(state, style),
+        draw_screen=lambda: _screen_as_svg(state),
+    )
+
+
+def _save(kind_name: str, job: ExportJob, path: Path) -> Action:
+    kind = KINDS[kind_name]
+    request = job.state.request
+    permissions = request.data.permissions
+    data_file = data_file_beside(path) if needs_data_file(request, kind_name) else None
+    pieces = kind.write(replace(job, path=path, data_file=data_file))
+    message = f"Saved {path}."
+    if data_file and kind.write_data:
+        write_atomically(data_file, kind.write_data(job), permissions)
+        message = f"Saved {path} and {data_file}."
+    write_atomically(path, pieces, permissions)
+    if not kind.can_be_opened:
+        return lambda now: now.saying(message)
+    saved_file = SavedFile(os.path.abspath(path), stamp_of(str(path)))
+    return lambda now: replace(now, saved_file=saved_file, message=message)
+
+
+def _copy_to_clipboard(kind_name: str, job: ExportJob) -> Action:
+    kind = KINDS[kind_name]
+    too_long = InputError(f"{kind.label} is too long for a terminal's clipboard. Save it to a file.")
+    if needs_data_file(job.state.request, kind_name):
+        raise too_long
+    text = b""
+    for piece in kind.write(job):
+        text += piece
+        if len(text) > _MOST_BYTES_COPIED:
+            raise too_long
+    message = f"Sent to the terminal's clipboard: {kind.label}."
+    return lambda now: now.with_effect(Copy(text.decode())).saying(message)
+
+
+def _printed_plot(state: State, style: TerminalStyle) -> str:
+    from tui_regress.draw import encode
+    from tui_regress.draw.printed_plot import printed_plot
+
+    width = max(state.size.width, _SMALLEST_PLOT.width)
+    height = max(state.size.height - _LINES_UNDER_PLOT, _SMALLEST_PLOT.height)
+    return encode.printed(printed_plot(state, Size(width, height)), style)
+
+
+def _screen_as_svg(state: State) -> str:
     from rich.console import Console
     from rich.segment import Segment, Segments
 
     from tui_regress.draw import encode, screen
 
     frame = screen.compose(state)
+    segments: list[Segment] = []
+    for row in range(frame.height):
+        segments += encode.segments(frame, row, TerminalStyle())
+        segments.append(Segment.line())
     console = Console(file=io.StringIO(), width=frame.width, record=True, no_color=False, legacy_windows=False)
-    rows = ([*encode.segments(frame, row, Look()), Segment.line()] for row in range(frame.height))
-    console.print(Segments(segment for row in rows for segment in row))
-    return console.export_svg(title="tui-regress", code_format=_SVG)
-
-
-def content(kind: str, state: State, summary: Summary, look: Look, data_file: str | None = None) -> Iterable[bytes]:
-    if kind in ("rows", "data"):
-        from tui_regress.report import tables
-
-        return tables.rows_csv(summary) if kind == "rows" else tables.data_csv(summary)
-    if kind in ("r", "python"):
-        from tui_regress.report import scripts
-
-        if not summary.model.fit.rank:
-            raise InputError("There is no fit for a script to reproduce.")
-        text = (scripts.r_script if kind == "r" else scripts.python_script)(summary, data_file)
-    elif kind == "json":
-        text = json.dumps(summary.as_dict(), indent=2, allow_nan=False) + "\n"
-    elif kind == "plot":
-        text = _plot(state, summary, look)
-    elif kind == "svg":
-        text = _svg(state)
-    else:
-        text = (markdown_report if kind == "markdown" else text_report)(summary)
-    return [text.encode(errors="backslashreplace")]
-
-
-def _content_in_app(kind: str, state: State, look: Look, path: Path | None, data_file: str | None) -> Iterable[bytes]:
-    if kind == "exploration":
-        from tui_regress.model.saved import encode
-
-        return [encode(state, path and path.absolute().parent)]
-    found, doc = state.sensitivity, state.doc
-    is_current = found and found.model is doc.model and found.robust == doc.robust
-    return content(
-        kind, state, Summary(doc, (found,) if found and is_current else ()), look._replace(depth=0), data_file
-    )
-
-
-def _to_clipboard(kind: str, state: State, look: Look) -> Action:
-    too_long = InputError(f"{KINDS[kind].label} is too long for a terminal's clipboard. Save it to a file.")
-    if script_needs_data_file(state.doc, kind):
-        raise too_long
-    text = b""
-    for piece in _content_in_app(kind, state, look, None, None):
-        if len(text := text + piece) > _MOST_COPIED:
-            raise too_long
-    said = f"Sent to the terminal's clipboard: {KINDS[kind].label}."
-    return lambda now: replace(now, effect=Copy(text.decode()), message=said)
-
-
-def perform(export: Export, state: State, look: Look) -> Action:
-    """Does the writing. Returns what the state is to learn from it."""
-    if export.path is None:
-        return _to_clipboard(export.kind, state, look)
-    path, *beside = files_written(state.doc, export.kind, Path(export.path))
-    if beside:
-        from tui_regress.report.scripts import script_data
-
-        write_atomically(beside[0], script_data(Summary(state.doc)))
-    data_file = None if not beside else beside[0].name if export.kind == "python" else os.path.abspath(beside[0])
-    write_atomically(path, _content_in_app(export.kind, state, look, path, data_file))
-    said = f"Saved {' and '.join(map(str, (path, *beside)))}."
-    if export.kind == "exploration":
-        return lambda now: replace(now, saved_as=os.path.abspath(path), message=said)
-    return lambda now: now.saying(said)
+    console.print(Segments(segments))
+    svg = console.export_svg(title="tui-regress", code_format=_SVG_TEMPLATE)
+    return _NOT_ALLOWED_IN_XML.sub("\ufffd", svg)

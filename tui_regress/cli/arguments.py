@@ -7,9 +7,14 @@ from typing import Any
 import click
 
 from tui_regress.base.errors import InputError
-from tui_regress.base.glyphs import in_ascii
-from tui_regress.base.look import terminal_look
+from tui_regress.base.terminal_style import terminal_style
 from tui_regress.base.text import printable
+from tui_regress.cli.output import print_error_line
+from tui_regress.report.kinds import REPORTS
+
+_BAD_INPUT = 1
+_BAD_FLAG = 2
+_INTERRUPTED = 130
 
 _EXAMPLES = """\b
   tui-regress                                 the classroom's 20 points
@@ -27,7 +32,7 @@ _EXAMPLES = """\b
 @click.option("-x", "xs", metavar="COLUMN", multiple=True, help="A predictor; repeat it for more.")
 @click.option("--exclude", metavar="ROWS", multiple=True, help="Rows to leave out, such as 6,16,20-25.")
 @click.option("--robust", is_flag=True, help="HC3 standard errors.")
-@click.option("--report", type=click.Choice(["text", "markdown", "json", "rows", "plot"]), help="Print and exit.")
+@click.option("--report", type=click.Choice(REPORTS), help="Print and exit.")
 @click.option(
     "--fragility",
     metavar="[TERM]",
@@ -42,6 +47,7 @@ _EXAMPLES = """\b
 @click.option("--lesson", is_flag=True, help="Start the lesson, or go on with it.")
 @click.option("--resume", is_flag=True, help="Bring back the last exploration, or the last of FILE.")
 @click.option("--ascii", "ascii_only", is_flag=True, help="Write nothing but ASCII.")
+# The reading flags. Each goes to the field of `ReadOptions` that has its name.
 @click.option("--encoding", metavar="NAME", help="Of the file, if it is not UTF-8: windows-1252, shift_jis and so on.")
 @click.option("--sheet", metavar="NAME", help="Of a workbook.")
 @click.option("--separator", metavar="MARK", help="One character, tab or space.")
@@ -53,37 +59,37 @@ _EXAMPLES = """\b
 @click.option("--keep", metavar="LINES", multiple=True, help="Lines that are data, though they look like a total.")
 @click.option("--text", metavar="COLUMN", multiple=True, help="Read this column as categories.")
 @click.version_option(package_name="tui-regress", prog_name="tui-regress")
-def command(**flags: Any) -> int:
+def command(**given: Any) -> int:
     """See and handle a linear regression, by keyboard. In the app, ? lists the keys.
 
     FILE is a table (CSV and its kin, xlsx, Parquet, JSON Lines, gzip; - for standard input) or a saved exploration.
     FORMULA is as in R.
     """
+    from tui_regress.cli.flags import flags_from
     from tui_regress.cli.launch import launch
-    from tui_regress.cli.start import Flags
 
-    return launch(Flags(**flags))
-
-
-def _fail(message: str, status: int) -> int:
-    line = f"tui-regress: {printable(message)}"
-    is_ascii = terminal_look("--ascii" in sys.argv).glyphs == "ascii"
-    print(in_ascii(line) if is_ascii else line, file=sys.stderr)
-    return status
+    return launch(flags_from(given))
 
 
 def run() -> None:
     try:
         status = command.main(standalone_mode=False)
     except click.ClickException as error:
-        status = _fail(f"{' '.join(error.format_message().split())} See --help.", 2)
+        one_line = " ".join(error.format_message().split())
+        status = _fail(f"{one_line} See --help.", _BAD_FLAG)
     except InputError as error:
-        status = _fail(str(error), 1)
+        status = _fail(str(error), _BAD_INPUT)
     except MemoryError:
-        status = _fail("there is not enough memory for this data", 1)
+        status = _fail("there is not enough memory for this data", _BAD_INPUT)
     except click.Abort:
-        status = 130
+        os._exit(_INTERRUPTED)  # an orderly exit would wait for a fit that is still running
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python fails again, flushing on its way out
-        status = _fail(f"could not write the output: {error.strerror}", 1)
+        status = _fail(f"could not write the output: {error.strerror}", _BAD_INPUT)
     sys.exit(status)
+
+
+def _fail(message: str, status: int) -> int:
+    style = terminal_style(ascii_only="--ascii" in sys.argv)  # the flags may be what could not be parsed
+    print_error_line(f"tui-regress: {printable(message)}", style)
+    return status

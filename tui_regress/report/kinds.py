@@ -1,38 +1,129 @@
-"""What can be exported."""
+"""Every kind of export. The menu, `--report` and the Python API all read this table."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from tui_regress.model.state import Document
+from tui_regress.report import writers
+from tui_regress.report.writers import ExportJob
 
-_MOST_EMBEDDED_CELLS = 50_000
+if TYPE_CHECKING:  # `--help` reads this module, and should not wait for numpy
+    from tui_regress.regression.request import ModelRequest
+
+Writer = Callable[[ExportJob], Iterable[bytes]]
+
+_MOST_CELLS_IN_SCRIPT = 50_000
 
 
-class Kind(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Kind:
     label: str
     detail: str
     ending: str  # of the suggested file name
+    write: Writer
+    write_data: Writer | None = None  # for a script: the CSV file that goes beside it if the data is large
+    is_report: bool = False  # `--report` offers it
+    shows_notes: bool = True
+    shows_fragility: bool = False
+    is_read_by_programs: bool = False  # so its text must not depend on the locale
+    can_be_opened: bool = False  # by this program, as an exploration
 
 
 KINDS = {
-    "text": Kind("Text report", "R's summary, influence and notes", "-fit.txt"),
-    "markdown": Kind("Markdown report", "the same, to paste", "-fit.md"),
-    "json": Kind("JSON report", "every figure at full precision", "-fit.json"),
-    "rows": Kind("Rows as CSV", "fitted, residual, leverage, Cook's D", "-rows.csv"),
-    "plot": Kind("Plot as text", "the points and the fit", "-plot.txt"),
-    "data": Kind("Edited data as CSV", "with a column that marks each edit", "-edited.csv"),
-    "svg": Kind("SVG of the screen", "", "-screen.svg"),
-    "r": Kind("R script", "reproduces the fit; holds its data", "-fit.R"),
-    "python": Kind("Python script", "reproduces the fit; holds its data", "_fit.py"),
-    "exploration": Kind("Exploration", "to open again; holds no data", "-exploration.json"),
+    "text": Kind(
+        label="Text report",
+        detail="R's summary, influence and notes",
+        ending="-fit.txt",
+        write=writers.write_text,
+        is_report=True,
+        shows_fragility=True,
+    ),
+    "markdown": Kind(
+        label="Markdown report",
+        detail="the same, to paste",
+        ending="-fit.md",
+        write=writers.write_markdown,
+        is_report=True,
+        shows_fragility=True,
+        is_read_by_programs=True,
+    ),
+    "json": Kind(
+        label="JSON report",
+        detail="every figure at full precision",
+        ending="-fit.json",
+        write=writers.write_json,
+        is_report=True,
+        shows_fragility=True,
+        is_read_by_programs=True,
+    ),
+    "rows": Kind(
+        label="Rows as CSV",
+        detail="fitted, residual, leverage, Cook's D",
+        ending="-rows.csv",
+        write=writers.write_rows,
+        is_report=True,
+        shows_notes=False,
+        is_read_by_programs=True,
+    ),
+    "plot": Kind(
+        label="Plot as text",
+        detail="the points and the fit",
+        ending="-plot.txt",
+        write=writers.write_plot,
+        is_report=True,
+    ),
+    "data": Kind(
+        label="Edited data as CSV",
+        detail="with a column that marks each edit",
+        ending="-edited.csv",
+        write=writers.write_edited_data,
+        shows_notes=False,
+    ),
+    "svg": Kind(
+        label="SVG of the screen",
+        detail="",
+        ending="-screen.svg",
+        write=writers.write_svg,
+        shows_notes=False,
+    ),
+    "r": Kind(
+        label="R script",
+        detail="reproduces the fit; holds its data",
+        ending="-fit.R",
+        write=writers.write_r_script,
+        write_data=writers.write_r_data,
+    ),
+    "python": Kind(
+        label="Python script",
+        detail="reproduces the fit; holds its data",
+        ending="_fit.py",
+        write=writers.write_python_script,
+        write_data=writers.write_python_data,
+    ),
+    "exploration": Kind(
+        label="Exploration",
+        detail="to open again; holds no data",
+        ending="-exploration.json",
+        write=writers.write_exploration,
+        shows_notes=False,
+        can_be_opened=True,
+    ),
 }
-REPORTS = ("text", "markdown", "json", "rows", "plot")
+REPORTS = tuple(name for name, kind in KINDS.items() if kind.is_report)
 
 
-def script_needs_data_file(doc: Document, kind: str) -> bool:
-    return kind in ("r", "python") and doc.row_count * len(doc.formula.columns) > _MOST_EMBEDDED_CELLS
+def needs_data_file(request: "ModelRequest", kind: str) -> bool:
+    cell_count = request.row_count * len(request.formula.columns)
+    return KINDS[kind].write_data is not None and cell_count > _MOST_CELLS_IN_SCRIPT
 
 
-def files_written(doc: Document, kind: str, path: Path) -> list[Path]:
+def data_file_beside(script: Path) -> Path:
+    return script.parent / f"{script.stem}-data.csv"
+
+
+def files_written(request: "ModelRequest", kind: str, path: Path) -> list[Path]:
     """The export, and for a script with much data a CSV file beside it."""
-    return [path, path.parent / f"{path.stem}-data.csv"] if script_needs_data_file(doc, kind) else [path]
+    if needs_data_file(request, kind):
+        return [path, data_file_beside(path)]
+    return [path]

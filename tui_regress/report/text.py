@@ -1,72 +1,105 @@
 """The text report: R's summary, then what R leaves to further commands."""
 
-from tui_regress.base.text import aligned, counted, printable
-from tui_regress.model.results import residual_quantiles
+from tui_regress.base.numbers import figure
+from tui_regress.base.text import aligned, listed, printable
+from tui_regress.regression.results import QUANTILE_NAMES, estimates, residual_quantiles
 from tui_regress.report import r_style
 from tui_regress.report.summary import Summary
-from tui_regress.stats import inference
 
-QUANTILE_NAMES = ("Min", "1Q", "Median", "3Q", "Max")
+Columns = dict[str, list[str]]  # the cells of a table with a line for each coefficient, by heading
+
+P_HEADING = "Pr(>|t|)"
+
 _LEGEND = "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
-
-
-def heading(summary: Summary) -> str:
-    return f"{summary.doc.formula.text}  on {counted(summary.model.fit.n, 'row')} of {summary.doc.data.source.title}"
-
-
-def coefficient_columns(summary: Summary) -> dict[str, list[str]]:
-    table, count = summary.coefficients, len(summary.model.spec.names)
-    shared = r_style.estimates([*table.estimate, *table.std_error])
-    return {
-        "": list(summary.model.spec.names),
-        "Estimate": shared[:count],
-        "Std. Error": shared[count:],
-        "t value": r_style.column((round(float(t), 3) for t in table.t_value), 4),
-        "Pr(>|t|)": r_style.p_values(table.p_value),
-    }
-
-
-def interval_columns(summary: Summary) -> dict[str, list[str]]:
-    table, fit, count = summary.coefficients, summary.model.fit, len(summary.model.spec.names)
-    shared = r_style.estimates([*table.conf_low, *table.conf_high])
-    columns = {"2.5 %": shared[:count], "97.5 %": shared[count:]}
-    if fit.rank > 2 and fit.centring.intercept:
-        columns["VIF"] = ["", *(r_style.single(vif, 5) for vif in inference.variance_inflation(fit)[1:])]
-    if summary.truth:
-        columns["True"] = [r_style.single(value, 7) for value in summary.truth]
-    return columns
-
-
-def _table(columns: dict[str, list[str]]) -> list[str]:
-    return aligned([list(columns), *zip(*columns.values(), strict=True)])
-
-
-def fit_lines(summary: Summary) -> list[str]:
-    fit, test = summary.model.fit, inference.overall_test(summary.model.fit)
-    lines = [f"Residual standard error: {r_style.single(fit.sigma)} on {fit.df} degrees of freedom"]
-    if test.df_model:
-        r_squared, adjusted = r_style.general(fit.r_squared), r_style.general(inference.adjusted_r_squared(fit))
-        statistic, p = r_style.general(test.statistic), r_style.p_values([test.p_value], 4)[0]
-        lines.append(f"Multiple R-squared:  {r_squared},\tAdjusted R-squared:  {adjusted} ")
-        lines.append(f"F-statistic: {statistic} on {test.df_model} and {fit.df} DF,  p-value: {p}")
-    return lines
-
-
-def _r_summary(summary: Summary) -> list[str]:
-    quantiles = r_style.quantiles(residual_quantiles(summary.model))
-    cells = max(map(len, (*quantiles, *QUANTILE_NAMES)))
-    lines = ["Residuals:", *("".join(f"{text:>{cells}} " for text in row) for row in (QUANTILE_NAMES, quantiles))]
-    dropped = len(summary.model.spec.names) - summary.model.fit.rank
-    lines += ["", "Coefficients:" + f" ({dropped} not defined because of singularities)" * bool(dropped)]
-    table, marks = _table(coefficient_columns(summary)), ["", *map(r_style.stars, summary.coefficients.p_value)]
-    if widest := max(map(len, marks)):
-        table = [*(f"{line} {mark:<{widest}}" for line, mark in zip(table, marks, strict=True)), "---", _LEGEND]
-    return [*lines, *table, "", *fit_lines(summary)]
+_LOWEST_RANK_WITH_VIF = 3  # the intercept and two slopes
+_VIF_DIGITS = 5
+_TRUE_VALUE_DIGITS = 7
 
 
 def text_report(summary: Summary) -> str:
-    intervals = _table({"": list(summary.model.spec.names), **interval_columns(summary)})
-    lines = [printable(heading(summary)), "", *_r_summary(summary), "", "95% confidence intervals:", *intervals]
+    lines = [
+        printable(summary.heading),
+        "",
+        *_residual_lines(summary),
+        "",
+        *_coefficient_lines(summary),
+        "",
+        *fit_lines(summary),
+        "",
+        "95% confidence intervals:",
+        *_table(summary, interval_columns(summary)),
+    ]
     for title, items in summary.sections.items():
-        lines += ["", f"{title}:", *(f"  {printable(item)}" for item in items)]
+        lines += ["", f"{title}:"]
+        lines += [f"  {printable(item)}" for item in items]
     return "\n".join(lines) + "\n"
+
+
+def plot_caption(summary: Summary) -> str:
+    coefficients = listed(f"{estimate.name} {figure(estimate.value)}" for estimate in estimates(summary.model))
+    return "".join(f"{printable(line)}\n" for line in (summary.heading, coefficients, *summary.notes))
+
+
+def coefficient_columns(summary: Summary) -> Columns:
+    table = summary.coefficients
+    values, errors = r_style.estimate_columns([row.estimate for row in table], [row.std_error for row in table])
+    return {
+        "Estimate": values,
+        "Std. Error": errors,
+        "t value": r_style.t_values(row.t_value for row in table),
+        P_HEADING: r_style.p_values([row.p_value for row in table]),
+    }
+
+
+def interval_columns(summary: Summary) -> Columns:
+    table = summary.coefficients
+    lows, highs = r_style.estimate_columns([row.conf_low for row in table], [row.conf_high for row in table])
+    columns = {"2.5 %": lows, "97.5 %": highs}
+    if summary.model_result.rank >= _LOWEST_RANK_WITH_VIF and summary.request.formula.intercept:
+        columns["VIF"] = ["" if row.is_intercept else r_style.single(row.vif, _VIF_DIGITS) for row in table]
+    true_values = [row.true_value for row in table if row.true_value is not None]
+    if true_values:
+        columns["True"] = [r_style.single(value, _TRUE_VALUE_DIGITS) for value in true_values]
+    return columns
+
+
+def fit_lines(summary: Summary) -> list[str]:
+    whole = summary.model_result
+    test = summary.overall_test
+    lines = [f"Residual standard error: {r_style.single(whole.sigma)} on {whole.df_residual} degrees of freedom"]
+    if test.df_model:
+        r_squared = r_style.general(whole.r_squared)
+        adjusted = r_style.general(whole.adj_r_squared)
+        lines.append(f"Multiple R-squared:  {r_squared},\tAdjusted R-squared:  {adjusted} ")
+        statistic = r_style.general(test.statistic)
+        p_value = r_style.overall_p_value(test.p_value)
+        lines.append(f"F-statistic: {statistic} on {test.df_model} and {test.df_residual} DF,  p-value: {p_value}")
+    return lines
+
+
+def _table(summary: Summary, columns: Columns) -> list[str]:
+    names = [row.name for row in summary.coefficients]
+    return aligned([["", *columns], *zip(names, *columns.values(), strict=True)])
+
+
+def _residual_lines(summary: Summary) -> list[str]:
+    quantiles = r_style.quantiles(residual_quantiles(summary.model).tolist())
+    width = max(len(text) for text in (*quantiles, *QUANTILE_NAMES))
+    lines = ["Residuals:"]
+    for row in (QUANTILE_NAMES, quantiles):
+        lines.append("".join(f"{text:>{width}} " for text in row))
+    return lines
+
+
+def _coefficient_lines(summary: Summary) -> list[str]:
+    title = "Coefficients:"
+    undefined_count = len(summary.coefficients) - summary.model_result.rank
+    if undefined_count:
+        title += f" ({undefined_count} not defined because of singularities)"
+    table = _table(summary, coefficient_columns(summary))
+    marks = ["", *(r_style.stars(row.p_value) for row in summary.coefficients)]  # the first is for the headings
+    if not any(marks):
+        return [title, *table]
+    width = max(len(mark) for mark in marks)
+    marked_table = [f"{line} {mark:<{width}}" for line, mark in zip(table, marks, strict=True)]
+    return [title, *marked_table, "---", _LEGEND]

@@ -1,0 +1,101 @@
+"""What was asked for on the command line, sorted out and checked."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, get_type_hints
+
+from tui_regress.base.errors import InputError
+from tui_regress.cli.number_lists import parse_numbers
+from tui_regress.files.options import ReadOptions
+from tui_regress.report.kinds import KINDS
+from tui_regress.storage.first_state import FormulaChoice
+
+EVERY_SLOPE = ""  # the term of a `--fragility` that names none
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flags:
+    file: str | None
+    read_options: ReadOptions
+    sample: str | None
+    simulate: str | None
+    seed: int | None
+    resume: bool
+    choice: FormulaChoice
+    exclude: tuple[int, ...]
+    robust: bool
+    report: str | None
+    fragility: tuple[str, ...]
+    lesson: bool
+    ascii_only: bool
+
+    @property
+    def data_sources(self) -> list[str]:
+        """Each way in which data was asked for, as a message names it."""
+        sources = []
+        if self.sample is not None:
+            sources.append("--sample")
+        if self.simulate is not None:
+            sources.append("--simulate")
+        if self.seed is not None and not sources:  # alone, it asks for the classroom
+            sources.append("--seed")
+        if self.file:
+            sources.append("a file")
+        elif self.resume:
+            sources.append("--resume")
+        return sources
+
+
+def flags_from(given: Mapping[str, Any]) -> Flags:
+    """`given` holds click's value for each parameter."""
+    # The term of --fragility is optional, so click can have taken the file or the formula for it.
+    mistaken = [term for term in given["fragility"] if "~" in term or os.path.isfile(term)]
+    file, formula = _file_and_formula([*given["words"], *mistaken])
+    flags = Flags(
+        file=file,
+        read_options=_read_options(given),
+        sample=given["sample"],
+        simulate=given["simulate"],
+        seed=given["seed"],
+        resume=given["resume"],
+        choice=FormulaChoice(formula=formula, y=given["y"], xs=given["xs"]),
+        exclude=parse_numbers(given["exclude"], "--exclude"),
+        robust=given["robust"],
+        report=given["report"],
+        fragility=tuple(EVERY_SLOPE if term in mistaken else term for term in given["fragility"]),
+        lesson=given["lesson"],
+        ascii_only=given["ascii_only"],
+    )
+    _check(flags)
+    return flags
+
+
+def _file_and_formula(words: list[str]) -> tuple[str | None, str | None]:
+    formulas = [word for word in words if "~" in word[1:] and not os.path.exists(word)]
+    files = [word for word in words if word not in formulas]
+    if len(files) > 1 or len(formulas) > 1:
+        raise InputError('give one file and one formula, in quotes: tui-regress data.csv "y ~ x"')
+    file = files[0] if files else None
+    formula = formulas[0] if formulas else None
+    return file, formula
+
+
+def _read_options(given: Mapping[str, Any]) -> ReadOptions:
+    """Each field has a flag of the same name. One that holds whole numbers takes lists such as `6,16,20-25`."""
+    values = {}
+    for name, field_type in get_type_hints(ReadOptions).items():
+        values[name] = given[name]
+        if field_type == tuple[int, ...]:
+            values[name] = parse_numbers(given[name], "--" + name.replace("_", "-"))
+    return ReadOptions(**values)
+
+
+def _check(flags: Flags) -> None:
+    if flags.fragility and flags.report and not KINDS[flags.report].shows_fragility:
+        *others, last = [name for name, kind in KINDS.items() if kind.shows_fragility]
+        raise InputError(f"--fragility goes with --report {', '.join(others)} or {last}")
+    if len(flags.data_sources) > 1:
+        raise InputError(f"give {' or '.join(flags.data_sources)}, not both")
+    if flags.choice.formula and (flags.choice.y or flags.choice.xs):
+        raise InputError("give a formula, or -y and -x, not both")

@@ -1,0 +1,71 @@
+"""Printing a report, for `--report` and wherever there is no terminal."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from tui_regress.base.errors import InputError
+from tui_regress.base.rect import Size
+from tui_regress.base.terminal_style import TerminalStyle, has_screen
+from tui_regress.base.text import listed, printable
+from tui_regress.cli.flags import EVERY_SLOPE, Flags
+from tui_regress.cli.output import print_error_line, print_pieces
+from tui_regress.cli.slow_work import run_interruptibly, showing_progress
+from tui_regress.exports import content
+from tui_regress.regression.fragility import check_fragility
+from tui_regress.regression.model import Model
+from tui_regress.regression.notes import data_notes
+from tui_regress.report.kinds import KINDS
+from tui_regress.report.summary import Summary
+from tui_regress.state.state import State
+
+
+def print_report(state: State, flags: Flags, style: TerminalStyle) -> None:
+    kind_name = flags.report or "text"
+    kind = KINDS[kind_name]
+    state = replace(state, size=Size(*shutil.get_terminal_size()))
+    if not _wants_colour():
+        style = style._replace(depth=0)
+
+    def make_report() -> Iterable[bytes]:
+        names = _coefficients_named(state.model, flags.fragility)
+        fragilities = tuple(check_fragility(state.model, name) for name in names)
+        return content(kind_name, state, Summary(state.doc, fragilities), style)
+
+    with showing_progress("Fitting"), np.errstate(all="ignore"):
+        pieces = run_interruptibly(make_report)
+    if not kind.shows_notes:
+        for note in data_notes(state.model):
+            print_error_line(f"note: {printable(note)}", style)
+    # A program gets names as they are, whatever the locale; only a person's terminal needs the stand-ins.
+    if kind.is_read_by_programs and not flags.ascii_only and not os.isatty(1):
+        style = style._replace(glyphs="unicode")
+    print_pieces(pieces, style)
+
+
+def _wants_colour() -> bool:
+    """`NO_COLOR` is in the terminal's style already."""
+    return has_screen() or bool(os.environ.get("FORCE_COLOR"))
+
+
+def _coefficients_named(model: Model, terms: tuple[str, ...]) -> list[str]:
+    names = model.spec.names
+    if EVERY_SLOPE in terms:
+        return [name for column, name in enumerate(names) if model.term_at(column) is not None]
+    return [_coefficient_named(names, term) for term in terms]
+
+
+def _coefficient_named(names: tuple[str, ...], term: str) -> str:
+    if term in names:
+        return term
+    for name in names:
+        if _loosely(name) == _loosely(term):
+            return name
+    raise InputError(f"--fragility: the model has no term {term!r}; it has {listed(names)}")
+
+
+def _loosely(term: str) -> str:
+    return term.replace("`", "").replace(" ", "").casefold()

@@ -1,0 +1,38 @@
+"""What the CSV exports share."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import polars as pl
+
+from tui_regress.base.progress import spans
+from tui_regress.regression.model import Model
+
+_ROWS_PER_PIECE = 1 << 18
+_SPREADSHEET_FORMULA_START = r"^(\s*[=+\-@])"
+
+
+def csv_pieces(row_count: int, frame_of: Callable[[slice], pl.DataFrame]) -> Iterator[bytes]:
+    """A piece at a time, so that the whole text is never in memory."""
+    pieces = spans(row_count, _ROWS_PER_PIECE) if row_count else [slice(0, 0)]
+    for span in pieces:
+        yield frame_of(span).write_csv(include_header=span.start == 0).encode()
+
+
+def without_formulas(cells: pl.Series) -> pl.Series:
+    """Puts an apostrophe before text that a spreadsheet would run."""
+    return cells.str.replace(_SPREADSHEET_FORMULA_START, "'$1")
+
+
+def status_column(model: Model, span: slice) -> pl.Series:
+    """What became of each row: the first status that applies."""
+    rows = np.arange(span.start, span.stop)
+    edits = model.request.edits
+    applies = {
+        "excluded": edits.excluded.contains_each(rows),
+        "missing": ~model.uses(rows),
+        "added": rows >= len(model.request.table),
+        "moved": edits.changed.contains_each(rows),
+    }
+    statuses = pl.Series("status", [*applies, "noise added" if edits.noise else "used"])
+    return statuses.gather(np.select(list(applies.values()), range(len(applies)), default=len(applies)))

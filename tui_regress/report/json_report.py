@@ -1,0 +1,100 @@
+"""The report as JSON, at full precision. Rows are numbered from 1, and null is undefined."""
+
+import json
+import math
+
+from tui_regress.data.table import Table
+from tui_regress.regression.errors.hc3 import HC3
+from tui_regress.regression.errors.table import error_kind
+from tui_regress.regression.findings import Finding
+from tui_regress.regression.fragility import Fragility, Reversal
+from tui_regress.regression.results import CoefficientResult
+from tui_regress.report.summary import InfluentialRow, Summary
+
+JsonObject = dict[str, object]
+
+
+def number_or_none(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None
+
+
+def json_report(summary: Summary) -> str:
+    request = summary.request
+    whole = summary.model_result
+    report: JsonObject = {
+        "formula": request.formula.text,
+        "data": request.data.source.title,
+        "n": whole.n,
+        "df_residual": whole.df_residual,
+        "sigma": number_or_none(whole.sigma),
+        "r_squared": number_or_none(whole.r_squared),
+        "adj_r_squared": number_or_none(whole.adj_r_squared),
+        "f_statistic": number_or_none(summary.overall_test.statistic),
+        "f_p_value": number_or_none(summary.overall_test.p_value),
+        "aic": number_or_none(whole.aic),
+        "robust": error_kind(request) is HC3,
+        "coefficients": [_coefficient(result) for result in summary.coefficients],
+        "influential_rows": [_influential_row(request.table, row) for row in summary.influential_rows],
+        "findings": [_finding(finding) for finding in summary.findings],
+    }
+    if summary.fragilities:
+        report["fragility"] = [_fragility(fragility) for fragility in summary.fragilities]
+    edited = request.edited_rows
+    report["excluded_rows"] = edited.excluded
+    report["moved_rows"] = edited.moved
+    report["added_rows"] = edited.added
+    report["notes"] = summary.notes
+    return json.dumps(report, indent=2, allow_nan=False) + "\n"
+
+
+def _coefficient(result: CoefficientResult) -> JsonObject:
+    fields: JsonObject = {
+        "term": result.name,
+        "estimate": number_or_none(result.estimate),
+        "std_error": number_or_none(result.std_error),
+        "t_value": number_or_none(result.t_value),
+        "p_value": number_or_none(result.p_value),
+        "conf_low": number_or_none(result.conf_low),
+        "conf_high": number_or_none(result.conf_high),
+        "vif": number_or_none(result.vif),
+    }
+    if result.true_value is not None:
+        fields["true_value"] = number_or_none(result.true_value)
+    return fields
+
+
+def _influential_row(table: Table, influential: InfluentialRow) -> JsonObject:
+    return {
+        "row": influential.row + 1,
+        "label": table.label(influential.row) or None,
+        "cooks_distance": number_or_none(influential.cooks_distance),
+        "leverage": number_or_none(influential.leverage),
+        "std_residual": number_or_none(influential.std_residual),
+    }
+
+
+def _finding(finding: Finding) -> JsonObject:
+    return {
+        "kind": finding.kind,
+        "evidence": finding.evidence,
+        "plot": finding.plot.kind.title,
+        "remedy": finding.remedy,
+    }
+
+
+def _fragility(fragility: Fragility) -> JsonObject:
+    return {
+        "term": fragility.coefficient,
+        "crosses_0.05": _reversal(fragility.significance),
+        "changes_sign": _reversal(fragility.sign),
+    }
+
+
+def _reversal(reversal: Reversal | None) -> JsonObject | None:
+    if reversal is None:
+        return None
+    return {
+        "rows": [row + 1 for row in reversal.rows],
+        "estimate": number_or_none(reversal.estimate),
+        "p_value": number_or_none(reversal.p_value),
+    }

@@ -1,0 +1,99 @@
+"""The function that writes each kind of export. Each imports its module late, so a run loads only the kind it uses."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tui_regress.report.summary import Summary
+    from tui_regress.state.state import State
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportJob:
+    """What an export is made from."""
+
+    state: "State"
+    summary: "Summary"
+    # The drawing code lies above this package, so the caller supplies it.
+    draw_plot: Callable[[], str]
+    draw_screen: Callable[[], str]  # as SVG
+    path: Path | None = None  # None unless the export goes to a file
+    data_file: Path | None = None  # from which a script is to read its data; None to put the data in the script
+
+
+def write_text(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.text import text_report
+
+    return _encoded(text_report(job.summary))
+
+
+def write_markdown(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.markdown import markdown_report
+
+    return _encoded(markdown_report(job.summary))
+
+
+def write_json(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.json_report import json_report
+
+    return _encoded(json_report(job.summary))
+
+
+def write_rows(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.rows import rows_csv
+
+    return rows_csv(job.summary.model)
+
+
+def write_plot(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.text import plot_caption
+
+    return _encoded(job.draw_plot() + plot_caption(job.summary))
+
+
+def write_edited_data(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.edited_data import edited_data_csv
+
+    return edited_data_csv(job.summary.model)
+
+
+def write_svg(job: ExportJob) -> Iterable[bytes]:
+    return _encoded(job.draw_screen())
+
+
+def write_r_script(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.r_script import r_script
+
+    return _encoded(r_script(job.summary, job.data_file))
+
+
+def write_r_data(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.r_script import r_data
+
+    return r_data(job.summary.model)
+
+
+def write_python_script(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.python_script import python_script
+
+    return _encoded(python_script(job.summary, job.data_file))
+
+
+def write_python_data(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.script_parts import script_data
+
+    return script_data(job.summary.model)
+
+
+def write_exploration(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.storage.saved import encode
+
+    folder = job.path.absolute().parent if job.path else None
+    return [encode(job.state, folder)]
+
+
+def _encoded(text: str) -> list[bytes]:
+    """A file's name may hold bytes that are not text."""
+    return [text.encode(errors="backslashreplace")]
