@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -77,11 +77,14 @@ class ModelSlice:
     def points(self) -> Points:
         model = self.model
         is_in_model = self.predictor in model.formula.predictors
+        # Not methods: a cycle through this slice would keep a discarded model's arrays until the next collection.
+        adjusted_at = partial(_adjusted_coordinates, model, self.predictor, self.held)
+        raw_at = partial(_raw_coordinates, model.rows, self.predictor)
         return Points(
-            at=self._adjusted_at if self.is_adjusted else self._raw_at,
+            at=adjusted_at if self.is_adjusted else raw_at,
             x_axis=predictor_axis(model, self.predictor) if is_in_model else Axis(self.predictor),
             y_axis=response_axis(model),
-            group_at=self._group_at if self.groups else None,
+            group_at=partial(_group_numbers, model, self.group) if self.group else None,
             unchanged=None if self.is_adjusted else _raw_points(model.untouched.table.rows, self.predictor),
         )
 
@@ -132,17 +135,17 @@ class ModelSlice:
             total_size=fit.total_norm / root_weight,
         )
 
-    def _raw_at(self, rows: RowChoice) -> tuple[Floats, Floats]:
-        return _raw_coordinates(self.model.rows, self.predictor, rows)
 
-    def _adjusted_at(self, rows: RowChoice) -> tuple[Floats, Floats]:
-        return self.model.data.column(self.predictor, rows), predictors.adjusted_response(self.model, self.held, rows)
+def _adjusted_coordinates(
+    model: Model, predictor: str, held: Mapping[str, float], rows: RowChoice
+) -> tuple[Floats, Floats]:
+    return model.data.column(predictor, rows), predictors.adjusted_response(model, held, rows)
 
-    def _group_at(self, rows: Ints) -> Ints:
-        assert self.group is not None
-        values = self.model.data.column(self.group, rows)
-        levels = np.array([value for value, _ in self.groups])
-        return np.asarray((values[:, None] == levels).argmax(axis=1))
+
+def _group_numbers(model: Model, group: str, rows: Ints) -> Ints:
+    values = model.data.column(group, rows)
+    levels = np.array([value for value, _ in category_levels(model, group)])
+    return np.asarray((values[:, None] == levels).argmax(axis=1))
 
 
 def _raw_coordinates(design_rows: DesignRows, predictor: str, rows: RowChoice) -> tuple[Floats, Floats]:
