@@ -3,32 +3,34 @@
 import numpy as np
 import pytest
 
-from tests.driving import Player, from_columns, from_sample
-from tui_regress.model import scenes
-from tui_regress.model.points import position
-from tui_regress.model.slice import slice_of
+from tests.driving import Player
+from tests.states import from_columns, from_sample
+from tui_regress.regression.results import coefficient_table
+from tui_regress.views.model_slice import slice_of
+from tui_regress.views.scatter import data_scatter, data_window
 
 
 def point(player):
-    return position(slice_of(player.state).points, player.state.view.selected)
+    return slice_of(player.state).points.position(player.state.view.selected)
 
 
 def columns(player, *names):
     model = player.doc.model
-    used = model.uses(np.arange(model.count))
+    used = model.uses(np.arange(model.row_count))
     return [model.data.column(name, slice(None))[used] for name in names]
 
 
 def test_the_classroom_starts_off_and_a_file_starts_fitted():
-    classroom, cars = Player().hand, Player(from_sample("cars")).hand
+    classroom = Player().hand
+    cars = Player(from_sample("cars")).hand
     assert classroom.bowl.rms_of(classroom.yours) > 1.3 * classroom.bowl.residual_size
     assert cars.yours == cars.bowl.best
 
 
 def test_the_adjusters_step_by_round_amounts_and_come_back_exactly():
     player = Player()
-    assert player.press("w w b").hand.spot(player.hand.yours) == (0.4, 3.4)
-    assert player.press("W*8 B").hand.spot(player.hand.yours) == (0.0, 3.2)
+    assert player.press("w w b").hand.place_of(player.hand.yours) == (0.4, 3.4)
+    assert player.press("W*8 B").hand.place_of(player.hand.yours) == (0.0, 3.2)
     assert player.press("< < < w").hand.yours.slope == 0.005
 
 
@@ -37,7 +39,7 @@ def test_the_adjusters_step_by_round_amounts_and_come_back_exactly():
 )
 def test_typed_values(text, wanted):
     hand = Player().press("=").enter(text).hand
-    assert hand.spot(hand.yours) == wanted
+    assert hand.place_of(hand.yours) == wanted
 
 
 @pytest.mark.parametrize("text", ["nan", "1 2 3", "inf 0", "q=1", "1e308 1e308", "0,5"])
@@ -55,31 +57,34 @@ def test_your_figures_are_those_of_your_residuals():
 
 def test_a_drag_moves_by_a_cell_and_the_best_line_follows_while_yours_stays():
     player = Player(from_sample("cars")).press(".*20")
-    (x, y), canvas, yours = point(player), scenes.data_scene(player.state).canvas, player.hand.yours
+    x, y = point(player)
+    canvas = data_scatter(player.state).canvas
+    yours = player.hand.yours
     player.press("space up up right")
     cell = canvas.window.x.length / canvas.columns, canvas.window.y.length / canvas.rows
     assert point(player) == pytest.approx((x + cell[0], y + 2 * cell[1]))
     assert player.hand.bowl.best.slope == pytest.approx(np.polyfit(*columns(player, "speed", "dist"), 1)[0])
-    assert player.hand.yours == yours and scenes.data_scene(player.state).canvas == canvas
+    assert player.hand.yours == yours and data_scatter(player.state).canvas == canvas
     assert "1 moved" in player.screen
 
 
 def test_a_point_dragged_home_is_not_an_edit_and_escape_puts_one_back():
-    assert not Player().press("space up right down left space").doc.edits.cells
+    assert not Player().press("space up right down left space").request.edits.cells
     player = Player().press("space up up escape")
-    assert not player.doc.edits.cells and not player.state.past and not player.state.grabbed
+    assert not player.request.edits.cells and not player.state.past and not player.state.grabbed
 
 
 def test_the_axes_grow_when_the_point_reaches_the_edge_and_undo_shrinks_them():
     player = Player()
-    before = scenes.data_window(player.state)
-    assert scenes.data_window(player.press("space up*30").state).y.holds(point(player)[1])
-    assert scenes.data_window(player.press("space u").state) == before
+    before = data_window(player.state)
+    assert data_window(player.press("space up*30").state).y.holds(point(player)[1])
+    assert data_window(player.press("space u").state) == before
 
 
 def test_a_drag_under_a_logarithm_moves_by_a_cell_on_that_scale():
     player = Player(from_sample("cars", "log(dist) ~ speed"))
-    y, canvas = point(player)[1], scenes.data_scene(player.state).canvas
+    _, y = point(player)
+    canvas = data_scatter(player.state).canvas
     assert point(player.press("space up"))[1] == pytest.approx(y + canvas.window.y.length / canvas.rows)
 
 
@@ -130,7 +135,38 @@ def test_add_exclude_noise_and_reset():
     assert player.press("x").doc.model.fit.coefficients == pytest.approx(start.model.fit.coefficients)
     assert player.press("x n*8").doc.model.fit.sigma > 1.3 * start.model.fit.sigma and "noise ×8" in player.screen
     assert player.press("R").doc == start
-    assert player.press("u").doc.edits.noise
+    assert player.press("u").request.edits.noise
+
+
+@pytest.mark.parametrize("keys", ["a", "space a", "space up a", "a a"])
+def test_an_added_point_is_grabbed_even_if_another_was(keys):
+    state = Player().press(keys).state
+    assert state.grabbed and state.view.selected == state.request.row_count - 1
+
+
+def own_data():
+    return Player(from_columns("y ~ x", x=[1, 2, 3, 4], y=[1, 3, 2, 5]))
+
+
+@pytest.mark.parametrize("keys", ["n enter", "n escape", "n n n enter", "/ 2 enter n enter"])
+def test_noise_is_not_added_to_the_users_data_without_consent(keys):
+    player = own_data().press(keys)
+    assert not player.request.edits.noise and not player.state.past and player.state.dialog is None
+
+
+def test_the_question_about_noise_is_asked_once():
+    player = own_data().press("n")
+    assert "Add noise to your data?" in player.screen
+    assert len(player.press("down enter").request.edits.noise) == 1
+    assert len(player.press("n").request.edits.noise) == 2 and player.state.dialog is None
+    assert player.press("u u n").state.dialog.title == "Add noise to your data?"
+
+
+@pytest.mark.parametrize(("page", "works"), [(1, True), (2, False), (3, False), (4, True), (5, True), (6, False)])
+def test_noise_works_only_where_the_line_shows(page, works):
+    player = Player().press(f"{page} n")
+    assert bool(player.request.edits.noise) == works
+    assert ("works in the Fit view" in player.state.message) != works
 
 
 def test_noise_keeps_a_logged_response_positive():
@@ -140,11 +176,11 @@ def test_noise_keeps_a_logged_response_positive():
 def test_years_start_pivoted_at_the_mean_and_the_pivot_does_not_move_the_line():
     years = np.arange(1990.0, 2020)
     player = Player(from_columns("y ~ x", x=years, y=np.sin(years) + years / 10))
-    assert player.hand.at_mean and "b at mean" in player.screen
+    assert player.hand.pivots_at_mean and "b at mean" in player.screen
     level = player.hand.yours.at(years.mean())
     line = player.press("w").hand.yours
     assert line.at(years.mean()) == pytest.approx(level)
-    assert player.press("p").hand.yours == line and not player.hand.at_mean
+    assert player.press("p").hand.yours == line and not player.hand.pivots_at_mean
 
 
 def test_hiding_the_best_line_hides_its_figures_too():
@@ -156,7 +192,7 @@ def test_influence_on_duncan():
     player = Player(from_sample("duncan", "prestige ~ income + education")).press("i")
     assert "without minister:" in player.screen and "income 0.5987 → 0.7316" in player.screen
     assert player.press("i").doc.table.label(player.state.view.selected) == "conductor"
-    assert player.press("I x i x").doc.edits.excluded == {5, 15}
+    assert set(player.press("I x i x").request.edits.excluded) == {5, 15}
     assert player.doc.model.fit.coefficients[1:].round(4).tolist() == [0.8674, 0.3322]
 
 
@@ -171,13 +207,13 @@ def test_fragility_is_reported_and_its_rows_can_be_stepped_through():
         and "not a reason to delete" in player.words
     )
     visited = {player.press("escape K").state.view.selected for _ in range(4)}
-    assert visited == set(player.state.sensitivity.rows)
+    assert visited == set(player.state.fragility.rows)
 
 
 def test_descent_zigzags_until_the_line_pivots_at_the_mean():
     def turns(keys):
         player = Player().press("=").enter("2 6").press(keys)
-        return int((np.diff(np.sign(np.diff([line.slope for line in player.doc.trail]))) != 0).sum())
+        return int((np.diff(np.sign(np.diff([line.slope for line in player.doc.descent_trail]))) != 0).sum())
 
     assert turns("g*10") >= 5 and turns("p g*10") == 0
     hand = Player().press("g*300").hand
@@ -195,14 +231,15 @@ def test_divergence_is_shown_and_survived():
 def test_new_samples_scatter_as_the_standard_error_says_and_leave_the_data_alone(sample):
     player = Player(from_sample(sample))
     before = player.doc
-    slopes = [line.slope for line in player.press("N*120").doc.draws]
-    error = before.model.fit.sigma * np.hypot.reduce(before.model.fit.given_root[1])
+    slopes = [line.slope for line in player.press("N*120").doc.sample_lines]
+    error = coefficient_table(before.model)[1].std_error
     assert np.std(slopes) == pytest.approx(error, 0.25)
-    assert (player.doc.data, player.doc.edits) == (before.data, before.edits)
+    assert player.request == before.request
 
 
 def test_the_true_slope_can_be_changed_with_the_noise_kept():
-    before, after = Player().doc.model.fit, Player().press("} }").doc.model.fit
+    before = Player().doc.model.fit
+    after = Player().press("} }").doc.model.fit
     assert (after.coefficients - before.coefficients, after.sigma) == (
         pytest.approx([0, 0.2]),
         pytest.approx(before.sigma),

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.driving import Player, from_sample
+from tests.driving import Player
+from tests.states import from_sample
 from tui_regress.commands import lesson
 
 
@@ -20,7 +21,7 @@ def test_the_lesson_plays_from_start_to_end_and_gives_back_the_users_work(size):
         assert shows_whole(player, step.shows), step.title
         player.press("enter")
     assert player.state.lesson is None and player.doc == own
-    assert not player.press("u").doc.edits.excluded
+    assert not player.press("u").request.edits.excluded
 
 
 @pytest.mark.parametrize("number", range(len(lesson.steps())))

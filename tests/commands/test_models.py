@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from tests.driving import Player, from_columns, from_sample
-from tui_regress.model import comparison
-from tui_regress.model.reading import coefficient_sentence
-from tui_regress.model.scenes import check_points
-from tui_regress.model.slice import slice_of
+from tests.driving import Player
+from tests.states import from_columns, from_file, from_sample
+from tui_regress.data.catalogue import sample_bytes
+from tui_regress.regression import comparison
+from tui_regress.regression.diagnostics import ADDED_VARIABLE, Diagnostic
+from tui_regress.regression.interpretation import coefficient_sentence
+from tui_regress.views.model_slice import slice_of
+from tui_regress.views.scatter import diagnostic_points
 
 BOTH = "prestige ~ income + education"
 
@@ -25,12 +28,12 @@ BOTH = "prestige ~ income + education"
 )
 def test_choosing_a_model(keys, wanted):
     player = Player(from_sample("duncan")).press(keys)
-    assert (player.doc.formula.text, player.state.dialog) == (wanted, None)
+    assert (player.request.formula.text, player.state.dialog) == (wanted, None)
 
 
 def test_a_bad_formula_stays_open_with_the_token_marked():
     prompt = Player(from_sample("duncan")).press("F").enter("prestige ~ incme").state.dialog
-    assert "'income'" in prompt.error and prompt.text[slice(*prompt.marked)] == "incme"
+    assert "'income'" in prompt.error and prompt.text[slice(*prompt.error_span)] == "incme"
 
 
 def test_the_model_view_has_rs_figures_for_duncan():
@@ -49,7 +52,7 @@ def test_an_unusual_combination_is_extrapolation_too():
 
 def test_a_model_tried_can_be_returned_to():
     player = Player(from_sample("duncan")).press("v e d u enter 2 tab tab up space")
-    assert player.doc.formula.text == "prestige ~ income"
+    assert player.request.formula.text == "prestige ~ income"
 
 
 @pytest.mark.parametrize(
@@ -62,17 +65,16 @@ def test_a_model_tried_can_be_returned_to():
     ],
 )
 def test_which_models_compare(other, verdict):
-    doc = from_sample("penguins", "body_mass_g ~ bill_length_mm").doc
-    assert verdict in comparison.verdict(
-        *(comparison.score(doc.table, f, doc.edits) for f in (other, doc.formula.text))
-    )
+    request = from_sample("penguins", "body_mass_g ~ bill_length_mm").request
+    scores = [comparison.score(request, formula) for formula in (other, request.formula.text)]
+    assert verdict in comparison.verdict(*scores)
 
 
 def test_leave_one_out_error_is_what_leaving_each_out_gives():
-    doc = from_sample("cars").doc
-    x, y = (column.values for column in doc.table.columns)
+    request = from_sample("cars").request
+    x, y = (column.values for column in request.table.columns)
     misses = [y[i] - np.polyval(np.polyfit(np.delete(x, i), np.delete(y, i), 1), x[i]) for i in range(50)]
-    assert comparison.score(doc.table, doc.formula.text, doc.edits).loo_error == pytest.approx(
+    assert comparison.score(request, request.formula.text).leave_one_out_error == pytest.approx(
         np.sqrt(np.mean(np.square(misses)))
     )
 
@@ -104,8 +106,8 @@ def test_adjusted_points_are_the_line_plus_the_residual_with_the_others_at_their
 
 
 def test_a_drag_among_several_predictors_edits_only_that_rows_x_and_y():
-    edits = Player(from_sample("duncan", BOTH)).press("t . space up right").doc.edits
-    assert {cell[:2] for cell in edits.cells} == {(1, "prestige"), (1, "education")}
+    edits = Player(from_sample("duncan", BOTH)).press("t . space up right").request.edits
+    assert {(row, name) for name, values in edits.cells for row in values.rows} == {(1, "prestige"), (1, "education")}
 
 
 @pytest.mark.parametrize(
@@ -132,7 +134,9 @@ def test_added_variable_plots_are_residuals_on_the_other_predictors():
     model = from_sample("duncan", BOTH).doc.model
     prestige, income, education = (model.data.column(name, slice(None)) for name in model.formula.columns)
     wanted = [sm.OLS(values, sm.add_constant(education)).fit().resid for values in (income, prestige)]
-    np.testing.assert_allclose(check_points(model, "added 0").at(slice(None)), wanted, atol=1e-10)
+    np.testing.assert_allclose(
+        diagnostic_points(model, Diagnostic(ADDED_VARIABLE, 0)).at(slice(None)), wanted, atol=1e-10
+    )
 
 
 def test_rows_sort_and_share_the_selection():
@@ -144,16 +148,13 @@ def test_rows_sort_and_share_the_selection():
 def test_simulating_in_the_app_shows_the_truth_and_can_be_undone():
     player = Player().press("S").enter("n=30 beta=7,-2.5 sigma=0.1").press("2")
     assert "True" in player.screen and "-2.5 " in player.screen and player.doc.model.fit.n == 30
-    assert player.press("u").doc.data.source.is_classroom
+    assert player.press("u").request.data.source.is_classroom
 
 
 def test_the_analysts_walk_takes_few_keys(tmp_path):
-    from tui_regress.data.catalogue import sample_bytes
-    from tui_regress.files.options import ReadOptions
-    from tui_regress.model.opening import open_file
-
     (tmp_path / "duncan.csv").write_bytes(sample_bytes("duncan.csv"))
-    player, keys = Player(open_file("duncan.csv", ReadOptions())), "i x v e d u enter 3 e enter enter"
+    player = Player(from_file("duncan.csv"))
+    keys = "i x v e d u enter 3 e enter enter"
     assert "prestige against income" in player.screen
     assert "Residuals against fitted" in player.press(keys).screen
     report = (tmp_path / "duncan-fit.txt").read_text(encoding="utf-8")

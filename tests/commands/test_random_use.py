@@ -1,23 +1,31 @@
-"""Random keys on random and degenerate data: nothing crashes, the fit is a fresh fit, and undo restores the start."""
+"""Random keys on random and degenerate data.
+
+Nothing crashes, the fit is a fresh fit, the screen does not depend on the cache, and undo restores the start.
+"""
 
 import os
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.driving import Player, from_columns, from_sample
+from tests.driving import Player
+from tests.states import from_columns, from_sample
+from tui_regress.base.cache import Cache
+from tui_regress.base.rect import Size
 from tui_regress.commands.table import COMMANDS
-from tui_regress.model import saved
-from tui_regress.model.fitted import edited, from_scratch
+from tui_regress.regression.fitting import fit_afresh
+from tui_regress.storage.restoring import restore
+from tui_regress.storage.saved import decode, encode
 
 # Those left out end the program, write files or replace the history.
 KEYS = [
-    key
+    binding.key
     for command in COMMANDS
-    for key in command.keys.split()
-    if key not in ["q", "ctrl+z", "s", "e", "O", "S", "Q", "J", ":"]
+    for binding in command.bindings
+    if binding.key not in ["q", "ctrl+z", "s", "e", "O", "S", "Q", "J", ":"]
 ]
 OFTEN = ["up", "down", "left", "right", "space", "x", "1", "tab", "escape", "enter"]
 SIZES = [(80, 24), (80, 24), (140, 42), (72, 20), (40, 12), (200, 60), (13, 6), (5, 3), (1, 1)]
@@ -53,13 +61,15 @@ def odd_data(seed):
 
 
 def assert_fresh(doc):
-    shown, fresh = doc.model, from_scratch(edited(doc.table, doc.edits), doc.formula)
+    shown = doc.model
+    fresh = fit_afresh(doc.request)
     assert (shown.spec.names, shown.fit.n) == (fresh.spec.names, fresh.fit.n)
     assert shown.fit.kept.tolist() == fresh.fit.kept.tolist()
     if shown.fit.n:
-        rows = shown.read(np.flatnonzero(shown.uses(np.arange(shown.count))))
-        size = np.abs(rows[:, -1]).max()
-        np.testing.assert_allclose(shown.fit.predict(rows), fresh.fit.predict(rows), rtol=0, atol=1e-7 * size)
+        rows = shown.read(np.flatnonzero(shown.uses(np.arange(shown.row_count))))
+        size = np.abs(rows.response).max()
+        predicted = shown.fit.predict(rows.design)
+        np.testing.assert_allclose(predicted, fresh.fit.predict(rows.design), rtol=0, atol=1e-7 * size)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_USE_SEEDS", "36"))))
@@ -76,16 +86,19 @@ def test_random_keys(seed):
         for _ in range(chance.choice([1, 1, 1, 2, 6])):
             player.key(key, gap=chance.choice([0.03, 0.4, 1.0]))
         if chance.random() < 0.05:
-            player.state = replace(player.state, size=chance.choice(SIZES))
-        words = player.screen.split()
-        assert "nan" not in words and "inf" not in words and "\x1b" not in player.screen
+            player.state = replace(player.state, size=Size(*chance.choice(SIZES)))
+        screen = player.screen
+        with Cache().in_use():
+            assert player.screen == screen
+        words = screen.split()
+        assert "nan" not in words and "inf" not in words and "\x1b" not in screen
         with np.errstate(all="ignore"):
             assert_fresh(player.doc)
         if player.state.dialog and chance.random() < 0.3:
             player.key("escape")
 
     player.press("escape escape")
-    back = saved.restore(saved.decode(saved.encode(player.state), saved.Path("work.json")), player.doc.data)
+    back = restore(decode(encode(player.state), Path("work.json")), player.request.data)
     assert (back.doc, back.view) == (player.doc, player.state.view)
 
     end = player.doc

@@ -43,8 +43,9 @@ def _say_where_key_works(state: State, key: str) -> State:
 
 
 def _leaves_grabbed_point(before: State, after: State) -> bool:
-    """Whether the user has turned to another pane, row or plot with the same point still grabbed."""
-    if before.grabbed is None or after.grabbed != before.grabbed:
+    """Whether the user has turned to another pane, row or plot while a point was grabbed."""
+    has_added_point = after.request.edits.added > before.request.edits.added  # which is selected and grabbed at once
+    if before.grabbed is None or has_added_point:
         return False
     return (
         after.view.page != before.view.page
