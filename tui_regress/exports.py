@@ -66,7 +66,7 @@ def _save(kind_name: str, job: ExportJob, path: Path) -> Action:
     request = job.state.request
     permissions = request.data.permissions
     data_file = data_file_beside(path) if needs_data_file(request, kind_name) else None
-    pieces = kind.write(replace(job, path=path, data_file=data_file))
+    pieces = kind.write(job._replace(path=path, data_file=data_file))
     message = f"Saved {path}."
     if data_file and kind.write_data:
         write_atomically(data_file, kind.write_data(job), permissions)

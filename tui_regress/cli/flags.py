@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 from tui_regress.base.errors import InputError
 from tui_regress.cli.number_lists import parse_numbers
@@ -14,8 +13,7 @@ from tui_regress.storage.first_state import FormulaChoice
 EVERY_SLOPE = ""  # the term of a `--fragility` that names none
 
 
-@dataclass(frozen=True, kw_only=True)
-class Flags:
+class Flags(NamedTuple):
     file: str | None
     read_options: ReadOptions
     sample: str | None

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 
+from tui_regress.base.background import exit_if_work_is_running
 from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
 from tui_regress.base.terminal_style import TerminalStyle, has_screen, terminal_style
@@ -48,6 +49,7 @@ def _open_app(flags: Flags, style: TerminalStyle) -> int:
     ending = run(state, style, autosave_untouched=autosave_untouched)
     if ending.text:
         print_after_app(ending.text, is_error=ending.status != 0, style=style)
+    exit_if_work_is_running(ending.status)
     return ending.status
 
 
@@ -58,7 +60,7 @@ def _load_offering_remedies(flags: Flags, style: TerminalStyle) -> State:
             with _importing_meanwhile(_reading_libraries(flags)), showing_progress("Reading"):
                 return first_state(flags, inputs)
         except InputError as refusal:
-            flags = replace(flags, read_options=_ask_how_to_read(refusal, flags.read_options, style))
+            flags = flags._replace(read_options=_ask_how_to_read(refusal, flags.read_options, style))
 
 
 def _ask_how_to_read(refusal: InputError, options: ReadOptions, style: TerminalStyle) -> ReadOptions:

@@ -1,9 +1,8 @@
 """Every kind of export. The menu, `--report` and the Python API all read this table."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tui_regress.report import writers
 from tui_regress.report.writers import ExportJob
@@ -16,8 +15,7 @@ Writer = Callable[[ExportJob], Iterable[bytes]]
 _MOST_CELLS_IN_SCRIPT = 50_000
 
 
-@dataclass(frozen=True, kw_only=True)
-class Kind:
+class Kind(NamedTuple):
     label: str
     detail: str
     ending: str  # of the suggested file name

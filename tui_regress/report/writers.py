@@ -1,17 +1,15 @@
 """The function that writes each kind of export. Each imports its module late, so a run loads only the kind it uses."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from tui_regress.report.summary import Summary
     from tui_regress.state.state import State
 
 
-@dataclass(frozen=True, kw_only=True)
-class ExportJob:
+class ExportJob(NamedTuple):
     """What an export is made from."""
 
     state: "State"
