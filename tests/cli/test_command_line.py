@@ -3,6 +3,8 @@ import os
 import shlex
 import subprocess
 import sys
+from dataclasses import fields
+from pathlib import Path
 
 import pandas as pd
 import polars as pl
@@ -10,18 +12,26 @@ import pytest
 
 import tui_regress
 from tests.driving import Player
+from tests.states import from_file
+from tui_regress.cli import arguments as command_line
+from tui_regress.cli.flags import flags_from
+from tui_regress.cli.number_lists import parse_numbers
 from tui_regress.data.catalogue import sample_bytes
 from tui_regress.files.options import ReadOptions
-from tui_regress.model.opening import open_file
-from tui_regress.report.farewell import command_line
+from tui_regress.report.exit_summary import reading_flags, reproducing_command, resume_command
+from tui_regress.storage import autosave
+from tui_regress.storage.opening import open_path
 
 APP = [sys.executable, "-m", "tui_regress"]
+ROOT = str(Path(tui_regress.__file__).parent.parent)  # so that a child process runs the code under test
 
 
 def run(*arguments, piped=None, command=APP, **env):
     source = {"stdin": subprocess.DEVNULL} if piped is None else {"input": piped}
-    environment = {**os.environ, "LC_ALL": "C.UTF-8", **env}
-    return subprocess.run([*command, *arguments], capture_output=True, encoding="utf-8", env=environment, **source)
+    environment = {**os.environ, "LC_ALL": "C.UTF-8", "PYTHONPATH": ROOT, **env}
+    return subprocess.run(
+        [*command, *arguments], capture_output=True, encoding="utf-8", env=environment, timeout=120, **source
+    )
 
 
 def report(*arguments, **more):
@@ -118,8 +128,8 @@ def test_a_reader_that_leaves_early_causes_no_traceback():
 def test_the_command_left_on_quit_reproduces_the_fit_whatever_the_names(tmp_path):
     name = "-it's $(touch hit) [1].csv"
     (tmp_path / name).write_text("title\n`a` $b;y\n1;2\n2;?!\n3;5\n4;9\n5;3\n")
-    doc = Player(open_file(str(tmp_path / name), ReadOptions(missing=("?!",), header=2))).press("x H").doc
-    command = command_line(doc, None).splitlines()[1].replace("tui-regress", shlex.join(APP), 1)
+    doc = Player(from_file(tmp_path / name, missing=("?!",), header=2)).press("x H").doc
+    command = reproducing_command(doc, None).splitlines()[1].replace("tui-regress", shlex.join(APP), 1)
     again = report("-c", f'{command} "$@"', "bash", command=["bash"])
     assert [term["estimate"] for term in again["coefficients"]] == pytest.approx(doc.model.fit.coefficients)
     assert again["robust"] and not (tmp_path / "hit").exists()
@@ -144,7 +154,7 @@ import click, numpy, plotext, polars, textual.app
 for name in ("termios", "tty", "fcntl", "pwd", "pty", "resource"):
     sys.modules[name] = None
 for module in pkgutil.walk_packages(tui_regress.__path__, "tui_regress."):
-    if not module.name.endswith(("__main__", "posix_driver")):
+    if not module.name.endswith(("__main__", "posix_driver", "windows_driver")):  # the last needs msvcrt
         importlib.import_module(module.name)
 print("tui_regress.ui.posix_driver" in sys.modules)
 """
@@ -158,7 +168,8 @@ def test_the_api_takes_only_row_numbers_to_exclude(exclude):
 
 
 def test_the_api_keeps_a_given_order_of_levels():
-    sizes, order = ["low", "high", "mid", "low", "mid", "high"], ["low", "mid", "high", "unused"]
+    sizes = ["low", "high", "mid", "low", "mid", "high"]
+    order = ["low", "mid", "high", "unused"]
     for column in (pd.Series(pd.Categorical(sizes, order)), pl.Series(sizes, dtype=pl.Enum(order))):
         result = tui_regress.fit({"g": column, "y": [1, 2, 3, 4, 5, 7]}, "y ~ g")
         assert list(result.coefficients) == ["(Intercept)", "gmid", "ghigh"]
@@ -184,9 +195,9 @@ def test_percentages_among_fractions_are_queried():
 
 
 def test_flags_are_not_offered_for_a_file_that_has_changed_since_it_was_read(tmp_path):
-    doc = Player(open_file("duncan.csv", ReadOptions())).press("x").doc
+    doc = Player(from_file("duncan.csv")).press("x").doc
     (tmp_path / "duncan.csv").write_text("x,y\n1,2\n")
-    assert command_line(doc, tmp_path / "kept.json").endswith("kept.json")
+    assert reproducing_command(doc, tmp_path / "kept.json").endswith("kept.json")
 
 
 @pytest.mark.parametrize("slip", ["Prof", "prof.", "ｐｒｏｆ"])
@@ -200,3 +211,57 @@ def test_a_rare_other_spelling_of_a_level_is_queried(slip):
 def test_the_rows_report_says_on_standard_error_what_was_skipped():
     result = run("--report", "rows", piped="Survey\n\nx,y\n1,2\n2,5\n4,6\n")
     assert "line 1" in result.stderr and len(result.stdout.splitlines()) == 4
+
+
+def test_every_reading_option_has_a_flag():
+    flags = {parameter.name: parameter.opts for parameter in command_line.command.params}
+    for field in fields(ReadOptions):
+        assert flags[field.name] == ["--" + field.name.replace("_", "-")]
+
+
+def test_reading_options_come_back_from_their_flags():
+    options = ReadOptions(sheet="-a b", decimal=",", header=0, missing=("-9", "", "1,2"), skip=(2, 3, 9), text=("7",))
+    given = command_line.command.make_context("tui-regress", reading_flags(options)).params
+    assert flags_from(given).read_options == options
+    assert reading_flags(ReadOptions()) == []
+
+
+def test_lists_of_numbers():
+    assert parse_numbers(["6,16 20-22", "", "3:4"], "--exclude") == (6, 16, 20, 21, 22, 3, 4)
+    for bad in ("5-4", "a", "1-", "-1", "1.5"):
+        with pytest.raises(tui_regress.InputError, match="--skip takes"):
+            parse_numbers([bad], "--skip")
+
+
+def test_the_commands_left_for_piped_data_work_when_pasted(tmp_path):
+    content = (tmp_path / "duncan.csv").read_bytes()
+    state = Player(open_path("-", ReadOptions(), content=content)).press("x space up space").state
+    copy = autosave.new_path()
+    autosave.write_copy(state, copy)
+    resuming = resume_command(state.doc).replace("COMMAND", "cat duncan.csv")
+    reproducing = reproducing_command(state.doc, copy).replace("\n", "\ncat duncan.csv |")
+    for text in (resuming, reproducing):
+        sentence, pasted = text.splitlines()
+        assert "same data" in sentence
+        pasted = pasted.replace("tui-regress ", f"{shlex.join(APP)} ", 1)
+        again = report("-c", f'{pasted} "$@"', "bash", command=["bash"])
+        assert (again["excluded_rows"], again["moved_rows"]) == ([1], [1])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_ends_a_fit_that_is_inside_one_long_call():
+    # The stand-in for the fit is a single call into C, which takes hours and never looks for signals.
+    script = """
+import hashlib, os, signal, threading
+from tui_regress.cli import main, reporting
+
+def endless_fit(*arguments):
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    hashlib.pbkdf2_hmac("sha512", b"", b"", 2**31 - 1, 1024)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+reporting.content = endless_fit
+main()
+"""
+    result = run("-c", script, "duncan.csv", "--report", "json", command=[sys.executable])
+    assert (result.returncode, result.stdout, result.stderr.strip()) == (130, "", "")

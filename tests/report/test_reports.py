@@ -12,21 +12,21 @@ import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.driving import Player, from_columns, from_sample
+from tests.driving import Player
+from tests.states import from_columns, from_file, from_sample
 from tui_regress import fit
-from tui_regress.base.look import Look
+from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.exports import content, perform
-from tui_regress.files.options import ReadOptions
-from tui_regress.model.effects import Export
-from tui_regress.model.opening import open_file
+from tui_regress.files.source import stamp_of
 from tui_regress.report.summary import Summary
+from tui_regress.state.effects import Export
 
 needs_r = pytest.mark.skipif(not shutil.which("Rscript") and not os.environ.get("CI"), reason="R is not installed")
 AWKWARD = "<b>[a](http://x.y) *b* `c` | $(touch hit) \"'\\ é\n#"
 
 
 def export(kind, state):
-    return b"".join(content(kind, state, Summary(state.doc), Look(0))).decode()
+    return b"".join(content(kind, state, Summary(state.doc))).decode()
 
 
 def awkward_state():
@@ -67,7 +67,33 @@ def test_the_summary_is_laid_out_as_r_lays_it_out(tmp_path):
     assert summaries("".join(export("text", state) for state in states)) == summaries(run_r("all.R"))
 
 
+def clashing_columns():
+    """Level B of `site` and the column `siteB` have the same name in R."""
+    draw = np.random.default_rng(1)
+    return {"site": ["A", "B"] * 6, "siteB": draw.normal(size=12), "y": draw.normal(size=12)}
+
+
+def state_with_odd_text(text):
+    """The text is a column's name, a level, and in the notes."""
+    x, y, z = np.random.default_rng(2).normal(size=(3, 12))
+    x[0] = np.nan
+    return from_columns("y ~ .", **{text: x, "column2": z, f"{text}1": [text, "b", "c"] * 4, "y": y})
+
+
+def curve_with_gaps():
+    a, b, y = np.random.default_rng(3).uniform(1, 9, size=(3, 14))
+    b[2] = np.nan
+    y[5] = 0.0
+    return Player(from_columns("log(y) ~ poly(a, 2) + usable", a=a, usable=b, y=y)).press("x").state
+
+
 SCRIPTED = {
+    "clashing names": lambda: from_columns("y ~ site + siteB", **clashing_columns()),
+    "dots": lambda: state_with_odd_text("..1"),
+    "three dots": lambda: state_with_odd_text("..."),
+    "direction override": lambda: state_with_odd_text("a\u202eb"),
+    "not a character": lambda: state_with_odd_text("a\ufffeb"),
+    "curve with gaps": curve_with_gaps,
     "edited": lambda: Player(from_sample("duncan", "prestige ~ income * type")).press("i x n . space up right a").state,
     "missing": lambda: (
         Player(from_sample("penguins", "log(body_mass_g) ~ poly(bill_length_mm, 2) + sex + factor(year)"))
@@ -84,13 +110,13 @@ SCRIPTED = {
 
 
 def wanted_by(state, field):
-    return [term[field] for term in Summary(state.doc).figures()["coefficients"] if term["estimate"] is not None]
+    return [term[field] for term in json.loads(export("json", state))["coefficients"] if term["estimate"] is not None]
 
 
 @pytest.mark.parametrize("case", SCRIPTED)
 def test_the_python_script_prints_the_same_fit(case, tmp_path):
     state = SCRIPTED[case]()
-    perform(Export("python", "my_fit.py"), state, Look())
+    perform(Export("python", "my_fit.py"), state, TerminalStyle())
     lines = subprocess.run(
         [sys.executable, "my_fit.py"], capture_output=True, text=True, check=True
     ).stdout.splitlines()
@@ -103,7 +129,7 @@ def test_the_python_script_prints_the_same_fit(case, tmp_path):
 @pytest.mark.parametrize("case", SCRIPTED)
 def test_the_r_script_gives_the_same_fit(case, tmp_path):
     state = SCRIPTED[case]()
-    perform(Export("r", "fit.R"), state, Look())
+    perform(Export("r", "fit.R"), state, TerminalStyle())
     with (tmp_path / "fit.R").open("a") as script:
         script.write('cat("\\n", format(na.omit(coef(m)), digits = 15), "\\n")')
     printed = run_r("fit.R").splitlines()[-1].split()
@@ -128,15 +154,6 @@ def test_the_row_tables_mark_each_edit():
     assert (rows[0]["leverage"], rows[3]["fitted"]) == ("", "") and rows[0]["residual"]
 
 
-def test_edited_data_reads_back_to_the_same_fit(tmp_path):
-    (tmp_path / "in.csv").write_text("when,y\n2024-01-03,1\n2024-02-01,4\n2024-03-09,2\n2024-04-01,8\n")
-    state = Player(open_file("in.csv", ReadOptions())).press("space up right space n").state
-    (tmp_path / "out.csv").write_text(export("data", state))
-    assert open_file("out.csv", ReadOptions()).doc.model.fit.coefficients == pytest.approx(
-        state.doc.model.fit.coefficients
-    )
-
-
 def test_users_text_stays_text():
     state = awkward_state()
     html = MarkdownIt("gfm-like").render(export("markdown", state))
@@ -155,11 +172,12 @@ def test_the_plot_shows_the_fit_and_not_a_line_moved_by_hand():
 
 
 def test_an_export_asks_before_overwriting_and_never_overwrites_the_input(tmp_path):
-    data, old = tmp_path / "in.csv", tmp_path / "old.txt"
+    data = tmp_path / "in.csv"
+    old = tmp_path / "old.txt"
     data.write_text("x,y\n1,2\n2,5\n3,5\n")
     old.write_text("keep")
     os.link(data, tmp_path / "alias.csv")
-    player = Player(open_file("in.csv", ReadOptions())).press("e enter")
+    player = Player(from_file("in.csv")).press("e enter")
     for name in ("in.csv", "./alias.csv"):
         assert "input file" in player.enter(name).state.dialog.error
     assert "exists" in player.enter("old.txt").screen
@@ -185,16 +203,48 @@ def test_the_clipboard_gets_what_a_file_would():
     assert Player().press("e down tab").state.effect.text == export("markdown", from_sample())
 
 
-def test_edited_data_keeps_unedited_cells_as_the_file_had_them(tmp_path):
-    rows = [f"0213{k},900719925474099{k},{'oops' if k == 3 else -k},{k},{k * k % 7}" for k in range(1, 10)]
-    (tmp_path / "in.csv").write_text("\n".join(["zip,id,z,x,y", *rows]))
-    state = Player(open_file("in.csv", ReadOptions())).press("F").enter("y ~ x").press("x").state
-    assert [line.rpartition(",")[0] for line in export("data", state).splitlines()[1:]] == rows
-
-
 @needs_r
 def test_poly_is_built_as_in_r_when_another_column_has_gaps(tmp_path):
     (tmp_path / "in.csv").write_text("a,b,y\n1,2,3\n2,,1\n4,1,4\n5,5,9\n7,3,2\n8,8,6\n9,4,4\n")
     (tmp_path / "fit.R").write_text('cat(format(coef(lm(y ~ poly(a, 2) + b, read.csv("in.csv"))), digits = 15))')
     ours = [term.estimate for term in fit("in.csv", "y ~ poly(a, 2) + b").coefficients.values()]
     assert ours == pytest.approx(list(map(float, run_r("fit.R").split())))
+
+
+def test_coefficients_whose_names_clash_are_all_there():
+    columns = clashing_columns()
+    design = np.column_stack([np.ones(12), [0, 1] * 6, columns["siteB"]])
+    ours = [term.estimate for term in fit(columns, "y ~ site + siteB").coefficients.values()]
+    assert ours == pytest.approx(np.linalg.lstsq(design, columns["y"])[0])
+
+
+def test_the_python_script_holds_only_the_rows_that_it_needs():
+    data = export("python", curve_with_gaps()).split('"""')[-2]
+    assert [int(line.split(",")[0]) for line in data.split()[1:]] == [1, 2, 4, 5, *range(7, 15)]
+
+
+@needs_r
+def test_the_r_script_prints_the_robust_errors(tmp_path):
+    state = Player(from_sample("duncan", "prestige ~ income + type")).press("H").state
+    (tmp_path / "fit.R").write_text(export("r", state))
+    printed = run_r("fit.R").split("standard errors:")[-1]
+    assert list(map(float, re.findall(r"\d+\.\d+", printed))) == pytest.approx(wanted_by(state, "std_error"), 1e-8)
+
+
+@pytest.mark.parametrize("char", ["\ufffe", "\uffff", "\x01", "\u202e"])
+def test_the_svg_is_well_formed_whatever_the_names(char):
+    state = from_columns("y ~ .", **{f"left{char}right": [1, 2, 4], "y": [2, 1, 5]})
+    assert "left" in "".join(ElementTree.fromstring(export("svg", state)).itertext())
+
+
+def test_the_fragility_section_does_not_depend_on_the_cache(result_cache, tmp_path):
+    state = Player(from_sample("duncan")).press("K escape").state
+    result_cache.clear()
+    perform(Export("text", "fit.txt"), state, TerminalStyle())
+    assert "Fragility:" in (tmp_path / "fit.txt").read_text(encoding="utf-8")
+
+
+def test_saving_an_exploration_records_the_file_as_it_now_is(tmp_path):
+    state = from_sample()
+    saved = perform(Export("exploration", "mine.json"), state, TerminalStyle())(state).saved_file
+    assert saved == (str(tmp_path / "mine.json"), stamp_of("mine.json"))

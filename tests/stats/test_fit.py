@@ -1,6 +1,7 @@
 """The engine against statsmodels and against exact fractions."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -8,9 +9,10 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from tests.driving import from_columns
+from tests.states import from_columns
 from tui_regress import fit
 from tui_regress.data.edits import Edits
+from tui_regress.data.row_set import RowSet
 
 
 def estimates(result):
@@ -29,7 +31,8 @@ def random_frame(seed, n=60):
 
 def exact_fit(columns, y):
     """Coefficients and standard errors, by elimination on the normal equations in rational arithmetic."""
-    xs, y = [[Fraction(float(v)) for v in column] for column in columns], [Fraction(float(v)) for v in y]
+    xs = [[Fraction(float(v)) for v in column] for column in columns]
+    y = [Fraction(float(v)) for v in y]
     p = len(xs)
 
     def dot(a, b):
@@ -49,7 +52,8 @@ def exact_fit(columns, y):
 @pytest.mark.parametrize("robust", [False, True])
 def test_agrees_with_statsmodels(seed, formula, robust):
     frame = random_frame(seed)
-    ours, plain = fit(frame, formula, robust=robust), smf.ols(formula, frame).fit()
+    ours = fit(frame, formula, robust=robust)
+    plain = smf.ols(formula, frame).fit()
     theirs = plain.get_robustcov_results("HC3", use_t=True) if robust else plain
     names = [
         name.replace("Intercept", "(Intercept)").replace("[T.", "").replace("]", "") for name in plain.params.index
@@ -59,10 +63,11 @@ def test_agrees_with_statsmodels(seed, formula, robust):
     np.testing.assert_allclose(table, wanted, rtol=1e-7)
     np.testing.assert_allclose(
         [ours.r_squared, ours.adj_r_squared, ours.f_statistic, ours.f_p_value, ours.aic - 2],  # R counts σ too
-        [plain.rsquared, plain.rsquared_adj, plain.fvalue, plain.f_pvalue, plain.aic],
+        [plain.rsquared, plain.rsquared_adj, theirs.fvalue, theirs.f_pvalue, plain.aic],
         rtol=1e-7,
     )
-    influence, rows = plain.get_influence(), ours.rows()
+    influence = plain.get_influence()
+    rows = ours.rows()
     np.testing.assert_allclose(rows["leverage"], influence.hat_matrix_diag, rtol=1e-7)
     np.testing.assert_allclose(rows["std_residual"], influence.resid_studentized_internal, rtol=1e-7)
     np.testing.assert_allclose(rows["cooks_distance"], influence.cooks_distance[0], rtol=1e-7)
@@ -75,7 +80,8 @@ def test_ill_conditioned_designs_get_the_best_coefficients_that_floats_hold(seed
     x = centre + draw.uniform(-10, 10, 40) * (0.3 if centre < 0 else 1)
     columns = {f"p{k}": x**k for k in range(1, degree + 1)}
     y = np.sin(x) + draw.normal(size=40) * 10.0 ** draw.integers(-3, 4)
-    result, (beta, errors) = fit({**columns, "y": y}, "y ~ ."), exact_fit([np.ones(40), *columns.values()], y)
+    result = fit({**columns, "y": y}, "y ~ .")
+    beta, errors = exact_fit([np.ones(40), *columns.values()], y)
     np.testing.assert_allclose(estimates(result), beta, rtol=1e-13)
     np.testing.assert_allclose([c.std_error for c in result.coefficients.values()], errors, rtol=10.0**-error_digits)
 
@@ -91,7 +97,8 @@ def test_row_order_does_not_matter(seed):
 @pytest.mark.parametrize("y_unit", [1e-140, 1, 1e140])
 def test_units_do_not_matter(x_unit, y_unit):
     frame = random_frame(1)
-    plain, scaled = fit(frame, "y ~ a + b"), fit(frame.assign(a=frame.a * x_unit, y=frame.y * y_unit), "y ~ a + b")
+    plain = fit(frame, "y ~ a + b")
+    scaled = fit(frame.assign(a=frame.a * x_unit, y=frame.y * y_unit), "y ~ a + b")
     assert scaled.coefficients["a"].estimate == pytest.approx(
         plain.coefficients["a"].estimate * y_unit / x_unit, 1e-11, 0
     )
@@ -166,9 +173,10 @@ def test_an_excluded_outlier_leaves_no_trace():
 
 def test_edits_in_several_blocks_of_large_data_give_the_fit_of_the_edited_rows():
     frame = random_frame(3, 50_000)[["a", "b", "y"]]
-    edits = Edits(frozenset({0, 20_000, 49_999}), added=1).with_cells(33_000, {"a": 900.0})
+    edits = Edits(excluded=RowSet.of([0, 20_000, 49_999])).with_cells(33_000, {"a": 900.0})
     state = from_columns("y ~ a + b", **{name: frame[name].to_numpy() for name in frame})
-    model = state.with_doc(edits=edits.with_cells(50_000, {"a": 1.0, "b": 2.0, "y": -5e3})).doc.model
+    edits = edits.with_added_row(50_000, {"a": 1.0, "b": 2.0, "y": -5e3})
+    model = state.with_request(replace(state.request, edits=edits)).model
     edited = pd.concat([frame, pd.DataFrame({"a": [1.0], "b": [2.0], "y": [-5e3]})], ignore_index=True)
     edited.loc[33_000, "a"] = 900.0
     wanted = smf.ols("y ~ a + b", edited.drop([0, 20_000, 49_999])).fit()
