@@ -26,6 +26,7 @@ from tests.terminal_driver import (
     resumed_report,
     shell,
 )
+from tui_regress.storage import autosave
 
 MESSY = "Field notes;;\n\nplot;rain;yield\n" + "".join(f"p{k};{k},5;{k * 7 % 11},25\n" for k in range(12))
 
@@ -65,7 +66,7 @@ def test_a_crash_keeps_the_work_and_prints_none_of_the_data(tmp_path):
         terminal.sees(READY).send("x6")
         assert terminal.ends() == 1 and terminal.is_restored
         assert "KeyError" in terminal.last_words and "secret" not in terminal.last_words
-    assert '"page": "Fit"' in autosaved_files(tmp_path)[0].read_text()
+    assert next(autosave.copies()).saved.view.page == "Fit"
     assert "1 row excluded" in resumed_report()
 
 

@@ -89,7 +89,7 @@ def test_a_failed_autosave_is_retried_and_its_warning_stays_until_then(tmp_path)
     with Terminal([*APP, "--sample", "cars"]) as terminal:
         terminal.sees(READY).send("x").sees("not being kept")
         assert "not being kept" in terminal.send("f").sees("least-squares").screen
-        assert "not being kept" in terminal.send("3").sees("Q-Q").screen
+        assert "not being kept" in terminal.send("3").sees("Findings").screen
         (tmp_path / "state").unlink()
         terminal.until(lambda: "not being kept" not in terminal.screen, "the warning go")
         assert len(autosaved_files(tmp_path)) == 1

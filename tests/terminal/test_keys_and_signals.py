@@ -18,14 +18,18 @@ import pytest
 
 from tests.terminal_driver import APP, CTRL_C, CTRL_Z, DOWN, ESCAPE, READY, Terminal, autosaved_files, environment
 
-# The app, with every fit of an interaction held up for good.
+# Keeps every fit of an interaction inside LAPACK for good. It can be cancelled only if `reports_progress` is set.
 ENDLESS_FIT = """
-import threading
+import numpy as np
+from tui_regress.base.progress import tick
 from tui_regress.regression import fitting
 reduce = fitting._reduce
+reports_progress = False
 def held_up(table, formula, rows):
-    if "*" in formula.text or ":" in formula.text:
-        threading.Event().wait()
+    while "*" in formula.text:
+        np.linalg.qr(np.random.default_rng(0).normal(size=(1500, 600)))
+        if reports_progress:
+            tick(0.5)
     return reduce(table, formula, rows)
 fitting._reduce = held_up
 """
@@ -86,7 +90,7 @@ def test_quitting_does_not_wait_for_the_first_fit(large_file):
 
 
 def test_explore_says_that_it_is_finishing_a_slow_fit_and_can_be_interrupted(large_file):
-    script = ENDLESS_FIT + "import tui_regress\ntui_regress.explore('large.csv', 'y ~ a * b')"
+    script = ENDLESS_FIT + "reports_progress = True\nimport tui_regress\ntui_regress.explore('large.csv', 'y ~ a * b')"
     with Terminal([sys.executable, "-c", script]) as terminal:
         terminal.sees("Working").send(CTRL_C).sees("Ctrl+C cancels").settle()
         assert terminal.send(CTRL_C).ends() == -signal.SIGINT and "KeyboardInterrupt" in terminal.last_words

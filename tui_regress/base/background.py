@@ -1,5 +1,6 @@
 """Slow work on other threads, so that keys are answered while it runs."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
@@ -15,6 +16,7 @@ from tui_regress.base.progress import Cancelled, watched_by
 T = TypeVar("T")
 
 _FRAME_PATIENCE = 0.012  # seconds that a frame waits for a result before it shows progress in its place
+_DISPOSABLE_THREAD = "disposable work"
 
 _current_background: ContextVar["Background | None"] = ContextVar("background", default=None)
 
@@ -35,11 +37,23 @@ def if_ready(compute: Callable[[], T]) -> T | None:
         return None
 
 
-def start_thread(work: Callable[[], None], daemon: bool) -> None:
+def start_thread(work: Callable[[], None], must_finish: bool = False) -> None:
+    """Never a daemon: one that is inside LAPACK while Python shuts down crashes the process."""
     try:
-        threading.Thread(target=work, daemon=daemon).start()
+        threading.Thread(target=work, name=None if must_finish else _DISPOSABLE_THREAD, daemon=False).start()
     except RuntimeError as error:  # there is no room for its stack
         raise MemoryError from error
+
+
+def exit_if_work_is_running(status: int) -> None:
+    """Ends the process, since an orderly exit would wait until cancelled work next reports its progress."""
+    others = [thread for thread in threading.enumerate() if thread is not threading.current_thread()]
+    if not any(thread.name == _DISPOSABLE_THREAD for thread in others):
+        return
+    for thread in others:
+        if thread.name != _DISPOSABLE_THREAD and not thread.daemon:
+            thread.join()
+    os._exit(status)
 
 
 class Job(Generic[T]):
@@ -129,7 +143,7 @@ class Background:
         job: Job[T] | None = self._jobs.get(key)
         if job is None:
             job = Job(lambda: compute(*arguments))
-            start_thread(partial(self._run, job), daemon=True)
+            start_thread(partial(self._run, job))
             self._jobs[key] = job
             job.finished.wait(self._deadline - time.monotonic())
         if not job.finished.is_set():

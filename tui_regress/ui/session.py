@@ -20,6 +20,7 @@ from tui_regress.state.effects import Copy, Export, Task
 from tui_regress.state.state import Action, Effect, State
 from tui_regress.ui.recovery import Recovery
 from tui_regress.ui.tasks import RunningTask
+from tui_regress.views.pages import PAGES
 
 T = TypeVar("T")
 
@@ -27,7 +28,10 @@ T = TypeVar("T")
 _KEYS_WAIT_FOR_TASK = 0.5  # so that they reach what a quick task brings
 _CTRL_C_WAITS_FOR_EXPORT = 1.0
 
-_VIEW_KEYS = frozenset("123456?rmocz")  # they only change what is shown, and so may overtake a waiting command
+# These only change what is shown, and so may overtake a waiting command.
+_PAGE_KEYS = frozenset(str(number) for number in range(1, len(PAGES) + 1))
+_VIEW_KEYS = _PAGE_KEYS | frozenset("?rmocz")
+
 _OUT_OF_MEMORY = "There is not enough memory for that, so nothing has changed."
 
 

@@ -17,7 +17,7 @@ class RunningTask:
         self._started = time.monotonic()
         self._on_finished = on_finished
         # A file being written is finished, or its draft removed, even if the program is told to end.
-        start_thread(self._run, daemon=not is_export)
+        start_thread(self._run, must_finish=is_export)
 
     @property
     def seconds_running(self) -> float:
