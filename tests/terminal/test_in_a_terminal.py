@@ -23,8 +23,10 @@ from tests.terminal_driver import (
     Terminal,
     autosaved_files,
     environment,
+    resumed_report,
     shell,
 )
+from tui_regress.storage import autosave
 
 MESSY = "Field notes;;\n\nplot;rain;yield\n" + "".join(f"p{k};{k},5;{k * 7 % 11},25\n" for k in range(12))
 
@@ -64,8 +66,8 @@ def test_a_crash_keeps_the_work_and_prints_none_of_the_data(tmp_path):
         terminal.sees(READY).send("x6")
         assert terminal.ends() == 1 and terminal.is_restored
         assert "KeyError" in terminal.last_words and "secret" not in terminal.last_words
-    assert '"page": "Fit"' in autosaved_files(tmp_path)[0].read_text()
-    assert b"1 row excluded" in subprocess.run([*APP, "--resume"], stdin=subprocess.DEVNULL, capture_output=True).stdout
+    assert next(autosave.copies()).saved.view.page == "Fit"
+    assert "1 row excluded" in resumed_report()
 
 
 @pytest.mark.parametrize("prelude", ["", "trap '' HUP;"])
