@@ -1,6 +1,5 @@
 """Sources, formats and limits."""
 
-import bz2
 import gzip
 import io
 import os
@@ -115,7 +114,7 @@ def test_a_parquet_column_of_lists_blocks_only_itself(read):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "empty"), (b"\n,\n", "empty"), (b"x,y\n", "no rows"), (bz2.compress(b"x"), "unpack"), (bytes(99), "binary")],
+    [(b"", "empty"), (b"\n,\n", "empty"), (b"x,y\n", "no rows"), (b"7z\xbc\xaf", "unpack"), (bytes(99), "binary")],
 )
 def test_what_is_no_table(refusal, data, cause):
     assert cause in str(refusal(data))

@@ -15,6 +15,8 @@ class Remedy:
 class InputError(ValueError):
     """A file, formula or value that cannot be used. The message is one line and names the cause."""
 
-    def __init__(self, message: str, remedies: Iterable[Remedy] = ()) -> None:
+    def __init__(self, message: str, remedies: Iterable[Remedy] = (), excerpt: Iterable[tuple[int, str]] = ()) -> None:
         super().__init__(message)
         self.remedies = tuple(remedies)
+        # The offending lines of a file, as (line number, raw text). The text may hold control characters.
+        self.excerpt: tuple[tuple[int, str], ...] = tuple(excerpt)

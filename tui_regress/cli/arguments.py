@@ -52,6 +52,13 @@ _EXAMPLES = """\b
 @click.option("--skip", metavar="LINES", multiple=True, help="Lines of the file to leave out.")
 @click.option("--keep", metavar="LINES", multiple=True, help="Lines that are data, though they look like a total.")
 @click.option("--text", metavar="COLUMN", multiple=True, help="Read this column as categories.")
+@click.option("--literal", metavar="TEXT", multiple=True, help="A cell that is real, not a missing code: -999, NA.")
+@click.option("--zero", metavar="TEXT", multiple=True, help="A cell that means zero, such as a dash.")
+@click.option("--century", type=int, metavar="YEAR", help="Two-digit years fall in the hundred years from this one.")
+@click.option("--times", metavar="READING", help="Of times without a date: clock, running, hours or minutes.")
+@click.option("--last", type=int, metavar="LINE", help="The last line to read.")
+@click.option("--member", metavar="NAME", help="The file to read from a zip archive.")
+@click.option("--ignore", metavar="WHAT", multiple=True, help="Such as broken-lines or types; a refusal says which.")
 @click.version_option(package_name="tui-regress", prog_name="tui-regress")
 def command(**flags: Any) -> int:
     """See and handle a linear regression, by keyboard. In the app, ? lists the keys.

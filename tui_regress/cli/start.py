@@ -38,6 +38,13 @@ class Flags(NamedTuple):
     skip: tuple[str, ...]
     keep: tuple[str, ...]
     text: tuple[str, ...]
+    literal: tuple[str, ...]
+    zero: tuple[str, ...]
+    century: int | None
+    times: str | None
+    last: int | None
+    member: str | None
+    ignore: tuple[str, ...]
 
     @property
     def read_options(self) -> ReadOptions:

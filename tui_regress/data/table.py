@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 
 ROW_NUMBER = "row"
 
+_FIRST_ROWS = 1000
+_LONGEST_COMPARED_NAME = 200
+_LEAST_LIKENESS = 0.6  # of a name that is suggested for a mistyped one, from 0 to 1
+_LIKENESS_OF_A_PART = 0.7
+_MOST_SUGGESTIONS = 3
+_MOST_LISTED_NAMES = 8
+
 
 @dataclass(frozen=True, eq=False)
 class NumberColumn:
@@ -27,6 +34,8 @@ class NumberColumn:
     values: Floats
     kind: Literal["number", "date"] = "number"
     fault: InputError | None = None  # raised only if a model uses the column
+    is_index: bool = False  # R's row names or a pandas index, which a model takes only by name
+    relative_precision: float = 0.0  # the rounding of the type it was stored in, if that is coarser than a double
 
     def __len__(self) -> int:
         return len(self.values)
@@ -41,6 +50,7 @@ class TextColumn:
     kind: Literal["text"] = "text"
     fault: InputError | None = None
     order: tuple[str, ...] = ()  # of the levels, where the data comes with one
+    is_index: bool = False
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -51,7 +61,7 @@ class TextColumn:
 
     @cached_property
     def levels(self) -> tuple[str, ...]:
-        return self.order or tuple(sorted(self.cells.drop_nulls().unique().to_list(), key=_collation))
+        return self.order or tuple(sorted(self.cells.drop_nulls().unique().to_list(), key=_sort_key))
 
     @cached_property
     def values(self) -> Floats:
@@ -63,21 +73,25 @@ class TextColumn:
     @cached_property
     def is_label(self) -> bool:
         """Whether the values all differ. A look at the first rows settles most columns."""
-        first = self.cells.head(1000).drop_nulls()
-        present = len(self) - self.cells.null_count()
-        return first.n_unique() == len(first) and 2 * present > len(self) and self.level_count == present
+        first = self.cells.head(_FIRST_ROWS).drop_nulls()
+        if first.n_unique() < len(first):
+            return False
+        filled_count = len(self) - self.cells.null_count()
+        return 2 * filled_count > len(self) and self.level_count == filled_count
 
 
 Column = NumberColumn | TextColumn
 
 
-def _collation(text: str) -> tuple[str, str, str]:
+def _sort_key(text: str) -> tuple[str, str, str]:
     """R's order in an English locale: by letter, then by accent, then lower case first."""
     decomposed = unicodedata.normalize("NFD", text.casefold())
-    return "".join(c for c in decomposed if not unicodedata.combining(c)), decomposed, text.swapcase()
+    without_accents = "".join(char for char in decomposed if not unicodedata.combining(char))
+    return without_accents, decomposed, text.swapcase()
 
 
 def loosely(name: str) -> str:
+    """The name without its case, padding or typographic variants, for comparing."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -114,10 +128,12 @@ class Table:
     @cached_property
     def labels(self) -> TextColumn | None:
         """The first text column whose values all differ: it names the rows."""
-        return next((c for c in self.columns if isinstance(c, TextColumn) and c.is_label), None)
+        return next((column for column in self.columns if isinstance(column, TextColumn) and column.is_label), None)
 
     def label(self, row: int) -> str:
-        return (self.labels.cells[row] or "") if self.labels is not None and row < len(self) else ""
+        if self.labels is None or row >= len(self):
+            return ""
+        return self.labels.cells[row] or ""
 
     def column(self, name: str) -> Column:
         """The column of that name, whatever its case and padding. Failing that, `row` is the row number."""
@@ -131,13 +147,20 @@ class Table:
         raise InputError(f"no column is named {name!r}; {self._suggestions(name)}")
 
     def _suggestions(self, name: str) -> str:
-        from difflib import SequenceMatcher
+        likeness = {other: _likeness(name, other) for other in self._by_name}
+        close = [other for other in likeness if likeness[other] >= _LEAST_LIKENESS]
+        if not close:
+            return f"the columns are {listed(map(repr, self._by_name), most=_MOST_LISTED_NAMES)}"
+        closest = sorted(close, key=lambda other: likeness[other], reverse=True)[:_MOST_SUGGESTIONS]
+        return f"did you mean {' or '.join(map(repr, closest))}?"
 
-        def likeness(other: str) -> float:
-            typed, real = loosely(name[:200]), loosely(other[:200])
-            return max(SequenceMatcher(None, typed, real).ratio(), 0.7 * (len(typed) > 1 and typed in real))
 
-        close = sorted((other for other in self._by_name if likeness(other) >= 0.6), key=likeness, reverse=True)
-        if close:
-            return f"did you mean {' or '.join(map(repr, close[:3]))}?"
-        return f"the columns are {listed(map(repr, self._by_name), most=8)}"
+def _likeness(typed: str, real: str) -> float:
+    from difflib import SequenceMatcher
+
+    typed = loosely(typed[:_LONGEST_COMPARED_NAME])
+    real = loosely(real[:_LONGEST_COMPARED_NAME])
+    likeness = SequenceMatcher(None, typed, real).ratio()
+    if len(typed) > 1 and typed in real:
+        return max(likeness, _LIKENESS_OF_A_PART)
+    return likeness

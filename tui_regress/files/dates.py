@@ -1,6 +1,7 @@
 """Dates and times, as days since 1970."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -8,10 +9,14 @@ import polars as pl
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import spans
 
+DAY_OR_MONTH = "<"  # in a format, `<` and `>` stand for the day and the month, in either order
+SHORT_YEAR = "%y"
+SECONDS_A_DAY = 86_400
+
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?i:[a-z]*(?:ary|ch|il|e|y|ust|ber))?"
 _YEAR = r"[12]\d\d\d"
-# Each shape's format takes the separators that the cell uses. `<` and `>` stand for day and month, in either order.
-_DAYS = {
+# Each shape's format takes the separators that the cell uses.
+_DAY_FORMATS = {
     rf"{_YEAR}([-/.])\d\d?\1\d\d?": "%Y{0}%m{0}%d",
     rf"\d\d?([-/.])\d\d?\1{_YEAR}": "<{0}>{0}%Y",
     r"(?:\d\d?(?=[-/])|\d\d(?=\.\d\d))([-/.])\d\d?\1\d\d": "<{0}>{0}%y",
@@ -21,72 +26,110 @@ _DAYS = {
     rf"{_MONTH}([- ]){_YEAR}": "%B{0}%Y",
     rf"{_YEAR}([-/])(?:0[1-9]|1[0-2])": "%Y{0}%m",
 }
-_CLOCK = re.compile(r"(^|T|,? +)\d\d?:\d\d(:\d\d(?:\.\d+)?)?( ?[AaPp][Mm])?(Z| UTC| GMT| ?[-+]\d\d(?::?\d\d)?)?$")
+_CLOCK = re.compile(
+    r"(?P<gap>^|T|,? +)\d\d?:\d\d(?P<seconds>:\d\d(?:\.\d+)?)?"
+    r"(?P<half> ?[AaPp][Mm])?(?P<zone>Z| UTC| GMT| ?[-+]\d\d(?::?\d\d)?)?$"
+)
+_HUNDREDS_OF_HOURS = re.compile(r"\d{3,6}:[0-5]\d:[0-5]\d(?:\.\d+)?")
+_DATE_LENGTHS = range(4, 51)
 _MOST_FORMATS = 12
-_MICROSECONDS_A_DAY = 86_400e6
+_CELLS_FOR_FORMAT = 100
+_PIECE_ROWS = 1 << 18
+_UNITS_A_DAY = {"ms": SECONDS_A_DAY * 1e3, "us": SECONDS_A_DAY * 1e6, "ns": SECONDS_A_DAY * 1e9}
 _YEAR_1000 = -354_285  # `%Y` takes a short year too, and reads it as one in antiquity
+
+
+class ParsedDates(NamedTuple):
+    days: Floats  # NaN where a cell is no date
+    formats: set[str]  # those that were met
 
 
 def date_format(cell: str) -> str | None:
     """The format that a date or a time is written in, going by its shape alone."""
-    if not 4 <= len(cell) <= 50:
+    if len(cell) not in _DATE_LENGTHS:
         return None
-    time = ""
-    if clock := _CLOCK.search(cell):
-        gap, seconds, half, zone = (part or "" for part in clock.groups())
-        time = gap + ("%I:%M" if half else "%H:%M") + (":%S%.f" if "." in seconds else ":%S" if seconds else "")
-        time += half and half[:-2] + "%p"
-        time += zone if zone[-1:].isalpha() else zone and " " * zone.startswith(" ") + "%#z"
+    time_format = ""
+    clock = _CLOCK.search(cell)
+    if clock:
+        time_format = _time_format(clock)
         cell = cell[: clock.start()]
         if not cell:
-            return time
-    for shape, day in _DAYS.items():
-        if found := re.fullmatch(shape, cell):
-            return day.format(*found.groups()) + time
+            return time_format
+    elif _HUNDREDS_OF_HOURS.fullmatch(cell):
+        return "%H:%M:%S"
+    for shape, day_format in _DAY_FORMATS.items():
+        found = re.fullmatch(shape, cell)
+        if found:
+            return day_format.format(*found.groups()) + time_format
     return None
+
+
+def _time_format(clock: re.Match[str]) -> str:
+    form = clock["gap"] + ("%I:%M" if clock["half"] else "%H:%M")
+    if clock["seconds"]:
+        form += ":%S%.f" if "." in clock["seconds"] else ":%S"
+    if clock["half"]:
+        form += " %p" if clock["half"].startswith(" ") else "%p"
+    zone = clock["zone"]
+    if zone and zone[-1].isalpha():
+        form += zone
+    elif zone:
+        form += " %#z" if zone.startswith(" ") else "%#z"
+    return form
 
 
 def is_time_alone(form: str) -> bool:
     return form.startswith(("%H", "%I"))
 
 
-def parse_dates(cells: pl.Series, order: str, times_alone: bool) -> tuple[Floats, set[str]]:
-    """Days, or NaN where a cell is no date, and the formats that were met."""
+def parse_dates(cells: pl.Series, order: str, times_alone: bool, century: int | None) -> ParsedDates:
     days = np.full(len(cells), np.nan)
-    met = set()
-    for span in spans(len(cells), 1 << 18):
-        rows = np.flatnonzero(cells[span].is_not_null().to_numpy()) + span.start
-        tried: set[str | None] = {None}
-        while len(rows) and len(tried) <= _MOST_FORMATS:
-            unread = cells.gather(rows)
-            forms = (date_format(cell) for cell in unread.gather_every(len(rows) // 100 + 1))
-            form = next((f for f in forms if f and f not in tried and is_time_alone(f) == times_alone), None)
+    formats = set()
+    for span in spans(len(cells), _PIECE_ROWS):
+        unread_rows = np.flatnonzero(cells[span].is_not_null().to_numpy()) + span.start
+        tried: set[str] = set()
+        while len(unread_rows) and len(tried) < _MOST_FORMATS:
+            unread = cells.gather(unread_rows)
+            form = _untried_format(unread, tried, times_alone)
             if form is None:
                 break
             tried.add(form)
-            met.add(form)
-            days[rows] = _parse(unread, form, order)
-            rows = rows[np.isnan(days[rows])]
-    return days, met
+            days[unread_rows] = _parse(unread, form, order, century)
+            unread_rows = unread_rows[np.isnan(days[unread_rows])]
+        formats |= tried
+    return ParsedDates(days, formats)
 
 
-def _parse(cells: pl.Series, form: str, order: str) -> Floats:
+def _untried_format(cells: pl.Series, tried: set[str], times_alone: bool) -> str | None:
+    for cell in cells.gather_every(len(cells) // _CELLS_FOR_FORMAT + 1):
+        form = date_format(cell)
+        if form and form not in tried and is_time_alone(form) == times_alone:
+            return form
+    return None
+
+
+def _parse(cells: pl.Series, form: str, order: str, century: int | None) -> Floats:
     form = form.replace("<", f"%{order[0]}").replace(">", f"%{order[1]}")
     if is_time_alone(form):
-        cells, form = "1970-01-01 " + cells, "%Y-%m-%d " + form
+        cells = "1970-01-01 " + cells
+        form = "%Y-%m-%d " + form
     elif "%d" not in form:
-        cells, form = "01 " + cells, "%d " + form
+        cells = "01 " + cells
+        form = "%d " + form
     try:
-        days = as_days(cells.str.to_datetime(form, time_unit="us", strict=False, cache=False))
+        moments = cells.str.to_datetime(form, time_unit="us", strict=False, cache=False)
     except pl.exceptions.PolarsError:
         return np.full(len(cells), np.nan)
+    if century is not None and SHORT_YEAR in form:
+        centuries_off = (moments.dt.year() - century) // 100
+        moments = moments.dt.offset_by((-100 * centuries_off).cast(pl.String) + "y")
+    days = as_days(moments)
     return np.where(days < _YEAR_1000, np.nan, days)
 
 
 def as_days(moments: pl.Series) -> Floats:
     """Dates, moments (in UTC where they have a zone), times of day and durations, all in days."""
+    units = moments.to_physical().cast(pl.Float64).to_numpy()
     if moments.dtype == pl.Date:
-        per_day = 1.0
-    else:
-        per_day = _MICROSECONDS_A_DAY * {"ms": 1e-3, "us": 1, "ns": 1e3}[getattr(moments.dtype, "time_unit", "ns")]
-    return np.asarray(moments.to_physical().cast(pl.Float64).to_numpy() / per_day)
+        return np.array(units)
+    return np.asarray(units / _UNITS_A_DAY[getattr(moments.dtype, "time_unit", "ns")])

@@ -1,68 +1,180 @@
-"""Bytes to text, a piece at a time."""
+"""Bytes to lines of text, a piece at a time."""
 
 import io
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import webencodings
 
-from tui_regress.base.errors import InputError, Remedy
+from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans
 from tui_regress.files import limits
-from tui_regress.files.account import Account, quoted
+from tui_regress.files.advice import Advice, quoted, refusal
+from tui_regress.files.log import ReadLog
+from tui_regress.files.options import ReadOptions, ignoring
 
-_CACHED = 1 << 18
-_COMMON = {"windows-1252": "Western European", "windows-1250": "Central European", "windows-1251": "Cyrillic"}
+_CACHE_BYTES = 1 << 18
+_START_BYTES = 1 << 16
+_SAMPLE_CHARACTERS = 1000
+_CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
+_COMMON_ENCODINGS = {
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "shift_jis": "Japanese",
+}
 
 
 def count_of(text: bytes, char: str) -> int:
     """As `bytes.count`, but several times faster."""
     codes = np.frombuffer(text, np.uint8)
-    return sum(int(np.count_nonzero(codes[at : at + _CACHED] == ord(char))) for at in range(0, len(codes), _CACHED))
+    count = 0
+    for start in range(0, len(codes), _CACHE_BYTES):
+        count += int(np.count_nonzero(codes[start : start + _CACHE_BYTES] == ord(char)))
+    return count
 
 
-def decoded(data: bytes, account: Account) -> Iterator[bytes]:
-    """Pieces of UTF-8 that each hold whole lines, ended by line feeds."""
-    account.expected_rows = count_of(data, "\n")
-    limits.check_shape(account.expected_rows - 1, 1)
-    unfinished = b""
-    for text in _texts(data, account):
-        piece = unfinished + text.encode()
-        end = piece.rfind(b"\n") + 1
-        unfinished = piece[end:]
-        if len(unfinished) > limits.MAX_LINE_BYTES:
-            raise InputError(f"a line is longer than the limit of {limits.MAX_LINE_BYTES >> 20} MiB")
-        if end:
-            yield piece[:end]
-    if unfinished:
-        yield unfinished + b"\n"
+class Piece(NamedTuple):
+    """Whole lines of UTF-8, each ended by a line feed."""
+
+    text: bytes
+    numbers: range  # of the lines
+
+    @classmethod
+    def of(cls, text: bytes, first_line: int) -> "Piece":
+        return cls(text, range(first_line, first_line + count_of(text, "\n")))
+
+    def lines(self) -> list[str]:
+        return self.text.decode().split("\n")[:-1]
+
+    def split(self, line_count: int) -> tuple["Piece", "Piece"]:
+        """The first lines, and the rest."""
+        rest = self.text.split(b"\n", min(line_count, len(self.numbers)))[-1]
+        first = self.text[: len(self.text) - len(rest)]
+        return Piece(first, self.numbers[:line_count]), Piece(rest, self.numbers[line_count:])
+
+    def parts(self, size: int) -> Iterator["Piece"]:
+        """Smaller pieces, of about `size` bytes."""
+        start = 0
+        line = self.numbers.start
+        while start < len(self.text):
+            end = self.text.find(b"\n", start + size) + 1 or len(self.text)
+            part = Piece.of(self.text[start:end], line)
+            yield part
+            start = end
+            line = part.numbers.stop
 
 
-def _texts(data: bytes, account: Account) -> Iterator[str]:
-    label = account.options.encoding or "utf-8"
-    if not label.isascii() or webencodings.lookup(label) is None:
-        raise InputError(f"--encoding {quoted(label)} is not known; try utf-8, utf-16le, windows-1252 or shift_jis")
-    decoder = webencodings.IncrementalDecoder(label, errors="strict")
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    for span in spans(len(data), limits.PIECE_BYTES):
-        last = span.stop == len(data)
+class TextFile:
+    """A file's text, which can be gone through more than once."""
+
+    def __init__(self, data: bytes, log: ReadLog) -> None:
+        self._data = data
+        self._log = log
+        self._encoding = log.options.encoding or "utf-8"
+        if not self._encoding.isascii() or webencodings.lookup(self._encoding) is None:
+            known = "utf-8, utf-16le, windows-1252 or shift_jis"
+            raise InputError(f"--encoding {quoted(self._encoding)} is not known; try {known}")
+        self._check_not_binary()
+        log.file.expected_rows = count_of(data, "\n") or count_of(data, "\r")
+        limits.check_shape(log.file.expected_rows - 1, 1)
+
+    def start(self) -> str:
+        """Enough of the text to tell its format by."""
+        return str(webencodings.decode(self._data[:_START_BYTES], self._encoding)[0])
+
+    def pieces(self) -> Iterator[Piece]:
+        for piece in self._whole_lines(errors="strict"):
+            yield self._without_nul(piece) if b"\0" in piece.text else piece
+
+    def texts_of_lines(self, wanted: set[int]) -> dict[int, str]:
+        texts: dict[int, str] = {}
+        for piece in self._whole_lines(errors="replace"):
+            here = [line for line in wanted if line in piece.numbers]
+            if here:
+                lines = piece.lines()
+                texts |= {line: lines[line - piece.numbers.start] for line in here}
+            if len(texts) == len(wanted):
+                break
+        return texts
+
+    def _whole_lines(self, errors: str) -> Iterator[Piece]:
+        line = 1
+        unfinished = b""
+        for text in self._decoded(errors):
+            encoded = unfinished + text.encode()
+            end = encoded.rfind(b"\n") + 1
+            unfinished = encoded[end:]
+            limits.check_line_bytes(encoded.find(b"\n") if end else len(encoded))
+            if end:
+                piece = Piece.of(encoded[:end], line)
+                yield piece
+                line = piece.numbers.stop
+        if unfinished:
+            yield Piece.of(unfinished + b"\n", line)
+
+    def _decoded(self, errors: str) -> Iterator[str]:
+        decoder = webencodings.IncrementalDecoder(self._encoding, errors=errors)
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        for span in spans(len(self._data), limits.PIECE_BYTES):
+            is_last = span.stop == len(self._data)
+            try:
+                text = decoder.decode(self._data[span], is_last)
+            except UnicodeDecodeError as error:
+                raise self._undecodable(span.stop - len(error.object) + error.start) from None
+            self._log.record_choice("encoding", decoder.encoding.name)
+            yield newlines.decode(text, is_last)
+
+    def _undecodable(self, position: int) -> InputError:
+        before, encoding = webencodings.decode(self._data[:position], self._encoding)
+        line = 1 + max(before.count("\n"), before.count("\r"))
+        advice = [
+            Advice(f"Read it as {script}", ReadOptions(encoding=name))
+            for name, script in _COMMON_ENCODINGS.items()
+            if self._can_decode(name)
+        ]
+        cause = f"line {line} is not {encoding.name.upper()} text, so the file's encoding must be named"
+        return refusal(cause, self._log.options, advice, [line])
+
+    def _can_decode(self, encoding: str) -> bool:
+        """So that the advice does not lead to the same refusal further down."""
+        parts = (self._data[span] for span in spans(len(self._data), limits.PIECE_BYTES))
         try:
-            text = newlines.decode(decoder.decode(data[span], last), last)
-        except UnicodeDecodeError as error:
-            raise _undecodable(data[: span.stop - len(error.object) + error.start], label) from None
-        account.tell("encoding", decoder.encoding.name)
-        if span.start == 0 and text.count("\0", 0, 1000) > len(text[:1000]) / 4:
-            raise InputError(
-                "line 1 is binary, not text; if the file is UTF-16, give --encoding utf-16le",
-                [Remedy("Read as UTF-16", {"encoding": "utf-16le"})],
-            )
-        yield text.replace("\0", "") if "\0" in text else text
+            for _ in webencodings.iter_decode(parts, encoding, errors="strict")[0]:
+                pass
+        except UnicodeDecodeError:
+            return False
+        return True
 
+    def _check_not_binary(self) -> None:
+        sample = self.start()[:_SAMPLE_CHARACTERS]
+        nul_count = sample.rstrip("\0").count("\0")
+        is_binary = len(_CONTROL_CHARACTER.findall(sample)) > len(sample) / 20 and not self._log.options.separator
+        if is_binary or (sample and not sample.strip("\0")):
+            raise InputError("the file is binary, in a format that is not known; save the table as CSV")
+        if nul_count > len(sample) / 4 and "\0\0\0\0" not in sample:
+            name = "utf-16be" if sample[::2].count("\0") > nul_count / 2 else "utf-16le"
+            advice = [Advice("Read it as UTF-16", ReadOptions(encoding=name))]
+            raise refusal("line 1 is binary, or UTF-16 without a byte-order mark", self._log.options, advice, [1])
 
-def _undecodable(before: bytes, label: str) -> InputError:
-    text, encoding = webencodings.decode(before, label)
-    line = 1 + max(text.count("\n"), text.count("\r"))
-    return InputError(
-        f"line {line} is not {encoding.name.upper()} text; name the file's encoding, such as --encoding windows-1252",
-        [Remedy(f"Read as {name} ({script})", {"encoding": name}) for name, script in _COMMON.items()],
-    )
+    def _without_nul(self, piece: Piece) -> Piece:
+        """NUL bytes stand where data was lost, so the text on either side of them cannot be joined."""
+        log = self._log
+        if log.options.ignores("nul"):
+            return Piece(piece.text.replace(b"\0", b""), piece.numbers)
+        lines = piece.text.split(b"\n")
+        damaged = [index for index, line in enumerate(lines) if b"\0" in line and line.strip(b"\0 ")]
+        if damaged:
+            log.alternatives.append(ignoring("nul"))
+        if piece.numbers.start == 1 and damaged and (damaged[0] == 0 or 2 * len(damaged) > len(piece.numbers)):
+            # In the first line, or in most, they are more likely padding.
+            advice = [Advice("Drop the NUL bytes", ignoring("nul"))]
+            numbers = [index + 1 for index in damaged]
+            raise refusal(f"line {numbers[0]} holds NUL bytes", log.options, advice, numbers)
+        for index in damaged:
+            if piece.numbers[index] not in log.to_skip:
+                log.reject(piece.numbers[index], "holds NUL bytes, where part of it may have been lost")
+                lines[index] = b""
+        return Piece(b"\n".join(lines).replace(b"\0", b""), piece.numbers)

@@ -1,130 +1,133 @@
-"""Delimited and aligned text. Polars cuts the regular pieces, and the csv module those that need a closer look."""
+"""Delimited and aligned text: finding the head of the table, and the marks that the file uses."""
 
-import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, takewhile
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 
 import numpy as np
 import polars as pl
 
-from tui_regress.base.errors import InputError
+from tui_regress.base.arrays import Ints
 from tui_regress.data.table import Table
-from tui_regress.files.account import Account
-from tui_regress.files.decoding import count_of
+from tui_regress.files.cutting import LineCutter
+from tui_regress.files.decoding import Piece, TextFile
 from tui_regress.files.grid import HEAD_ROWS, Block, Row, usual_width
+from tui_regress.files.log import EMPTY, ReadLog
 from tui_regress.files.rows import read_rows
-from tui_regress.files.separators import Separator, choose_separator, split_lines
-from tui_regress.files.spelling import is_value
+from tui_regress.files.separators import Separator, choose_separator
 
 _HEAD_BYTES = 1 << 17
+_FEWEST_HEAD_LINES = 20  # however wide they are
+_MOST_LEADING_COMMENTS = 100_000
 _EXCEL_HINT = re.compile(rb'"?sep=([\t;,|])"?[;,]*(?=\n)')
+_OTHER_COMMENT = re.compile(rb"\s*(%|//|!|\*|;(?= [^;\n]+\n))\1*(?: |\n)")
+_QUOTED_TEXT = re.compile(rb'\n[^\n]*"[A-Z]+"')
 
 
-def read_delimited(first: bytes, rest: Iterator[bytes], account: Account) -> Table:
-    given = account.options.separator
-    if hint := _EXCEL_HINT.match(first):
-        first, given = first[hint.end() :], given or hint[1].decode()
-    above = max((account.options.header or 0) - 1, 0)
-    comments = sum(1 for _ in takewhile(lambda line: line.startswith((b"#", b"\n")), io.BytesIO(first)))
-    # The head has twenty lines of the table at the least, however wide they are.
-    count = max(above, comments) + min(max(first.count(b"\n", 0, _HEAD_BYTES), 20), HEAD_ROWS)
-    *head, after = first.split(b"\n", min(count, len(first)))
-    separator = choose_separator(head[above:], given)
-    account.separator = separator.char
-    account.tell("format", "aligned text" if separator.gap else "delimited text")
-    account.tell("separator", separator.name)
-    pieces = chain([first[: len(first) - len(after)], after], rest)
-    return read_rows(_cut(pieces, separator, account), account, quoted_starts=bool(head) and head[-1].startswith(b'"'))
+def read_delimited(text: TextFile, log: ReadLog) -> Table:
+    pieces = _from_start_of_table(text.pieces(), log)
+    first = next(pieces, Piece.of(b"", 1))
+    given_separator = log.options.separator
+    hint = _EXCEL_HINT.match(first.text)
+    if hint:
+        first = Piece(first.text[hint.end() :], first.numbers)
+        given_separator = given_separator or hint[1].decode()
+
+    log.file.comment_mark = _comment_mark(first.text)
+    head, after_head = first.split(_head_length(first, log))
+    table_lines = _table_lines(head, log)
+    separator = choose_separator(table_lines, given_separator)
+    _record_format(separator, head, log)
+    # R quotes its text and leaves NA bare, so there a bare NA is no category.
+    log.file.na_means_missing = bool(_QUOTED_TEXT.search(head.text)) and b'"NA"' not in first.text
+
+    width = usual_width(separator.cut_singly(table_lines[-_FEWEST_HEAD_LINES:]))
+    log.origin.cells_of_lines = partial(_cells_as_written, text, separator, width, log)
+    cutter = LineCutter(separator, width, log)
+    return read_rows(cutter.cut(head, chain([after_head], pieces)), log)
 
 
-def _cut(pieces: Iterator[bytes], separator: Separator, account: Account) -> Iterator[Block | list[Row]]:
-    line, width = 1, 0
-    open_quote: list[str] = []
-    for piece in map(separator.tidy, filter(None, pieces)):
-        if width and not open_quote and (cells := _quickly_cut(piece, separator.char, width, account)) is not None:
-            yield Block(np.arange(line, line + len(cells)), cells)
-            line += len(cells)
-            continue
-        lines = open_quote + split_lines(piece)
-        for number in account.to_skip.intersection(range(line, line + len(lines))):
-            # So that a stray quote or an overlong cell can be skipped too.
-            lines[number - line] = lines[number - line][:1000].replace('"', "")
-        rows, open_quote = separator.cut(lines, line)
-        width = width or usual_width([row for row in rows if row.cells])
-        end = line + len(lines) - len(open_quote)
-        if len(rows) < end - line:
-            for row, stop in zip(rows, [*(row.line for row in rows[1:]), end], strict=True):
-                spread = lines[row.line - line : stop - line]
-                if (
-                    len(spread) > 1
-                    and row.line not in account.to_keep
-                    and _swallows_rows(spread, separator.char, width)
-                ):
-                    raise _unclosed(row.line, account)
-        line = end
-        if sum(map(len, open_quote)) > csv.field_size_limit():
+def _from_start_of_table(pieces: Iterator[Piece], log: ReadLog) -> Iterator[Piece]:
+    """Passes over leading empty lines, and lines far above the given header, without cutting them into cells."""
+    first_wanted = (log.options.header or 0) - HEAD_ROWS
+    for piece in pieces:
+        if first_wanted > piece.numbers.start:
+            above, piece = piece.split(first_wanted - piece.numbers.start)
+            log.skip_run("title", above.numbers)
+        if log.options.header != 0 and not log.to_keep:
+            empty_count = len(piece.text) - len(piece.text.lstrip(b"\n"))
+            log.skip_run(EMPTY, piece.numbers[:empty_count])
+            piece = Piece(piece.text[empty_count:], piece.numbers[empty_count:])
+        if piece.text:
+            # The head may run on into the next piece.
+            is_short = len(piece.text) < _HEAD_BYTES or len(piece.numbers) < 2 * HEAD_ROWS
+            following = next(pieces, None) if is_short and piece.numbers.start > 1 else None
+            yield Piece.of(piece.text + following.text, piece.numbers.start) if following else piece
             break
-        yield rows
-    if open_quote:
-        raise _unclosed(line, account)
+    yield from pieces
 
 
-def _unclosed(line: int, account: Account) -> InputError:
-    return InputError(
-        f"line {line} has an unclosed quote, or a cell of over {csv.field_size_limit():,} characters; "
-        f"mend it, or leave it out with --skip {line}",
-        [account.skipping(line)],
-    )
+def _comment_mark(text: bytes) -> str:
+    """Another mark than `#` counts only if the file starts with it, and that line cannot be the header."""
+    found = _OTHER_COMMENT.match(text)
+    if found is None:
+        return "#"
+    first_line, _, rest = text[:_HEAD_BYTES].lstrip().partition(b"\n")
+    if rest.lstrip().startswith(found[1]) or not re.search(rb"[,;\t]", first_line[1:]):
+        return found[1].decode()
+    return "#"
 
 
-def _swallows_rows(lines: list[str], char: str, width: int) -> bool:
-    """Whether a cell that runs over these lines comes of two stray quotes, and not of a line break in its text."""
-    try:
-        list(csv.reader(lines, delimiter=char, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return True
-    are_full = all(line.count(char) >= width - 1 for line in lines if line)
-    return are_full and any(is_value(cell.strip()) for cell in lines[0].rpartition('"')[2].split(char)[1:])
+def _head_length(first: Piece, log: ReadLog) -> int:
+    """The number of lines that the layout is judged by."""
+    comment_count = 0
+    for line in io.BytesIO(first.text):
+        if not line.startswith((log.file.comment_mark.encode(), b"\n")) or comment_count == _MOST_LEADING_COMMENTS:
+            break
+        comment_count += 1
+    above_header = (log.options.header or 0) - first.numbers.start
+    table_count = max(first.text.count(b"\n", 0, _HEAD_BYTES), _FEWEST_HEAD_LINES)
+    return max(above_header, comment_count) + min(table_count, HEAD_ROWS)
 
 
-def _parsed(piece: bytes, char: str, types: Sequence[type[pl.DataType]]) -> pl.DataFrame | None:
-    """None unless each line gives one row."""
-    # With a header of ours in front, polars cannot take the first bytes for a compressed stream.
-    schema = {str(j): kind for j, kind in enumerate(types)}
-    try:
-        cells = pl.read_csv(char.join(schema).encode() + b"\n" + piece, separator=char, schema=schema)
-    except pl.exceptions.PolarsError:
-        return None
-    return cells if len(cells) == count_of(piece, "\n") else None
+def _table_lines(head: Piece, log: ReadLog) -> list[bytes]:
+    """The lines of the head that can belong to the table."""
+    lines = []
+    for number, line in zip(head.numbers, head.text.split(b"\n"), strict=False):
+        is_wanted = number >= (log.options.header or 0) and number not in log.to_skip and not log.is_past_last(number)
+        if is_wanted and line.strip():
+            lines.append(line)
+    return [line for line in lines if not line.startswith(log.file.comment_mark.encode())] or lines
 
 
-def _quickly_cut(piece: bytes, char: str, width: int, account: Account) -> pl.DataFrame | None:
-    """No rule applies to a full row of bare numbers, so a piece of nothing else is parsed straight to numbers."""
-    if len(account.bare_marks) == width and "," not in account.bare_marks and not account.to_skip:
-        numbers = _parsed(piece, char, [pl.Float64 if mark else pl.Int64 for mark in account.bare_marks])
-        if numbers is not None and not any(column.has_nulls() for column in numbers):
-            return numbers
-        account.bare_marks = []
-    return _regular(piece, char, width)
+def _record_format(separator: Separator, head: Piece, log: ReadLog) -> None:
+    log.file.separator = separator.char
+    log.file.smallest_gap = separator.smallest_gap
+    if separator.smallest_gap and not separator.most_cells:
+        log.file.aligned_lines = dict(zip(head.numbers, head.lines(), strict=True))
+    log.record_choice("format", "aligned text" if separator.smallest_gap else "delimited text")
+    log.record_choice("separator", separator.name)
 
 
-def _regular(piece: bytes, char: str, width: int) -> pl.DataFrame | None:
-    """The cells, if each line is empty or a row of `width` cells."""
-    start = piece[:2000]
-    is_padded = f"{char} ".encode() in start or f" {char}".encode() in start
-    if is_padded and f'{char} "'.encode() in piece:
-        return None  # polars does not see a quote that follows a space
-    cells = _parsed(piece, char, [pl.String] * width)
-    if cells is None:
-        return None
-    last = cells.to_series(width - 1)
-    if last.has_nulls():
-        # Polars pads a short row silently, but refuses a long one: so the separators add up only if none is short.
-        lacking = len(cells) * (width - 1) - count_of(piece, char)
-        if b'"' in piece:
-            lacking += sum(cells.select(pl.all().str.count_matches(char, literal=True).sum()).row(0))
-        if lacking and not cells.filter(last.is_null()).select(pl.all().is_null().all()).to_numpy().all():
-            return None
-    return cells.select(pl.all().str.strip_chars()) if is_padded else cells
+def _cells_as_written(text: TextFile, separator: Separator, width: int, log: ReadLog, lines: Ints) -> list[pl.Series]:
+    """Cuts the file again, and leaves the cells of these lines as they are."""
+    column_count = max(log.origin.positions) + 1
+    cutter = LineCutter(separator, width, log, as_written=True)
+    frames = []
+    for rows in cutter.cut(Piece.of(b"", 1), _from_start_of_table(text.pieces(), log)):
+        if isinstance(rows, Block) and rows.cells.width < column_count:
+            rows = rows.rows()
+        block = rows if isinstance(rows, Block) else _padded_block(rows, column_count)
+        if len(block):
+            nearest = np.searchsorted(lines, block.lines).clip(max=len(lines) - 1)
+            frames.append(block.where(lines[nearest] == block.lines).cells[:, :column_count])
+    cells = pl.concat(frames)
+    if separator.char == "|":  # these tables pad their cells to line up
+        cells = cells.select(pl.all().str.strip_chars())
+    return cells.get_columns()
+
+
+def _padded_block(rows: list[Row], width: int) -> Block:
+    return Block.of([Row(row.line, row.cells + [""] * (width - len(row.cells))) for row in rows], width)

@@ -1,80 +1,97 @@
-"""A finished column, with the message for any cells that could not be read."""
-
-import shlex
+"""The refusal for a column whose cells could not all be read. It stops only a model that uses the column."""
 
 from tui_regress.base.arrays import Ints
-from tui_regress.base.errors import InputError, Remedy
-from tui_regress.base.text import counted, listed, shorten
-from tui_regress.data.table import Column, NumberColumn, TextColumn, loosely
-from tui_regress.files.account import Account, quoted
-from tui_regress.files.dates import date_format
-from tui_regress.files.draft import Draft
-from tui_regress.files.options import MARK_NAMES, ORDER_NAMES
+from tui_regress.base.text import counted, listed
+from tui_regress.files.advice import Advice, ReadError, quoted, refusal
+from tui_regress.files.builder import ColumnBuilder
+from tui_regress.files.dates import DAY_OR_MONTH, date_format
+from tui_regress.files.log import ReadLog
+from tui_regress.files.options import MARK_NAMES, ORDER_NAMES, ReadOptions, ignoring
 from tui_regress.files.spelling import marks_of
 
-_MOST_LEVELS = 200
-_RARE = 4  # times fewer than the usual spelling
+_MOST_CELLS_NAMED = 20
+_MOST_LINES_TO_SKIP = 1000
+
+_DOUBTS = {
+    "decimal mark": "could have decimals or thousands",
+    "date order": "could have the day or the month first",
+    "percent": "is a percentage, but other cells there look like fractions: write them all one way",
+    "dash": "could mean zero or a missing value",
+    "hours or minutes": "could be hours and minutes, or minutes and seconds",
+}
 
 
-def finish(draft: Draft, lines: Ints, account: Account) -> Column:
-    if draft.kind == "text":
-        return TextColumn(draft.name, draft.cells, fault=_stray_spelling(draft, lines, account))
-    return NumberColumn(
-        draft.name, draft.values, draft.kind, _fault(draft, lines, account) if len(draft.rows) else None
-    )
+def fault_of_unread_cells(builder: ColumnBuilder, lines: Ints, log: ReadLog) -> ReadError:
+    unread_lines = lines[builder.rows[: _MOST_LINES_TO_SKIP + 1]].tolist()
+    cause = f"{log.file.unit} {unread_lines[0]}: {quoted(builder.cells[0])} in column {quoted(builder.name)} "
+    unchecked = None
+    if builder.doubt:
+        cause += _DOUBTS[builder.doubt]
+        advice = _advice_for_doubt(builder, unread_lines, log)
+        if builder.doubt == "dash":
+            unchecked = advice[-1].flags
+    else:
+        cause += f"is not a {builder.kind}"
+        more = len(builder.rows) - 1
+        if more:
+            cause += f" (nor {'is' if more == 1 else 'are'} {counted(more, 'more cell')})"
+        advice = _advice_for_unreadable(builder, unread_lines, log)
+    error = refusal(cause, log.options, advice, unread_lines, unchecked)
+    # Formats without lines of text show the cells themselves.
+    error.show_lines(dict(zip(unread_lines, builder.cells.head(len(error.excerpt)), strict=False)))
+    return error
 
 
-def _stray_spelling(draft: Draft, lines: Ints, account: Account) -> InputError | None:
-    """A rare `Male` or `male.` among many `male` would be fitted as a level of its own."""
-    if draft.cells.head(1000).n_unique() > _MOST_LEVELS or loosely(draft.name) in map(loosely, account.options.text):
-        return None
-    counts = draft.cells.drop_nulls().alias("level").value_counts().sort("count", "level", descending=True)
-    usual: dict[str, tuple[str, int]] = {}
-    for level, count in counts.head(2 * _MOST_LEVELS).rows():
-        common, most = usual.setdefault(loosely(level).rstrip("."), (level, count))
-        if most >= _RARE * count:
-            line, word = int(lines[(draft.cells == level).arg_true()[0]]), shlex.quote(shorten(draft.name, 40))
-            return InputError(
-                f"{account.unit} {line}: {quoted(level)} in column {quoted(draft.name)} may be a slip for "
-                f"{quoted(common)}; mend it, or keep them apart with --text={word}",
-                [
-                    Remedy("Keep them as separate categories", {"text": (*account.options.text, draft.name)}),
-                    account.skipping(line),
-                ],
-            )
-    return None
+def _advice_for_doubt(builder: ColumnBuilder, unread_lines: list[int], log: ReadLog) -> list[Advice]:
+    if builder.doubt == "decimal mark":
+        return [_advise_mark(mark) for mark in MARK_NAMES]
+    if builder.doubt == "date order":
+        return [Advice(f"Read the {name}", ReadOptions(dates=order)) for order, name in ORDER_NAMES.items()]
+    if builder.doubt == "hours or minutes":
+        return [
+            Advice("Read hours and minutes", ReadOptions(times="hours")),
+            Advice("Read minutes and seconds", ReadOptions(times="minutes")),
+        ]
+    if builder.doubt == "dash":
+        dashes = tuple(builder.cells.unique(maintain_order=True))
+        return [
+            Advice("Read a dash as zero", ReadOptions(zero=dashes)),
+            Advice("Treat a dash as missing", ReadOptions(missing=dashes)),
+        ]
+    return _advise_skipping_if_few(builder, unread_lines, log)
 
 
-def _fault(draft: Draft, lines: Ints, account: Account) -> InputError:
-    line, options = int(lines[draft.rows[0]]), account.options
-    where = f"{account.unit} {line}: {quoted(draft.cells[0])} in column {quoted(draft.name)}"
-    if draft.doubt == "decimal":
-        return InputError(
-            f"{where} could have decimals or thousands; give the decimal mark with --decimal . or --decimal ,",
-            [Remedy(f"The decimal mark is a {name}", {"decimal": mark}) for mark, name in MARK_NAMES.items()],
-        )
-    if draft.doubt == "percent":
-        return InputError(f"{where} is a percentage, but other cells there look like fractions; write them all one way")
-    if draft.doubt == "dates":
-        return InputError(
-            f"{where} could have the day or the month first; give --dates dmy or --dates mdy",
-            [Remedy(f"Dates have the {name}", {"dates": order}) for order, name in ORDER_NAMES.items()],
-        )
-    cells = draft.cells.head(10_000).unique(maintain_order=True).head(20).to_list()
-    more = f" (nor {'is' if len(draft.rows) == 2 else 'are'} {counted(len(draft.rows) - 1, 'more cell')})" * (
-        len(draft.rows) > 1
-    )
-    remedies = [
-        Remedy(f"Treat {listed(map(quoted, cells), most=3)} as missing", {"missing": (*options.missing, *cells)}),
-        account.skipping(line),
-        Remedy(f"Read {quoted(draft.name)} as categories", {"text": (*options.text, draft.name)}),
+def _advise_mark(mark: str) -> Advice:
+    return Advice(f"Read a {MARK_NAMES[mark]} as the decimal mark", ReadOptions(decimal=mark))
+
+
+def _advise_skipping_if_few(builder: ColumnBuilder, unread_lines: list[int], log: ReadLog) -> list[Advice]:
+    are_few = len(unread_lines) <= _MOST_LINES_TO_SKIP and 2 * len(unread_lines) <= len(builder.values)
+    return [log.advise_skipping(unread_lines)] if are_few else []
+
+
+def _advice_for_unreadable(builder: ColumnBuilder, unread_lines: list[int], log: ReadLog) -> list[Advice]:
+    """Each piece of advice settles every unread cell, so that none leads to the same refusal further down."""
+    cells = tuple(builder.cells.unique(maintain_order=True).head(_MOST_CELLS_NAMED))
+    as_missing = Advice(f"Treat {listed(map(quoted, cells), most=3)} as missing", ReadOptions(missing=cells))
+    if not as_missing.is_printable:
+        as_missing = Advice("Treat all unreadable cells as missing", ignoring("unreadable-cells"))
+    advice = [
+        as_missing,
+        *_advise_skipping_if_few(builder, unread_lines, log),
+        Advice(f"Read {quoted(builder.name)} as categories", ReadOptions(text=(builder.name,))),
     ]
-    flags = "--skip, --text"
-    if draft.kind == "number" and len(mark := marks_of(cells[0])) == 1 and mark != options.decimal:
-        flags += ", --decimal"
-    elif draft.kind == "date" and "<" in (date_format(cells[0]) or ""):
-        flags += ", --dates"
-    word = shlex.quote(shorten(cells[0][:200], 40))
-    return InputError(
-        f"{where} is not a {draft.kind}{more}; mend it, or give --missing={word} (or see {flags})", remedies
-    )
+
+    # A flag that the user gave may be the cause.
+    are_most = 2 * len(builder.rows) > len(builder.values)
+    marks = {marks_of(cell) for cell in cells}
+    if builder.kind == "number" and log.options.decimal and are_most and marks in ({"."}, {","}):
+        advice.insert(0, _advise_mark(marks.pop()))
+    elif builder.kind == "date" and log.options.dates and all(map(_has_day_or_month_first, cells)):
+        other_order = "mdy" if log.options.dates == "dmy" else "dmy"
+        advice.append(Advice(f"Read the {ORDER_NAMES[other_order]}", ReadOptions(dates=other_order)))
+    return advice
+
+
+def _has_day_or_month_first(cell: str) -> bool:
+    return DAY_OR_MONTH in (date_format(cell) or "")

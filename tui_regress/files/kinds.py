@@ -4,166 +4,137 @@ import numpy as np
 import polars as pl
 
 from tui_regress.base.arrays import Mask
-from tui_regress.base.errors import InputError
 from tui_regress.base.text import counted, listed
-from tui_regress.data.table import NumberColumn, Table
-from tui_regress.files.account import Account, quoted
-from tui_regress.files.dates import date_format, is_time_alone, parse_dates
-from tui_regress.files.draft import Draft, Kind
-from tui_regress.files.numbers import parse_numbers, plain_numbers
-from tui_regress.files.options import MARK_NAMES, ORDER_NAMES
-from tui_regress.files.spelling import MISSING, MISSING_TEXT, is_word, marks_of
+from tui_regress.files.advice import quoted
+from tui_regress.files.builder import ColumnBuilder, Kind
+from tui_regress.files.date_columns import read_dates
+from tui_regress.files.log import ReadLog
+from tui_regress.files.number_columns import dashes_may_be_zeros, read_numbers, read_zeros
+from tui_regress.files.numbers import numbers_among
+from tui_regress.files.spelling import DASHES, LONGEST_MISSING, MISSING, MISSING_TEXT, is_missing, is_number, is_word
 
-_SAMPLE = 200
-_LOGICAL = {spelling: word for word in ("TRUE", "FALSE") for spelling in (word, word.lower(), word.title())}
+_SAMPLE_SIZE = 200
+_LOGICALS = ["TRUE", "true", "True", "FALSE", "false", "False"]
+_COMPARISONS = ("<", ">", "≤", "≥")
 
 
-def sample(cells: pl.Series) -> list[str]:
-    """Filled cells from all along a column. The step is odd, to pass through cycles of two."""
-    if len(cells) > _SAMPLE:
+def sample_cells(cells: pl.Series) -> list[str]:
+    """Filled cells from all along a column."""
+    if len(cells) > _SAMPLE_SIZE:
         cells = cells.filter(cells != "")
-        cells = cells.gather_every(len(cells) // _SAMPLE | 1)
+        odd_step = len(cells) // _SAMPLE_SIZE | 1  # an even one would see only half of a cycle of two
+        cells = cells.gather_every(odd_step)
     return [cell for cell in cells.to_list() if cell]
 
 
-def wanted_as_text(names: list[str], account: Account) -> list[bool]:
-    """Which of these distinct names --text gives. They are matched as a formula's names are."""
-    empty = Table(tuple(NumberColumn(name, np.empty(0)) for name in names))
-    try:
-        wanted = {empty.column(name).name for name in account.options.text}
-    except InputError as error:
-        raise InputError(f"--text: {error}") from None
-    return [column.name in wanted for column in empty.columns]
+def interpret(builder: ColumnBuilder, as_text: bool, mark: str | None, log: ReadLog) -> None:
+    """Settle the column's kind, and read all the cells that can be read."""
+    blanked_count = _blank_named_cells(builder, log)
+    if builder.kind == "text" and not as_text:
+        builder.kind = kind_of(builder.cells)
+        if builder.kind != "text":
+            builder.rows = np.arange(len(builder.cells))
+            builder.values = np.full(len(builder.cells), np.nan)
+
+    if builder.kind == "text":
+        _tidy_text(builder, log)
+    elif builder.kind == "date":
+        _drop_missing_cells(builder, _is_present(builder.cells), log)
+        read_dates(builder, sample_cells(builder.cells), log)
+    else:
+        _read_number_column(builder, mark, log)
+        blanked_count += _blank_named_values(builder, mark, log)
+    _note_blanked(builder, blanked_count, log)
 
 
-def interpret(draft: Draft, as_text: bool, mark: str | None, account: Account) -> None:
-    """Settle the draft's kind, and read all the cells that can be read."""
-    named = _blank_named_cells(draft, account.options.missing)
-    if draft.kind == "text" and not as_text:
-        draft.kind = _kind_of(draft.cells)
-        if draft.kind != "text":
-            draft.rows, draft.values = np.arange(len(draft.cells)), np.full(len(draft.cells), np.nan)
-    if draft.kind == "text":
-        draft.cells = _tidy_text(draft.cells)
-    elif len(draft.cells):
-        draft.retain(_is_present(draft.cells).to_numpy())
-    if draft.kind == "date":
-        _read_dates(draft, account)
-    elif draft.kind == "number":
-        _read_numbers(draft, mark, account)
-        named += _blank_named_values(draft, account.options.missing, mark)
-    if named:
-        words = listed(map(quoted, account.options.missing), most=4)
-        account.note(f"{counted(named, 'cell')} read as missing by --missing {words}", draft.name)
+def keep_as_stored(builder: ColumnBuilder, log: ReadLog) -> None:
+    """For text that a format stores as text: only an empty string, or one that --missing names, is missing."""
+    _note_blanked(builder, _blank_named_cells(builder, log), log)
+    builder.cells = builder.cells.set((builder.cells == "").fill_null(False), None)
 
 
-def _is_present(cells: pl.Series) -> pl.Series:
-    short = cells.filter(cells.str.len_bytes() < 10).unique()
-    absent = short.filter(short.str.to_lowercase().is_in(MISSING))
-    return ~cells.is_in(absent.implode()).fill_null(True)
-
-
-def _kind_of(cells: pl.Series) -> Kind:
-    seen = [cell for cell in sample(cells) if cell.lower() not in MISSING]
+def kind_of(cells: pl.Series) -> Kind:
+    seen = [cell for cell in sample_cells(cells) if not is_missing(cell)]
     if not seen:
-        seen = sample(cells.filter(_is_present(cells)))
+        seen = sample_cells(cells.filter(_is_present(cells)))
     words = [cell for cell in seen if is_word(cell)]
     values = [cell for cell in seen if not is_word(cell)]
     if values:
-        words = [word for word in words if not word.startswith(("<", ">", "≤", "≥"))]  # readings past a limit
+        words = [word for word in words if not word.startswith(_COMPARISONS)]  # readings past a limit
     # Many numbers beside one word, such as "pending", are still numbers.
     if len(words) > len(values) and len(set(values)) <= 2 * len(set(words)):
         return "text"
-    return "date" if 2 * sum(not marks_of(cell) for cell in values) > len(values) else "number"
+    dates = [cell for cell in values if not is_number(cell)]
+    return "date" if 2 * len(dates) > len(values) else "number"
 
 
-def _tidy_text(cells: pl.Series) -> pl.Series:
-    absent = cells.is_in(MISSING_TEXT)
-    if absent.any():
-        cells = cells.set(absent.fill_null(False), None)
-    if cells.drop_nulls().first() in _LOGICAL and cells.is_in(list(_LOGICAL)).all():
-        return cells.str.to_uppercase()
-    is_ascii = cells.str.len_bytes().sum() == cells.str.len_chars().sum()
-    return cells if is_ascii else cells.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
+def _read_number_column(builder: ColumnBuilder, mark: str | None, log: ReadLog) -> None:
+    dashes = None
+    if len(builder.cells):
+        read_zeros(builder, log)
+        is_present = _is_present(builder.cells)
+        is_dash = builder.cells.is_in(DASHES).fill_null(False).to_numpy()
+        if is_dash.any() and dashes_may_be_zeros(builder.cells, mark):
+            dashes = (builder.rows[is_dash], builder.cells.filter(is_dash))
+        _drop_missing_cells(builder, is_present, log)
+    read_numbers(builder, mark, log)
+    # A column that writes 0 does not also write a dash for it.
+    if dashes and not len(builder.cells) and not (builder.values == 0).any():
+        builder.rows, builder.cells = dashes
+        builder.doubt = "dash"
 
 
-def _blank_named_cells(draft: Draft, missing: tuple[str, ...]) -> int:
-    if not missing:
+def _is_present(cells: pl.Series) -> Mask:
+    short = cells.filter(cells.str.len_bytes() <= LONGEST_MISSING).unique()
+    absent = short.filter(short.str.to_lowercase().is_in(MISSING))
+    return (~cells.is_in(absent.implode()).fill_null(True)).to_numpy()
+
+
+def _drop_missing_cells(builder: ColumnBuilder, is_present: Mask, log: ReadLog) -> None:
+    if is_present.all():
+        return
+    if (builder.cells == "NA").any():
+        log.file.na_means_missing = True
+        log.file.has_na_among_values = True
+    builder.retain(is_present)
+
+
+def _tidy_text(builder: ColumnBuilder, log: ReadLog) -> None:
+    cells = builder.cells
+    missing_words = [word for word in MISSING_TEXT if word not in log.options.literal]
+    is_absent = cells.is_in(missing_words).fill_null(False)
+    if is_absent.any():
+        builder.na_rows = (is_absent & (cells == "NA")).arg_true().to_numpy().astype(np.intp)
+        cells = cells.set(is_absent, None)
+
+    if cells.drop_nulls().first() in _LOGICALS and cells.is_in(_LOGICALS).all():
+        cells = cells.str.to_uppercase()
+        builder.na_rows = builder.na_rows[:0]
+    elif cells.str.len_bytes().sum() != cells.str.len_chars().sum():
+        cells = cells.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
+    builder.cells = cells
+
+
+def _blank_named_cells(builder: ColumnBuilder, log: ReadLog) -> int:
+    if not log.options.missing:
         return 0
-    named = draft.cells.is_in([word.strip() for word in missing]).fill_null(False)
-    draft.cells = draft.cells.set(named, None)
-    return int(named.sum())
+    is_named = builder.cells.is_in([word.strip() for word in log.options.missing]).fill_null(False)
+    builder.cells = builder.cells.set(is_named, None)
+    return int(is_named.sum())
 
 
-def _blank_named_values(draft: Draft, missing: tuple[str, ...], mark: str | None) -> int:
-    """So that -999 also stands for -999.00."""
-    if not missing:
+def _blank_named_values(builder: ColumnBuilder, mark: str | None, log: ReadLog) -> int:
+    if not log.options.missing:
         return 0
-    named = np.isin(draft.values, pl.select(plain_numbers(pl.lit(pl.Series(missing)), mark or ".")).to_series())
-    draft.values[named] = np.nan
-    return int(named.sum())
+    named = numbers_among(log.options.missing, mark)
+    if builder.relative_precision:
+        named = np.concatenate([named, named.astype(np.float32)])
+    is_named = np.isin(builder.values, named)
+    builder.values[is_named] = np.nan
+    return int(is_named.sum())
 
 
-def _read_numbers(draft: Draft, mark: str | None, account: Account) -> None:
-    if len(draft.cells):
-        values, signs = parse_numbers(draft.cells, mark or ".")
-        differ = (values != parse_numbers(draft.cells, ",")[0]) & ~np.isnan(values) if mark is None else None
-        if differ is not None and differ.any():
-            mark = _customary_mark(draft, differ, signs, account)
-            if mark is None:
-                draft.values[draft.rows] = values
-                draft.retain(differ)
-                draft.doubt = "decimal"
-                return
-        if signs == ["%"]:
-            draft.values[draft.rows] = values
-            marked = draft.cells.str.contains("%", literal=True).to_numpy()
-            bare = np.abs(np.delete(draft.values, draft.rows[marked]))
-            if (bare > 0).any() and not (bare > 1).any():
-                draft.retain(marked)
-                draft.doubt = "percent"
-                return
-        if signs:
-            account.note(f"the {signs[0]} sign is dropped, and the numbers are read as written", draft.name)
-        draft.accept(values)
-    if mark:
-        account.tell("decimal mark", MARK_NAMES[mark])
-
-
-def _customary_mark(draft: Draft, differ: Mask, signs: list[str], account: Account) -> str | None:
-    """Where every cell could be read both ways (1,234 or 1.234), the point is the mark only if custom is firm."""
-    cells = draft.cells.filter(differ)
-    has_whole_numbers = not np.isnan(draft.values).all() or not draft.cells.str.contains("[.,]").all()
-    if cells.str.contains(",", literal=True).any():
-        if signs not in (["$"], ["£"]) and not (account.separator == "," and has_whole_numbers):
-            return None
-        account.note("commas are read as thousands separators (see --decimal)", draft.name)
-    elif account.separator == ";" or signs == ["€"] or (account.separator != "," and has_whole_numbers):
-        return None
-    return "."
-
-
-def _read_dates(draft: Draft, account: Account) -> None:
-    forms = [form for form in map(date_format, sample(draft.cells)) if form]
-    times_alone = 2 * sum(map(is_time_alone, forms)) > len(forms)
-    if times_alone:
-        account.note("times of day are read as fractions of a day", draft.name)
-    order = account.options.dates or "dmy"
-    days, met = parse_dates(draft.cells, order, times_alone)
-    either_way = [form for form in met if "<" in form]
-    if either_way and not account.options.dates:
-        other, _ = parse_dates(draft.cells, "mdy", times_alone)
-        lead = int(np.isnan(other).sum() - np.isnan(days).sum())
-        differ = (days != other) & ~(np.isnan(days) & np.isnan(other))
-        if lead < 0:
-            order, days = "mdy", other
-        elif lead == 0 and differ.any():
-            draft.values[draft.rows] = np.where(differ, np.nan, days)
-            draft.retain(differ)
-            draft.doubt = "dates"
-            return
-    if either_way:
-        account.tell("date order", ORDER_NAMES[order])
-    if any("%y" in form for form in met):
-        account.note("the last two digits of a date are read as its year, from 1970 to 2069", draft.name)
-    draft.accept(days)
+def _note_blanked(builder: ColumnBuilder, count: int, log: ReadLog) -> None:
+    if count:
+        words = listed(map(quoted, log.options.missing), most=4)
+        log.note(f"{counted(count, 'cell')} read as missing by --missing {words}", builder.name)

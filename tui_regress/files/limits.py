@@ -1,23 +1,36 @@
-"""How large a table may be. Sizes hold for a file as it is stored, and again once it is expanded."""
+"""How large a table may be. Each limit is checked before the memory that it guards is taken."""
 
 from tui_regress.base.errors import InputError
 
-MAX_BYTES = 4 << 30
+MIB = 1 << 20
+GIB = 1 << 30
+
+MAX_BYTES = 4 * GIB  # for a file as it is stored, and again once it is expanded
 MAX_ROWS = 100_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 500_000_000
-MAX_LINE_BYTES = 16 << 20
+MAX_LINE_BYTES = 16 * MIB
 MAX_SHEET_CELLS = 100_000_000  # a sheet is held whole, with its empty cells
+MAX_SPARSE_CELLS = 10_000_000  # in a table with less than one filled cell in SPARSE_RATIO
+SPARSE_RATIO = 50
 
-PIECE_BYTES = 4 << 20  # how much is read between two ticks
-PIECE_CELLS = 500_000
+PIECE_BYTES = 4 * MIB  # how much is read between two ticks
+PIECE_CELLS = 100_000  # the same, where each cell is a Python object
 
 
-def check_bytes(count: int, expanded: bool = False) -> None:
+def check_stored_bytes(count: int) -> None:
     if count > MAX_BYTES:
-        raise InputError(
-            f"the file {'expands to' if expanded else 'holds'} more than the limit of {MAX_BYTES >> 30} GiB"
-        )
+        raise InputError(f"the file holds more than the limit of {MAX_BYTES // GIB} GiB")
+
+
+def check_expanded_bytes(count: int) -> None:
+    if count > MAX_BYTES:
+        raise InputError(f"the file expands to more than the limit of {MAX_BYTES // GIB} GiB")
+
+
+def check_line_bytes(count: int) -> None:
+    if count > MAX_LINE_BYTES:
+        raise InputError(f"a line is longer than the limit of {MAX_LINE_BYTES // MIB} MiB")
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -26,8 +39,17 @@ def check_shape(rows: int, columns: int) -> None:
     _check(rows * columns, MAX_CELLS, "cells")
 
 
-def check_sheet(rows: int, columns: int) -> None:
-    _check(rows * columns, MAX_SHEET_CELLS, "cells in a sheet, counting the empty ones")
+def check_sheet(cells: int) -> None:
+    _check(cells, MAX_SHEET_CELLS, "cells in a sheet, counting the empty ones")
+
+
+def check_sparseness(cells: int, filled: int, likely_cause: str) -> None:
+    """An empty cell takes no room in a workbook or in JSON, but takes as much as any other in memory."""
+    if cells > MAX_SPARSE_CELLS and cells > SPARSE_RATIO * filled:
+        raise InputError(
+            f"the table is nearly empty, and has more than the limit of {MAX_SPARSE_CELLS:,} cells for such a table; "
+            + likely_cause
+        )
 
 
 def _check(count: int, limit: int, what: str) -> None:

@@ -2,31 +2,41 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import spans
-from tui_regress.files.spelling import LOOKALIKES, MARKS, SIGN, marks_of, number_pattern
+from tui_regress.files.spelling import EITHER_MARK, LOOKALIKES, MARKS, SIGN, marks_of, number_pattern
 
-EITHER = "".join(MARKS)
-Votes = Counter[str]
+MarkVotes = Counter[str]
+
+_PIECE_ROWS = 1 << 17
+_CELLS_FOR_SIGN = 100
+_NEGATIVE = r"^[^0-9]*[-(]|-$"
 
 
-def vote(cells: Iterable[str]) -> Votes:
+class ParsedNumbers(NamedTuple):
+    values: Floats  # NaN where a cell is no number
+    sign: str | None  # the currency or percent sign that was dropped
+
+
+def count_votes(cells: Iterable[str]) -> MarkVotes:
     """How many cells can only have a decimal point, how many only a comma, and how many (1,234) either."""
     return Counter(marks_of(cell) for cell in cells if "." in cell or "," in cell)
 
 
-def choose_mark(own: Votes, whole_file: Votes) -> str | None:
+def choose_mark(column: MarkVotes, whole_file: MarkVotes) -> str | None:
     """A column's mark: its own if most of its cells show it, else the file's."""
     for mark, other in (MARKS, MARKS[::-1]):
-        if own[mark] > own[other] + own[EITHER]:
+        if column[mark] > column[other] + column[EITHER_MARK]:
             return mark
     lead = whole_file["."] - whole_file[","]
     # One cell may be a typo, and must not decide a whole column.
-    if abs(lead) < (2 if own[EITHER] > 2 else 1):
+    lead_needed = 2 if column[EITHER_MARK] > 2 else 1
+    if abs(lead) < lead_needed:
         return None
     return "." if lead > 0 else ","
 
@@ -36,32 +46,45 @@ def plain_numbers(cells: pl.Expr, mark: str | None) -> pl.Expr:
     if mark is None:
         return cells.cast(pl.Int64, strict=False).cast(pl.Float64)
     if mark == ",":
-        cells = cells.str.replace(".", "x", literal=True).str.replace(",", ".", literal=True)
+        without_points = cells.str.replace(".", "x", literal=True)  # so that 1.234 is left for the slow reading
+        cells = without_points.str.replace(",", ".", literal=True)
     return cells.cast(pl.Float64, strict=False)
 
 
-def parse_numbers(cells: pl.Series, mark: str) -> tuple[Floats, list[str]]:
-    """Values, or NaN where a cell is no number, and the currency or percent signs that were dropped."""
+def numbers_among(texts: Iterable[str], mark: str | None) -> Floats:
+    """The values of flags such as --missing, so that -999 also stands for -999.00."""
+    cells = pl.lit(pl.Series(list(texts), dtype=pl.String))
+    values = pl.coalesce(plain_numbers(cells, mark or "."), plain_numbers(cells, "."))
+    return pl.select(values).to_series().drop_nulls().to_numpy()
+
+
+def parse_numbers(cells: pl.Series, mark: str) -> ParsedNumbers:
+    """A cell with another sign than the column's usual one is in other units, so it is not read."""
     values = np.empty(len(cells))
-    signs: list[str] = []
-    for span in spans(len(cells), 1 << 17):
+    sign = None
+    for span in spans(len(cells), _PIECE_ROWS):
         part = cells[span]
         values[span] = pl.select(plain_numbers(pl.lit(part), mark)).to_series().to_numpy()
-        rows = np.flatnonzero(np.isnan(values[span]))
-        if len(rows):
-            values[span][rows] = _dressed_numbers(part.gather(rows), mark, signs)
-    return values, signs
+        unread = np.flatnonzero(np.isnan(values[span]))
+        if len(unread):
+            formatted = part.gather(unread).str.replace_many(LOOKALIKES)
+            is_valid = formatted.str.contains(number_pattern(mark))
+            sign = sign or _usual_sign(formatted.filter(is_valid))
+            values[span][unread] = _formatted_numbers(formatted, is_valid, mark, sign)
+    return ParsedNumbers(values, sign)
 
 
-def _dressed_numbers(cells: pl.Series, mark: str, signs: list[str]) -> Floats:
-    """Puts the usual sign in `signs`, if empty. A cell with another sign is in other units, so is not read."""
-    cells = cells.str.replace_many(LOOKALIKES)
-    valid = cells.str.contains(number_pattern(mark))
-    if not signs:
-        met = cells.filter(valid & cells.str.contains(SIGN)).head(100).str.extract(SIGN, 0)
-        signs.extend(sign for sign, _ in Counter(met).most_common(1))
-    dressing = [*signs, *"() '", EITHER.replace(mark, "")]
-    digits = pl.col("cell").str.replace_many(dressing, [""]).str.replace(mark, ".", literal=True).str.strip_chars("-")
+def _usual_sign(cells: pl.Series) -> str | None:
+    signs = cells.filter(cells.str.contains(SIGN)).head(_CELLS_FOR_SIGN).str.extract(SIGN, 0)
+    return Counter[str](signs).most_common(1)[0][0] if len(signs) else None
+
+
+def _formatted_numbers(cells: pl.Series, is_valid: pl.Series, mark: str, sign: str | None) -> Floats:
+    group_mark = EITHER_MARK.replace(mark, "")
+    to_drop = [group_mark, "(", ")", " ", "'"]
+    if sign:
+        to_drop.insert(0, sign)
+    digits = pl.col("cell").str.replace_many(to_drop, [""]).str.replace(mark, ".", literal=True).str.strip_chars("-")
     size = digits.cast(pl.Float64, strict=False)
-    value = pl.when(pl.col("cell").str.contains(r"^[^0-9]*[-(]|-$")).then(-size).otherwise(size)
-    return cells.to_frame("cell").select(pl.when(valid).then(value)).to_series().to_numpy()
+    value = pl.when(pl.col("cell").str.contains(_NEGATIVE)).then(-size).otherwise(size)
+    return cells.to_frame("cell").select(pl.when(is_valid).then(value)).to_series().to_numpy()

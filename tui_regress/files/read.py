@@ -1,28 +1,21 @@
 """From a path to bytes, and from bytes to a table. Libraries load late, when a format needs them."""
 
-import gzip
 import io
 import os
-import re
 import sys
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import tick
 from tui_regress.data.table import Table
 from tui_regress.files import limits
-from tui_regress.files.account import Account
+from tui_regress.files.advice import ReadError
+from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions
+from tui_regress.files.signatures import format_of
 
-_GZIP = b"\x1f\x8b"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_UNSUPPORTED = {
-    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|\x1f\x8b|(?s:.{257})ustar[ \0]": "an archive; unpack it first",
-    rb"%PDF-": "a PDF document; save the table as CSV",
-    rb"SQLite format 3\0": "an SQLite database; export a table as CSV",
-    rb"(?i)\s*<(?:!doctype|html|\?xml|table)": "HTML or XML; save the table as CSV or xlsx",
-}
+_NO_OPTIONS = ReadOptions()
+_MOST_LAYERS = 2  # of compression, as for a gzip file in a zip archive
 
 
 def read_bytes(path: str) -> bytes:
@@ -31,70 +24,85 @@ def read_bytes(path: str) -> bytes:
         if path == "-":
             if sys.stdin is None:
                 raise InputError("standard input is closed")
-            return _drain(sys.stdin.buffer.read)
+            return _read_to_end(sys.stdin.buffer.read)
         with open(path, "rb") as file:
-            limits.check_bytes(os.fstat(file.fileno()).st_size)
-            return _drain(file.read)
+            limits.check_stored_bytes(os.fstat(file.fileno()).st_size)
+            return _read_to_end(file.read)
     except FileNotFoundError:
         raise InputError("no such file") from None
     except OSError as error:
-        raise InputError(
-            "is a folder, not a file" if os.path.isdir(path) else f"cannot be read: {error.strerror}"
-        ) from None
+        if os.path.isdir(path):
+            raise InputError("is a folder, not a file") from None
+        raise InputError(f"cannot be read: {error.strerror}") from None
 
 
-def _drain(read: Callable[[int], bytes]) -> bytes:
+def _read_to_end(read: Callable[[int], bytes]) -> bytes:
     whole = io.BytesIO()  # grows in place, and hands over its bytes without a copy
     while piece := read(limits.PIECE_BYTES):
         tick(0)
-        limits.check_bytes(whole.tell() + len(piece))
+        limits.check_stored_bytes(whole.tell() + len(piece))
         whole.write(piece)
     return whole.getvalue()
 
 
-def read_table(data: bytes, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008 (frozen)
+def read_table(data: bytes, options: ReadOptions = _NO_OPTIONS) -> Table:
     """The table that `data` holds. Its format is told from its content."""
-    options.check()
-    account = Account(options)
-    if data.startswith(_GZIP):
-        account.tell("compression", "gzip")
-        data = _expand(data)
-    if data.startswith(b"PAR1") and b"\0" in data:
-        from tui_regress.files.parquet import read_parquet
+    log = ReadLog(options)
+    try:
+        table = read_with_log(data, log)
+    except ReadError as error:
+        _fill_excerpts([error], log)
+        raise
+    _fill_excerpts((column.fault for column in table.columns), log)
+    return table
 
-        return read_parquet(data, account)
-    if data.startswith(_WORKBOOKS):
+
+def read_with_log(data: bytes, log: ReadLog) -> Table:
+    """For callers that want to know more than the table says, such as the line of each row."""
+    log.options.check()
+    return _read_any_format(data, log, _MOST_LAYERS)
+
+
+def _read_any_format(data: bytes, log: ReadLog, layers_left: int) -> Table:
+    file_format = format_of(data)
+    if file_format in ("gzip", "bzip2", "xz", "zip"):
+        from tui_regress.files.compression import expand, is_workbook
+
+        if file_format != "zip" or not is_workbook(data):
+            if not layers_left:
+                raise InputError("the file is compressed several times over; unpack it first")
+            return _read_any_format(expand(data, file_format, log), log, layers_left - 1)
+    if file_format in ("zip", "xls"):
         from tui_regress.files.workbook import read_workbook
 
-        return read_workbook(data, account)
-    for signature, what in _UNSUPPORTED.items():
-        if re.match(signature, data[:512]):
-            raise InputError(f"the file is {what}")
-    return _read_text(data, account)
+        return read_workbook(data, log)
+    if file_format in ("Parquet", "Feather", "Arrow stream"):
+        from tui_regress.files.arrow import read_arrow
+
+        return read_arrow(data, file_format, log)
+    if file_format == "text":
+        return _read_text(data, log)
+    from tui_regress.files.statistical import read_statistical
+
+    return read_statistical(data, file_format, log)
 
 
-def _read_text(data: bytes, account: Account) -> Table:
-    from tui_regress.files.decoding import decoded
+def _read_text(data: bytes, log: ReadLog) -> Table:
+    from tui_regress.files.decoding import TextFile
     from tui_regress.files.delimited import read_delimited
     from tui_regress.files.records import is_json, read_json
 
-    pieces = decoded(data, account)
-    first = next(pieces, b"")
-    return (read_json if is_json(first) else read_delimited)(first, pieces, account)
+    text = TextFile(data, log)
+    log.origin.texts_of_lines = text.texts_of_lines
+    if is_json(text.start()):
+        return read_json(text, log)
+    return read_delimited(text, log)
 
 
-def _expand(data: bytes) -> bytes:
-    source, kept, size = io.BytesIO(data), io.BytesIO(), 0
-    try:
-        with gzip.GzipFile(fileobj=source) as file:
-            while piece := file.read(limits.PIECE_BYTES):
-                tick(0)
-                size += len(piece)
-                limits.check_bytes(size, expanded=True)
-                if size > limits.MAX_BYTES // 16:
-                    # Far enough in to judge the whole by, with a margin: a bomb is refused before it fills memory.
-                    limits.check_bytes(size * len(data) // source.tell() * 4 // 5, expanded=True)
-                kept.write(piece)
-    except (OSError, EOFError, zlib.error):
-        raise InputError("the gzip file is damaged or cut short") from None
-    return kept.getvalue()
+def _fill_excerpts(errors: Iterable[InputError | None], log: ReadLog) -> None:
+    with_lines = [error for error in errors if isinstance(error, ReadError) and error.excerpt]
+    if not with_lines or log.origin.texts_of_lines is None:
+        return
+    texts = log.origin.texts_of_lines({line for error in with_lines for line, _ in error.excerpt})
+    for error in with_lines:
+        error.show_lines({line: texts.get(line, text) for line, text in error.excerpt})

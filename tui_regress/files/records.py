@@ -1,157 +1,256 @@
-"""JSON Lines, and a JSON array of records. Values go through the same rules as cells of text."""
+"""JSON Lines and JSON documents. Values go through the same rules as cells of text."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import polars as pl
 
+from tui_regress.base.arrays import Ints
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans, tick
 from tui_regress.data.table import Table
 from tui_regress.files import limits
-from tui_regress.files.account import EMPTY, Account
+from tui_regress.files.advice import refusal
 from tui_regress.files.columns import read_columns
-from tui_regress.files.decoding import count_of
-from tui_regress.files.grid import HEAD_ROWS, Block, spelled
-from tui_regress.files.separators import split_lines
+from tui_regress.files.decoding import Piece, TextFile, count_of
+from tui_regress.files.grid import HEAD_ROWS, Block, spell_for_reading
+from tui_regress.files.json_documents import records_of
+from tui_regress.files.log import EMPTY, ReadLog
+from tui_regress.files.names import ROW_NAMES
 
-_COMMENT = ("//", "#", "```")
-_START = re.compile(rb'(?:\s*(?://|#|```)[^\n]*\n){0,100}\s*(\[\s*)?\{\s*["}]')
+_COMMENT_MARKS = ("//", "#", "```")
+_START = re.compile(r'(?:\s*(?://|#|```)[^\n]*\n){0,100}\s*(?P<json>(?:\[\s*)?\{\s*["}]|\[\s*\[\s*[-"\d])')
 _PIECE_RECORDS = 20_000
+_DEEPEST_NESTING = 10
+
+_Numbered = list[tuple[int, object]]  # records, each with its line or its number
 
 
-def is_json(first: bytes) -> bool:
-    return bool(_START.match(first))
+class _FloatAsWritten(float):
+    """A number that remembers its own text, such as 1.50."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
 
 
-def read_json(first: bytes, rest: Iterator[bytes], account: Account) -> Table:
-    keys: dict[str, None] = {}
-    if (start := _START.match(first)) and start[1]:
-        account.unit = "record"
-        account.tell("format", "JSON array")
-        records = _parse(
-            b"".join([first[start.start(1) :], *rest]).decode(), first.count(b"\n", 0, start.start(1)) + 1, account
-        )
-        numbered = list(enumerate(records, 1))
-        blocks = [_block(numbered[span], keys, account) for span in spans(len(numbered), _PIECE_RECORDS)]
-    else:
-        account.tell("format", "JSON Lines")
-        after = first.split(b"\n", HEAD_ROWS)[-1]
-        blocks = list(_blocks(chain([first[: len(first) - len(after)], after], rest), keys, account))
-    if not keys:
+def is_json(start: str) -> bool:
+    return bool(_START.match(start))
+
+
+def read_json(text: TextFile, log: ReadLog) -> Table:
+    reader = _RecordReader(log, as_written=False)
+    blocks = reader.blocks(text)
+    if not reader.keys:
+        log.raise_if_broken()
         raise InputError("the file has no rows of data")
-    return read_columns(list(keys), _widened(blocks, len(keys)), account)
+    log.file.has_typed_cells = True
+    log.file.text_positions = reader.text_positions()
+    log.origin.cells_of_lines = partial(_cells_as_written, text, log)
+    return read_columns(list(reader.keys), _widened(blocks, len(reader.keys)), log)
+
+
+def _cells_as_written(text: TextFile, log: ReadLog, lines: Ints) -> list[pl.Series]:
+    reader = _RecordReader(log, as_written=True)
+    blocks = _widened(reader.blocks(text), len(reader.keys))
+    return pl.concat([block.where(np.isin(block.lines, lines)).cells for block in blocks]).get_columns()
 
 
 def _widened(blocks: list[Block], width: int) -> Iterator[Block]:
     """A key may first appear in any record. Each block is let go once it is read."""
     while blocks:
         tick(1)
-        lines, cells = blocks.pop(0)
-        lacking = [
-            pl.Series(str(j), dtype=pl.String).extend_constant(None, len(lines)) for j in range(cells.width, width)
+        block = blocks.pop(0)
+        nothing = pl.Series(dtype=pl.String).extend_constant(None, len(block))
+        lacking = [nothing.alias(str(position)) for position in range(block.cells.width, width)]
+        yield Block(block.lines, pl.DataFrame(block.cells.get_columns() + lacking))
+
+
+class _RecordReader:
+    def __init__(self, log: ReadLog, as_written: bool) -> None:
+        self.keys: dict[str, None] = {}  # in the order in which they appear
+        self._log = log
+        self._as_written = as_written
+        self._spell: Callable[[object], str] = partial(spell_for_reading, decimal_mark=log.options.decimal)
+        if as_written:
+            self._spell = _spell_as_written
+        self._first_records: list[dict[str, object]] = []
+        self._row_count = 0
+        self._filled_count = 0
+
+    def blocks(self, text: TextFile) -> list[Block]:
+        start = text.start()
+        found = _START.match(start)
+        if found is None or _is_line_by_line(start[found.start("json") :]):
+            self._log.record_choice("format", "JSON Lines")
+            return list(self._blocks_of_lines(text.pieces()))
+        whole = b"".join(piece.text for piece in text.pieces()).decode()
+        # Comments above the document give way to empty lines, so that an error has the right line number.
+        lines_above = start.count("\n", 0, found.start("json"))
+        document = whole.split("\n", lines_above)[-1].rstrip().removesuffix("```")
+        return self._blocks_of_document("\n" * lines_above + document)
+
+    def text_positions(self) -> set[int]:
+        """Keys that hold only strings. They say nothing in a file that writes all its numbers so."""
+        if not any(type(value) in (int, float) for record in self._first_records for value in record.values()):
+            return set()
+        return {
+            position
+            for position, key in enumerate(self.keys)
+            if key != ROW_NAMES and {type(record.get(key)) for record in self._first_records} - {type(None)} == {str}
+        }
+
+    def _parse(self, text: str) -> object:
+        return json.loads(text, strict=False, parse_float=_FloatAsWritten if self._as_written else None)
+
+    def _blocks_of_document(self, text: str) -> list[Block]:
+        log = self._log
+        try:
+            records, layout = records_of(self._parse(text))
+        except json.JSONDecodeError as error:
+            cause = f"line {error.lineno} is not valid JSON: {_describe(error)}"
+            raise refusal(cause, log.options, lines=[error.lineno]) from None
+        except InputError:
+            raise
+        except (RecursionError, ValueError):
+            raise InputError("the file is not valid JSON: a value is too deep or too long") from None
+        log.file.unit = "record"
+        log.record_choice("format", layout)
+        log.origin.texts_of_lines = lambda wanted: {n: json.dumps(records[n - 1], ensure_ascii=False) for n in wanted}
+        numbered = list(enumerate(records, 1))
+        return [self._block_of(numbered[span]) for span in spans(len(numbered), _PIECE_RECORDS)]
+
+    def _blocks_of_lines(self, pieces: Iterator[Piece]) -> Iterator[Block]:
+        head, after_head = next(pieces).split(HEAD_ROWS)
+        yield self._block_of(self._records_of(head))
+        options = self._log.options
+        can_use_polars = not (self._as_written or options.skip or options.last or options.decimal == ",")
+        numeric_keys = set() if options.text else self._numeric_keys()
+        for piece in chain([after_head], pieces):
+            cells = None
+            if can_use_polars and self.keys and piece.text:
+                self._check_size(len(piece.numbers), count_of(piece.text, ":"), keep_count=False)
+                cells = _parse_flat_records(piece, self.keys, numeric_keys)
+                if cells is None and numeric_keys:
+                    numeric_keys = set()
+                    cells = _parse_flat_records(piece, self.keys, numeric_keys)
+            if cells is None:
+                yield self._block_of(self._records_of(piece))
+            else:
+                self._check_size(len(cells), sum(cells.count().row(0)), keep_count=True)
+                yield Block(np.arange(piece.numbers.start, piece.numbers.stop), cells)
+
+    def _numeric_keys(self) -> set[str]:
+        """Those that have held nothing but numbers. Parsing them as such takes half the time."""
+        records = self._first_records
+        return {key for key in self.keys if records and all(type(each.get(key)) in (int, float) for each in records)}
+
+    def _records_of(self, piece: Piece) -> _Numbered:
+        log = self._log
+        records = []
+        for line, text in zip(piece.numbers, map(str.strip, piece.lines()), strict=True):
+            if line in log.to_skip:
+                log.skip("--skip", line, [text])
+            elif not text:
+                log.skip(EMPTY, line)
+            elif text.startswith(_COMMENT_MARKS):
+                log.skip("comment", line, [text])
+            else:
+                try:
+                    records.append((line, self._parse(text.removesuffix(","))))
+                except json.JSONDecodeError as error:
+                    log.reject(line, f"is not one whole JSON record ({_describe(error)})")
+                except (RecursionError, ValueError):
+                    log.reject(line, "is not one whole JSON record (a value is too deep or too long)")
+        return records
+
+    def _block_of(self, records: _Numbered) -> Block:
+        log = self._log
+        lines = []
+        rows = []
+        for line, record in records:
+            if line in log.to_skip:
+                log.skip("--skip", line)
+            elif not isinstance(record, dict):
+                log.reject(line, "is not a JSON object")
+            elif not log.is_past_last(line):
+                lines.append(line)
+                rows.append(dict(self._flattened(record, "")))
+                self.keys |= dict.fromkeys(rows[-1])
+                if len(self._first_records) < HEAD_ROWS:
+                    self._first_records.append(record)
+        self._check_size(len(rows), sum(map(len, rows)), keep_count=True)
+        cells = [
+            pl.Series(str(position), [row.get(key) for row in rows], pl.String)
+            for position, key in enumerate(self.keys)
         ]
-        yield Block(lines, pl.DataFrame(cells.get_columns() + lacking))
+        return Block(np.array(lines, np.intp), pl.DataFrame(cells))
+
+    def _check_size(self, more_rows: int, more_filled: int, keep_count: bool) -> None:
+        row_count = self._row_count + more_rows
+        filled_count = self._filled_count + more_filled
+        if keep_count:
+            self._row_count = row_count
+            self._filled_count = filled_count
+        limits.check_shape(row_count, len(self.keys))
+        limits.check_sparseness(row_count * len(self.keys), filled_count, "most of its keys are in only a few records")
+
+    def _flattened(self, record: dict[str, object], prefix: str) -> Iterator[tuple[str, str]]:
+        """Nested objects give names such as `size.width`."""
+        for key, value in record.items():
+            if isinstance(value, dict) and prefix.count(".") < _DEEPEST_NESTING:
+                yield from self._flattened(value, f"{prefix}{key}.")
+            else:
+                yield _valid_text(prefix + key), _valid_text(self._spell(value))
 
 
-def _blocks(pieces: Iterable[bytes], keys: dict[str, None], account: Account) -> Iterator[Block]:
-    line, numeric = 1, set[str]()
-    for piece in filter(None, pieces):
-        count, cells = count_of(piece, "\n"), None
-        if keys and not account.to_skip and account.options.decimal != ",":
-            cells = _regular(piece, count, keys, numeric)
-            if cells is None and numeric:
-                cells = _regular(piece, count, keys, numeric := set())
-        if cells is None:
-            records = list(_records(split_lines(piece), line, account))
-            yield _block(records, keys, account)
-            if line == 1 and not account.options.text:
-                numeric = _numeric_keys([record for _, record in records if isinstance(record, dict)])
-        else:
-            yield Block(np.arange(line, line + count), cells)
-        line += count
-        limits.check_shape(line, len(keys))
+def _is_line_by_line(start: str) -> bool:
+    """Whether text that starts as JSON has a record on each line, and is not one document."""
+    first_line, _, rest = start.partition("\n")
+    if first_line.startswith("[") or first_line.rstrip().endswith(("{", "[")):
+        return False
+    if first_line.rstrip().endswith(("}", "},")):
+        return bool(rest.strip())
+    return rest.lstrip().startswith("{")
 
 
-def _numeric_keys(records: list[dict[str, object]]) -> set[str]:
-    """Those that have held nothing but numbers. Parsing them as such takes half the time."""
-    return {key for key in records[0] if all(type(r.get(key)) in (int, float) for r in records)} if records else set()
-
-
-def _regular(piece: bytes, count: int, keys: dict[str, None], numeric: set[str]) -> pl.DataFrame | None:
+def _parse_flat_records(piece: Piece, keys: dict[str, None], numeric_keys: set[str]) -> pl.DataFrame | None:
     """The cells, if each line is a flat record with no new key."""
-    codes = np.frombuffer(piece, np.uint8)
-    if b"[" in piece or count_of(piece, "{") != count:
+    text = piece.text
+    if b"[" in text or not text.startswith(b"{") or count_of(text, "{") != len(piece.numbers):
         return None
-    if numeric and (b"true" in piece or b"false" in piece):  # polars would take them for 1 and 0
+    if numeric_keys and (b"true" in text or b"false" in text):  # polars would take them for 1 and 0
         return None
-    schema = {key: pl.Float64 if key in numeric else pl.String for key in keys}
     try:
-        cells = pl.read_ndjson(piece, schema=schema) if piece.startswith(b"{") else None
+        cells = pl.read_ndjson(text, schema={key: pl.Float64 if key in numeric_keys else pl.String for key in keys})
     except pl.exceptions.PolarsError:
         return None
-    if cells is None or len(cells) != count:
+    if len(cells) != len(piece.numbers):
         return None
     # Polars passes over keys that it was not told of, so every key in the text must be accounted for.
-    unmatched = np.count_nonzero((codes[:-1] == ord('"')) & (codes[1:] == ord(":"))) - sum(cells.count().row(0))
-    if unmatched and unmatched != piece.count(b'":null') + piece.count(b'": null'):
+    codes = np.frombuffer(text, np.uint8)
+    key_count = np.count_nonzero((codes[:-1] == ord('"')) & (codes[1:] == ord(":")))
+    unmatched = key_count - sum(cells.count().row(0))
+    if unmatched and unmatched != text.count(b'":null') + text.count(b'": null'):
         return None
-    return cells.select(pl.nth(j).alias(str(j)) for j in range(cells.width))
+    return cells.select(pl.nth(position).alias(str(position)) for position in range(cells.width))
 
 
-def _records(lines: list[str], first: int, account: Account) -> Iterator[tuple[int, object]]:
-    for line, text in enumerate(map(str.strip, lines), first):
-        if not text or text.startswith(_COMMENT) or line in account.to_skip:
-            account.skip("--skip" if line in account.to_skip else "comment" if text else EMPTY, line, [text])
-        else:
-            yield line, _parse(text.removesuffix(","), line, account)
+def _describe(error: json.JSONDecodeError) -> str:
+    return f"{error.msg.removesuffix(' at').lower()} at character {error.colno}"
 
 
-def _parse(text: str, line: int, account: Account) -> Any:
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        line, cause = line + error.lineno - 1, f"{error.msg.removesuffix(' at').lower()} at character {error.colno}"
-    except (RecursionError, ValueError):
-        cause = "a value is too deep or too long"
-    if account.unit == "record":
-        raise InputError(f"line {line} is not valid JSON: {cause}")
-    raise InputError(
-        f"line {line} is not one whole JSON record ({cause}); mend it, or leave it out with --skip {line}",
-        [account.skipping(line)],
-    )
+def _spell_as_written(value: object) -> str:
+    if isinstance(value, _FloatAsWritten):
+        return value.text
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def _block(records: list[tuple[int, object]], keys: dict[str, None], account: Account) -> Block:
-    lines, rows = [], []
-    for line, record in records:
-        if line in account.to_skip:
-            account.skip("--skip", line)
-            continue
-        if not isinstance(record, dict):
-            raise InputError(
-                f"{account.unit} {line} is not a JSON object; give --skip {line}", [account.skipping(line)]
-            )
-        lines.append(line)
-        rows.append(dict(_flat(record, "", account.options.decimal)))
-        keys |= dict.fromkeys(rows[-1])
-    limits.check_shape(lines[-1] if lines else 0, len(keys))
-    cells = [pl.Series(str(j), [row.get(key) for row in rows], pl.String) for j, key in enumerate(keys)]
-    return Block(np.array(lines, np.intp), pl.DataFrame(cells))
-
-
-def _flat(record: dict[str, object], prefix: str, mark: str | None) -> Iterator[tuple[str, str]]:
-    """Nested objects give names such as `size.width`."""
-    for key, value in record.items():
-        if isinstance(value, dict) and prefix.count(".") < 10:
-            yield from _flat(value, f"{prefix}{key}.", mark)
-        else:
-            # JSON can spell half of a surrogate pair, which is not text.
-            yield (
-                (prefix + key).encode(errors="replace").decode(),
-                spelled(value, mark).encode(errors="replace").decode(),
-            )
+def _valid_text(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which is not text."""
+    return text.encode(errors="replace").decode()

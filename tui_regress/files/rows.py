@@ -1,172 +1,258 @@
-"""Which rows are data: the rules for titles, comments, footers and ragged rows, for text and workbooks alike."""
+"""Picking out the rows that are data, for text and workbooks alike."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
 import polars as pl
 
-from tui_regress.base.arrays import Mask
-from tui_regress.base.errors import InputError
-from tui_regress.base.text import counted
+from tui_regress.base.arrays import Ints, Mask
 from tui_regress.data.table import Table
-from tui_regress.files.account import EMPTY, Account
+from tui_regress.files import limits
+from tui_regress.files.advice import Advice
 from tui_regress.files.columns import read_columns
-from tui_regress.files.grid import Block, Row
-from tui_regress.files.header import has_values, is_data
-from tui_regress.files.layout import Layout, find_layout, is_rule
-from tui_regress.files.spelling import is_word
+from tui_regress.files.grid import HEAD_ROWS, Block, Row, Rows, no_lines
+from tui_regress.files.layout import Layout, find_layout
+from tui_regress.files.log import EMPTY, ReadLog
+from tui_regress.files.options import ignoring
+from tui_regress.files.row_rules import COMMENT, REPEATED_HEADER, REPEATED_TITLE, RowRules
+from tui_regress.files.table_breaks import Interval, TableBreak, second_table_refusal
 
-_FOOTER_ROWS = 50
-_REMARK = re.compile(
-    r"(?i)\W*(?:sources?|notes?|quelle|generated|exported|created|printed|copyright)(?::| |$)"
-    r"|(?:rows|records|count)(?::|$)|[*©†]"
-)
+_FOOTER_ROWS = 50  # so many rows at the end of each block are looked at one by one
+_TITLE_ROWS = 3  # and so many above each suspect row that follows data
 
 
-def read_rows(pieces: Iterator[Block | list[Row]], account: Account, quoted_starts: bool = False) -> Table:
-    """The first piece is a list, and shows the layout."""
+def read_rows(pieces: Iterator[Rows], log: ReadLog) -> Table:
+    """The first piece that is not empty shows the layout."""
     head: list[Row] = []
+    rest: list[Rows] = []
     for piece in pieces:
-        head = piece.rows() if isinstance(piece, Block) else piece
-        if any(any(row.cells) for row in head):
+        if isinstance(piece, Block):
+            head = piece.rows(slice(HEAD_ROWS))
+            rest = [piece.where(np.arange(len(piece)) >= HEAD_ROWS)]
+        else:
+            head = piece
+            rest = []
+        if not all(row.is_empty for row in head):
             break
-    layout = find_layout(head, account, quoted_starts)
+    layout = find_layout(head, log)
+    # Every line is counted as a row, so that a file past the limits is refused before it is read.
+    limits.check_shape(
+        min(log.file.expected_rows, log.options.last or limits.MAX_ROWS) - layout.start, len(layout.names)
+    )
     if len(layout.names) == 1 and any("," in cell for row in head for cell in row.cells):
-        account.note("the file is read as one column, with commas inside its cells (see --separator)")
-    return read_columns(layout.names, _Sieve(layout, account).sift(chain([head], pieces)), account)
+        log.note("the file is read as one column, with commas inside its cells (see --separator)")
+    blocks = RowFilter(layout, log).data_blocks(chain([head], rest, pieces))
+    return read_columns(layout.names, blocks, log)
 
 
-class _Sieve:
-    def __init__(self, layout: Layout, account: Account) -> None:
-        self.layout, self.account = layout, account
-        self.width = len(layout.names)
-        self.header = [cell.casefold() for cell in layout.header.filled] if layout.header else []
-        self.held: list[Row] = []  # a footer, unless more data follows
-        self.after_gap = False
+class RowFilter:
+    """Goes down the file, since what a row is can depend on the rows around it."""
 
-    def sift(self, pieces: Iterable[Block | list[Row]]) -> Iterator[Block]:
+    def __init__(self, layout: Layout, log: ReadLog) -> None:
+        self._layout = layout
+        self._log = log
+        self._rules = RowRules(layout, log)
+        self._width = len(layout.names)
+        self._held: list[Row] = []  # a footer, unless more data follows
+        self._interval = Interval()
+        self._has_interval = False  # whether `_interval` has been written to
+        self._last_data_line = 0
+        self._breaks: list[TableBreak] = []
+        # In a table of one column an empty line is an empty cell, and skipping it would renumber the rows.
+        self._empty_lines_are_rows = (
+            self._width == 1 and not layout.is_double_spaced and not log.options.ignores("blank-lines")
+        )
+        self._waiting_empty_lines: list[Ints] = []
+
+    def data_blocks(self, pieces: Iterable[Rows]) -> Iterator[Block]:
         for piece in pieces:
-            if isinstance(piece, list):
-                yield Block.of(self._data(piece), self.width)
-            elif piece.cells.dtypes[0] == pl.String:
-                yield from self._sift_block(piece)
-            else:
-                yield from (Block.of(self._release(), self.width), piece)
-                self.after_gap = False
-        for row in self.held:
-            self.account.skip("footer", row.line, row.cells)
-
-    def _sift_block(self, block: Block) -> Iterator[Block]:
-        """Only rows that a rule could apply to are looked at one by one."""
-        count = len(block.lines)
-        fits = block.cells.width == self.layout.cell_count and not self._overflows(block)
-        suspect = self._suspects(block) if fits else np.ones(count, bool)
-        sound = np.flatnonzero(~suspect)
-        if len(sound) <= _FOOTER_ROWS:
-            yield Block.of(self._data(block.rows()), self.width)
-            return
-        yield Block.of(self._release(), self.width)
-        end = int(sound[-_FOOTER_ROWS])
-        lines, cells = block.lines[:end], block.cells[:end, : self.width]
-        if suspect[:end].any():
-            skipped = [row.line for row in block.rows(np.flatnonzero(suspect[:end])) if self._skips(row)]
-            kept = ~np.isin(lines, skipped)
-            lines, cells = lines[kept], cells.filter(kept)
-        self.after_gap = False
-        tail = Block.of(self._data(block.rows(slice(end, count))), self.width)
-        yield Block(np.concatenate([lines, tail.lines]), pl.concat([cells, tail.cells], rechunk=False))
-
-    def _overflows(self, block: Block) -> bool:
-        extra = block.cells.get_columns()[self.width :]
-        return self.width > block.cells.width or any((column.str.strip_chars() != "").any() for column in extra)
-
-    def _suspects(self, block: Block) -> Mask:
-        """Rows that may be empty, a comment or the header again. The tests are cheap; `_skips` has the last word."""
-        first, last = block.cells.to_series(0), block.cells.to_series(self.width - 1)
-        found = (first < "!").fill_null(True)
-        if found.any():
-            found &= (last < "!").fill_null(True)
-        if not self.layout.hash_labels:
-            found |= first.str.starts_with("#")
-        for column, name in zip(block.cells, self.layout.names, strict=False):
-            if name:
-                found |= (column == name) | (column == "\ufeff" + name)
+            for block in self._filter(self._up_to_last(piece)):
+                if len(block) and not self._breaks:
+                    yield self._with_empty_rows(block)
+            if self._log.is_past_last(_last_line(piece)) or len(self._breaks) > 1:
                 break
-        suspect = found.fill_null(False).to_numpy() | (block.lines < self.layout.start)
-        return np.asarray(suspect | np.isin(block.lines, self.account.options.skip))
+        if self._breaks:
+            raise second_table_refusal(self._breaks, self._log)
+        for lines in self._waiting_empty_lines:
+            self._log.skip_array(EMPTY, lines)
+        for row in self._held:
+            self._log.skip("footer", row.line, row.cells)
 
-    def _data(self, rows: list[Row]) -> list[Row]:
+    def _up_to_last(self, piece: Rows) -> Rows:
+        last = self._log.options.last
+        if last is None:
+            return piece
+        if isinstance(piece, Block):
+            return piece.where(piece.lines <= last)
+        return [row for row in piece if row.line <= last]
+
+    def _filter(self, piece: Rows) -> Iterator[Block]:
+        if isinstance(piece, list):
+            yield self._filter_rows(piece)
+        elif piece.is_parsed:
+            self._skip_empty_lines(piece.empty_lines)
+            if len(piece):
+                yield Block.of(self._accept_data(int(piece.lines[0]), int(piece.lines[-1])), self._width)
+                yield piece
+        else:
+            yield from self._filter_block(piece)
+
+    def _filter_rows(self, rows: list[Row]) -> Block:
         data = []
         for row in rows:
-            if self._skips(row):
-                self.after_gap = self.after_gap or not any(row.cells)
-            elif self._could_be_footer(row):
-                self.held.append(row)
+            data += self._examine(row)
+        return Block.of(data, self._width)
+
+    def _filter_block(self, block: Block) -> Iterator[Block]:
+        """Only rows that a rule could apply to are looked at one by one."""
+        is_empty = self._rules.empty_rows(block)
+        empty_lines = np.union1d(block.empty_lines, block.lines[is_empty])
+        self._skip_empty_lines(empty_lines)
+        ends_with_gap = len(empty_lines) > 0 and empty_lines[-1] >= _last_line(block)
+        block = block.where(~is_empty)
+        follows_gap = np.isin(block.lines - 1, empty_lines)
+
+        fits = self._rules.fits(block)
+        to_examine = self._rows_to_examine(block, follows_gap) if fits else np.ones(len(block), bool)
+        accepted = self._examine_some(block, to_examine, follows_gap)
+        if ends_with_gap:
+            self._mark_gap()
+
+        if not fits or not len(block):
+            yield Block.of(accepted, self._width)
+            return
+        yield Block.of([row for row in accepted if row.line < block.lines[0]], self._width)
+        is_data = ~to_examine
+        is_data[to_examine] = np.isin(block.lines[to_examine], [row.line for row in accepted])
+        data = block.where(is_data)
+        yield Block(data.lines, data.cells[:, : self._width])
+
+    def _rows_to_examine(self, block: Block, follows_gap: Mask) -> Mask:
+        to_examine = self._rules.suspects(block, follows_gap)
+        to_examine[-_FOOTER_ROWS:] = True
+        to_examine[:_TITLE_ROWS] = True
+        suspects = np.flatnonzero(to_examine)
+        for distance in range(1, _TITLE_ROWS + 1):
+            # A title stands above a header, and other names below a title.
+            to_examine[(suspects - distance).clip(min=0)] = True
+            to_examine[(suspects + distance).clip(max=len(block) - 1)] = True
+        return to_examine
+
+    def _examine_some(self, block: Block, to_examine: Mask, follows_gap: Mask) -> list[Row]:
+        """The examined rows that are data. All the others are data too."""
+        accepted = []
+        indexes = np.flatnonzero(to_examine)
+        previous = -1
+        for index, row in zip(indexes.tolist(), block.rows(indexes), strict=True):
+            if index > previous + 1:
+                accepted += self._accept_data(int(block.lines[previous + 1]), int(block.lines[index - 1]))
+            if follows_gap[index]:
+                self._mark_gap()
+            accepted += self._examine(row)
+            previous = index
+        return accepted
+
+    def _examine(self, row: Row) -> list[Row]:
+        """The rows that are now known to be data: any that were held, and this one."""
+        header = self._layout.header
+        if header and row.line == header.line:
+            return []
+        reason = self._rules.reason_to_skip(row)
+        if reason:
+            self._skip(row, reason)
+            return []
+        is_apart = self._interval.has_gap or bool(self._held)
+        if self._last_data_line and self._rules.could_be_other_header(row, is_apart) and not self._joins_tables:
+            self._hold_header(row)
+            return []
+        if self._rules.could_be_footer(row, is_apart or (self._layout.is_double_spaced and self._width > 1)):
+            self._hold_text(row)
+            return []
+        return self._accept_data(row.line, row.line) + self._fitted([row])
+
+    @property
+    def _joins_tables(self) -> bool:
+        return self._log.options.ignores("breaks")
+
+    def _skip(self, row: Row, reason: str) -> None:
+        if reason == EMPTY:
+            if self._empty_lines_are_rows:
+                self._skip_empty_lines(np.array([row.line]))
             else:
-                if self.held:
-                    data += self._release()
-                data.append(row if len(row.cells) == self.layout.cell_count == self.width else self._fitted(row))
-                self.after_gap = False
-        return data
+                self._log.skip(EMPTY, row.line)
+            self._mark_gap()
+            return
+        self._log.skip(reason, row.line, row.cells)
+        self._has_interval = True
+        if reason == REPEATED_HEADER:
+            self._interval.header_line = row.line
+        elif reason == REPEATED_TITLE or (reason == COMMENT and self._rules.is_in_heading(row)):
+            self._interval.repeats_heading = True
+        elif reason == COMMENT and self._interval.header_line is None:
+            self._interval.title_line = self._interval.title_line or row.line
 
-    def _release(self) -> list[Row]:
-        rows, self.held = self.held, []
-        return [self._fitted(row) for row in rows]
+    def _mark_gap(self) -> None:
+        if not self._layout.is_double_spaced:
+            self._interval.has_gap = True
+            self._has_interval = True
 
-    def _skips(self, row: Row) -> bool:
-        if self.layout.header and row.line == self.layout.header.line:
-            return True
-        if reason := self._reason_to_skip(row):
-            self.account.skip(reason, row.line, row.cells)
-        return bool(reason)
+    def _hold_header(self, row: Row) -> None:
+        self._held.append(row)
+        self._has_interval = True
+        self._interval.header_line = row.line
+        self._interval.has_other_names = True
 
-    def _reason_to_skip(self, row: Row) -> str | None:
-        layout = self.layout
-        if row.line in self.account.to_skip:
-            return "--skip"
-        if row.line in self.account.to_keep:
-            return None
-        if not any(row.cells):
-            return EMPTY
-        if row.is_comment and not (layout.hash_labels and len(row.cells) == layout.cell_count):
-            return "comment"
-        if row.cells[0][:1] in "-=_+:|`" and is_rule(row):
-            return "drawn line"
-        if row.line < layout.start:
-            return "title"
-        if row.line == layout.units:
-            return "units"
-        filled = row.filled
-        if len(filled) == len(self.header) and filled[-1].casefold() == self.header[-1]:
-            return "repeated header" if [cell.lstrip("\ufeff").casefold() for cell in filled] == self.header else None
-        return None
+    def _hold_text(self, row: Row) -> None:
+        self._held.append(row)
+        self._has_interval = True
+        if self._interval.header_line is None:
+            self._interval.title_line = self._interval.title_line or row.line
+            if self._interval.has_gap and self._width > 1 and self._layout.valued:
+                self._interval.has_title_after_gap = True
 
-    def _could_be_footer(self, row: Row) -> bool:
-        filled, fits = row.filled, len(row.cells) == self.layout.cell_count
-        is_apart = self.after_gap or bool(self.held)
-        if row.line in self.account.to_keep or (self.width == 1 and not is_apart):
-            return False
-        remark = _REMARK.match(filled[0]) and not (fits and len(filled) > 2 and is_data(row, self.layout.valued))
-        if remark and (is_apart or not fits or ":" in filled[0]):
-            return True
-        if (fits and len(filled) > 1) or not is_word(filled[0]):
-            return False
-        return not has_values(row, self.layout.valued) or (is_apart and len(filled) <= 2)
+    def _accept_data(self, first_line: int, last_line: int) -> list[Row]:
+        """Record that these lines are data. Returns the held rows, which were no footer after all."""
+        released = []
+        if self._has_interval:
+            if self._last_data_line and self._interval.ends_table and not self._joins_tables:
+                self._breaks.append(TableBreak(self._last_data_line, self._interval, first_line))
+            released = self._fitted(self._held)
+            self._held = []
+            self._interval = Interval()
+            self._has_interval = False
+        self._last_data_line = last_line
+        return released
 
-    def _fitted(self, row: Row) -> Row:
-        """A row of another width may have its cells under the wrong names."""
-        count, layout, account = len(row.cells), self.layout, self.account
-        harmless = count == layout.cell_count or layout.last_is_full
-        if count >= self.width and harmless and not any(row.cells[self.width :]):
-            return row
-        if row.line in account.to_keep:
-            account.note("rows named by --keep are cut or filled at their end to fit the table")
-            return Row(row.line, row.cells + [""] * (self.width - count))
-        advice = "quote any cell that holds the separator" if count > self.width else "fill in what it lacks"
-        raise InputError(
-            f"line {row.line} has {counted(count, 'cell')}, but the table has {counted(self.width, 'column')}; "
-            f"{advice}, leave it out with --skip {row.line}, or take its first cells with --keep {row.line}",
-            [account.skipping(row.line), account.keeping(row.line)],
-        )
+    def _fitted(self, rows: list[Row]) -> list[Row]:
+        if self._breaks:  # only the end of the second table is still wanted
+            return []
+        return [fitted for fitted in map(self._rules.fitted, rows) if fitted is not None]
+
+    def _skip_empty_lines(self, lines: Ints) -> None:
+        if self._empty_lines_are_rows:
+            self._waiting_empty_lines.append(lines[lines >= self._layout.start])
+            lines = lines[lines < self._layout.start]
+        self._log.skip_array(EMPTY, lines)
+
+    def _with_empty_rows(self, block: Block) -> Block:
+        """Puts in the empty lines of a one-column table that stand above its last row so far."""
+        if not self._waiting_empty_lines:
+            return block
+        waiting = np.concatenate([no_lines(), *self._waiting_empty_lines])
+        self._waiting_empty_lines = [waiting[waiting > block.lines[-1]]]
+        empty_lines = waiting[waiting < block.lines[-1]]
+        if not len(empty_lines):
+            return block
+        skipping = Advice("Skip them", ignoring("blank-lines"))
+        self._log.assume("the table has one column, so empty lines are read as missing values", skipping)
+        lines = np.concatenate([block.lines, empty_lines])
+        order = np.argsort(lines, kind="stable")
+        cells = block.cells.to_series().extend_constant(None, len(empty_lines))
+        return Block(lines[order], pl.DataFrame(cells.gather(order)))
+
+
+def _last_line(piece: Rows) -> int:
+    if isinstance(piece, Block):
+        return int(piece.lines[-1]) if len(piece) else 0
+    return piece[-1].line if piece else 0

@@ -2,82 +2,160 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from tui_regress.files.grid import Row, usual_width
-from tui_regress.files.spelling import is_value
+from tui_regress.files.spelling import is_number, is_value
 
-_UNCUT = re.compile(r"[\t;|,]|^[-\d.]+ +[-\d.]+$")
 _SPACE, _TAB, _NEWLINE = b" \t\n"
+_BOX_BARS = tuple(bar.encode() for bar in "│┃║┆")
+_NUMERAL = r"[-+]?[\d.]+"
+# A cell that holds another separator, or numbers with spaces between them.
+_UNCUT = re.compile(rf"[\t;|,]|^[-\d.]+ +[-\d.]+$|(?:^| ){_NUMERAL} +(?:{_NUMERAL}(?: |$)|\d+[-/:]\d)")
+_FIRST_SAMPLE_LINES = 10
+_LAST_SAMPLE_LINES = 30
+_SAMPLE_CELLS = 20
+_SAMPLE_BYTES = 1 << 16
+_MERIT_OF_SPACES = 0.9  # spaces also occur within cells, so they need a clear lead
+_MERIT_OF_UNCUT_COLUMN = 0.25
 
 
 @dataclass(frozen=True)
 class Separator:
     char: str
     name: str
-    gap: int = 0  # in an aligned table, the fewest spaces between two cells
+    smallest_gap: int = 0  # in aligned text, the fewest spaces between two cells
+    most_cells: int = 0  # if set, the last cell is the rest of the line, with its spaces
+    is_box: bool = False  # whether the table is drawn with box characters
 
-    def tidy(self, text: bytes) -> bytes:
-        """Turn each gap of an aligned table into one separator."""
-        if not self.gap:
+    def normalise(self, text: bytes) -> bytes:
+        """Put one `char` between each two cells."""
+        if self.is_box:
+            for bar in _BOX_BARS:
+                text = text.replace(bar, self.char.encode())
             return text
+        if self.most_cells:
+            lines = text.replace(b"\t", b" ").split(b"\n")
+            return b"\n".join(self.char.encode().join(line.split(None, self.most_cells - 1)) for line in lines)
+        if self.smallest_gap:
+            return self._close_gaps(text)
+        return text
+
+    def _close_gaps(self, text: bytes) -> bytes:
         codes = np.frombuffer(b"\n" + text, np.uint8)
-        gaps = (codes == _SPACE) | (codes == _TAB)
-        if self.gap > 1:
-            gaps &= (codes == _TAB) | np.roll(gaps, 1) | np.roll(gaps, -1)
-        further = gaps & np.roll(gaps | (codes == _NEWLINE), 1)
-        codes = np.where(gaps, np.uint8(ord(self.char)), codes).compress(~further)
+        in_gap = (codes == _SPACE) | (codes == _TAB)
+        if self.smallest_gap > 1:
+            in_gap &= (codes == _TAB) | np.roll(in_gap, 1) | np.roll(in_gap, -1)
+        is_surplus = in_gap & np.roll(in_gap | (codes == _NEWLINE), 1)
+        codes = np.where(in_gap, np.uint8(ord(self.char)), codes).compress(~is_surplus)
         return codes[1:].tobytes().replace(self.char.encode() + b"\n", b"\n")
 
-    def cut(self, lines: list[str], first: int) -> tuple[list[Row], list[str]]:
-        """Rows, numbered from `first`, and the last lines if they end inside quotes."""
-        reader = csv.reader([*(line + "\n" for line in lines), "\n"], delimiter=self.char, skipinitialspace=True)
-        rows, start = [], 0
-        with suppress(csv.Error):  # a cell grew past the module's limit: its lines are left over too
+    def records(self, lines: list[str], start: int = 0, skip_spaces: bool = True) -> Iterator[tuple[list[str], int]]:
+        """Each record's cells, and the index of the line after it. Stops at a quote that is not closed."""
+        reader = csv.reader(_ended(lines, start), delimiter=self.char, skipinitialspace=skip_spaces)
+        with suppress(csv.Error):  # a cell grew past the module's limit
             for cells in reader:
-                if reader.line_num > len(lines):
-                    break
-                rows.append(Row(first + start, [cell.strip() for cell in cells]))
-                start = reader.line_num
-        return rows, lines[start:]
+                end = start + reader.line_num
+                if end > len(lines):
+                    return
+                yield cells, end
+
+    def cut_singly(self, lines: list[bytes]) -> list[Row]:
+        """Each line by itself, so that a stray quote spoils only its own. The rows are not numbered."""
+        rows = []
+        for line in self.normalise(b"\n".join([*lines, b""])).decode(errors="replace").split("\n")[:-1]:
+            for cells, _ in self.records([line]):
+                rows.append(Row(0, [cell.strip() for cell in cells]))
+        return rows
 
 
-_MARKS = [Separator("\t", "tab"), Separator(";", "semicolon"), Separator(",", "comma"), Separator("|", "bar")]
-_GAPS = [Separator(" ", "spaces", gap=1), Separator("\t", "two or more spaces", gap=2)]
+def _ended(lines: list[str], start: int) -> Iterator[str]:
+    for index in range(start, len(lines)):
+        yield lines[index] + "\n"
+    yield "\n"  # only a record with an open quote runs on into this line
 
 
-def split_lines(text: bytes) -> list[str]:
-    return text.decode().split("\n")[:-1]
+_TABS = Separator("\t", "tab")
+_MARKS = [_TABS, Separator(";", "semicolon"), Separator(",", "comma"), Separator("|", "bar")]
+_SPACES = Separator(" ", "spaces", smallest_gap=1)
+_GAPS = [_SPACES, Separator("\t", "two or more spaces", smallest_gap=2)]
+_BOX = Separator("|", "box lines", is_box=True)
 
 
-def choose_separator(head: list[bytes], given: str | None) -> Separator:
-    lines = [line for line in head if line.strip()]
-    lines = [line for line in lines if not line.startswith(b"#")] or lines
-    # Titles come first and can be many, so the later lines say more.
-    sample = b"".join(line + b"\n" for line in lines[:10] + lines[10:][-30:])
-    if given in ("space", " "):
-        candidates = _GAPS
-    elif given:
+def choose_separator(lines: list[bytes], given: str | None) -> Separator:
+    """`lines` are the first of the file, without comments and empty lines."""
+    if given and given not in ("space", " "):
         char = "\t" if given in ("tab", "\\t") else given
         return next((mark for mark in _MARKS if mark.char == char), Separator(char, repr(char)))
-    else:
+
+    # Titles come first and can be many, so the later lines say more.
+    sample = lines[:_FIRST_SAMPLE_LINES] + lines[_FIRST_SAMPLE_LINES:][-_LAST_SAMPLE_LINES:]
+    text = b"\n".join(sample)
+    candidates = []
+    if not given:
+        if 2 * sum(line.lstrip().startswith(_BOX_BARS) for line in sample) > len(sample):
+            return _BOX
         # A tab is always tried: it also stands for a table of one column.
-        candidates = [mark for mark in _MARKS if mark.char == "\t" or mark.char.encode() in sample]
-        candidates += _GAPS if b" " in sample or b"\t" in sample else []
+        candidates += [mark for mark in _MARKS if mark is _TABS or mark.char.encode() in text]
+    if given or b" " in text or b"\t" in text:
+        candidates += _GAPS
+        width = _width_with_free_last_cell(lines)
+        if width:
+            candidates.append(Separator("\t", "spaces, but for the last column", smallest_gap=1, most_cells=width))
     return max(candidates, key=lambda separator: _merit(separator, sample))
 
 
-def _merit(separator: Separator, sample: bytes) -> float:
+def estimate_width(start: bytes) -> int:
+    """The number of columns in text that starts with these bytes."""
+    lines = start[:_SAMPLE_BYTES].splitlines()[:-1] or start.splitlines()[:2]
+    lines = [line for line in lines if line.strip() and not line.startswith(b"#")][-_LAST_SAMPLE_LINES:]
+    if not lines or start.lstrip().startswith((b"[", b"{")):
+        return 1
+    return max(1, usual_width(choose_separator(lines, None).cut_singly(lines)))
+
+
+def _width_with_free_last_cell(lines: list[bytes]) -> int:
+    """The number of names, if rows have more cells only because their last is free text, as `ps` prints. Else 0."""
+    rows = [line.decode(errors="replace").split() for line in lines]
+    if len(rows) < 3 or any(map(is_value, rows[0])):
+        return 0
+    width = len(rows[0])
+    body = rows[1:]
+    lengths = set(map(len, body))
+    if width < 2 or min(lengths) < width or len(lengths) == 1:
+        return 0
+    # A value just before the text shows that no earlier cell held a space.
+    text_follows_value = all(is_value(row[width - 2]) and not is_value(row[width - 1]) for row in body)
+    patterns = {tuple(map(is_number, row[: width - 1])) for row in body}
+    return width if text_follows_value and len(patterns) == 1 else 0
+
+
+def _merit(separator: Separator, sample: list[bytes]) -> float:
     """Rows of one width count, and count more if they hold a value and no cell is left uncut."""
-    rows = [row for line in split_lines(separator.tidy(sample)) for row in separator.cut([line], 1)[0]]
+    rows = separator.cut_singly(sample)
     width = usual_width(rows)
     merit = 0.0
-    for cells in (row.cells[:20] for row in rows if len(row.cells) == width):
-        merit += 1 + any(map(is_value, cells)) + all(is_value(cell) for cell in cells if _UNCUT.search(cell))
-    if width == 1 and any(_UNCUT.search(row.cells[0]) and not is_value(row.cells[0]) for row in rows if row.cells):
-        return merit / 4
-    # Spaces also occur within cells, so they need a clear lead.
-    return merit * (0.9 if separator.gap else 1) - (width == 1)
+    for row in rows:
+        if len(row.cells) != width:
+            continue
+        cells = row.cells[:_SAMPLE_CELLS]
+        merit += 1
+        if any(map(is_value, cells)):
+            merit += 1
+        if not any(map(_is_uncut, cells)):
+            merit += 1
+    if width == 1 and any(_is_uncut(row.cells[0]) for row in rows if row.cells):
+        return merit * _MERIT_OF_UNCUT_COLUMN
+    if separator.smallest_gap:
+        merit *= _MERIT_OF_SPACES
+    if width == 1:
+        merit -= 1
+    return merit
+
+
+def _is_uncut(cell: str) -> bool:
+    return bool(_UNCUT.search(cell)) and not is_value(cell)

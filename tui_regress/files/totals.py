@@ -4,156 +4,205 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Literal, NamedTuple, SupportsFloat
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import tick
-from tui_regress.files.account import Account, quoted
-from tui_regress.files.draft import Draft
+from tui_regress.files.advice import quoted, refusal
+from tui_regress.files.builder import ColumnBuilder
+from tui_regress.files.log import ReadLog
 
-Statistic = Callable[..., Any]
+_Statistic = Callable[[Floats], SupportsFloat]
+_Statistics = tuple[_Statistic, ...]
 
 _SUM = r"(?:grand |sub[- ]?)?total[se]?|sum|(?:zwischen|gesamt)?summe|(?:ins)?gesamt|totaal|suma|somme|итого|合[计計]"
 _SUM_LABEL = rf"(?i)^(?:{_SUM})(?:$|[ :])| (?:sub)?total:?$"
 _SUBTOTAL = re.compile(r"(?i)sub[- ]?total|zwischensumme")
-_LABELS: dict[str, tuple[Statistic, ...]] = {
+_STRONG_LABELS: dict[str, _Statistics] = {
     _SUM_LABEL: (np.sum, np.mean),
     r"(?i)^(?:all|overall)$": (np.sum, np.mean),
     r"(?i)^(?:overall |grand )?(?:averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|media)\b": (np.mean,),
     r"(?i)^(?:sd|std|st\.? ?dev|std\.? ?dev|standard deviation)\b": (partial(np.std, ddof=1), np.std),
 }
 # A real row can hold these by nature, so they count only beside one of the above.
-_LESSER: dict[str, tuple[Statistic, ...]] = {
+_WEAK_LABELS: dict[str, _Statistics] = {
     r"(?i)^median\b": (np.median,),
     r"(?i)^min(?:imum)?\b": (np.min,),
     r"(?i)^max(?:imum)?\b": (np.max,),
     r"(?i)^(?:n|count)\b": (len,),
 }
-_LAST_ROWS = 8
+_ALL_LABELS = _STRONG_LABELS | _WEAK_LABELS
+
+_MOST_CLOSING_ROWS = 8
 _MOST_SUBTOTALS = 2000
+_FEWEST_ROWS = 3
+_FEWEST_TERMS = 4  # of a sum with no label, which could otherwise be chance
+_HALF_A_DIGIT = 0.501
+_SUM_TOLERANCE = 1e-3  # a sum may have been taken before its terms were rounded
+_MEAN_TOLERANCE = 0.05  # in standard deviations, or any middling row would pass for the mean
+_UNLABELLED_TOLERANCE = 1e-5
+_ROUNDING_ERROR = 1e-9
 
 
-def find_totals(drafts: list[Draft], lines: Ints, account: Account) -> list[int]:
+class _Agreement(NamedTuple):
+    agreeing: int  # of a row's numbers, how many are the statistic of the other rows
+    filled: int
+
+
+def find_totals(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> list[int]:
     """The rows to drop, ascending. Raises where a row may be a total and may be data."""
-    columns = [draft.values for draft in drafts if draft.kind == "number"]
-    count = len(lines)
-    if not columns or count < 3:
+    columns = [builder.values for builder in builders if builder.kind == "number"]
+    if not columns or len(lines) < _FEWEST_ROWS:
         return []
-    closing = _closing_labels(drafts, count)
-    labels = {row: label for row, label in (_sum_labels(drafts) | closing).items() if lines[row] not in account.to_keep}
+    closing = _closing_labels(builders, len(lines))
+    found = _sum_labels(builders) | closing
+    labels = {row: found[row] for row in sorted(found) if lines[row] not in log.to_keep}
     if not labels:
-        _check_unlabelled(columns, int(lines[-1]), account)
+        _check_unlabelled_sums(columns, int(lines[-1]), log)
         return []
+
     totals: list[int] = []
+    doubtful: list[int] = []
     previous = -1
-    for row, label in sorted(labels.items()):
-        is_closing = row in closing
-        statistics = _statistics(label) if is_closing else (np.sum,)
+    for row, label in labels.items():
         scopes = [np.arange(previous + 1, row)]
-        if is_closing or row == 0:
-            scopes.append(np.delete(np.arange(count), [*totals, *closing, row]))
-        previous = row
-        agreeing, filled = max(_agreement(columns, row, scope, statistics) for scope in scopes)
-        is_sum = np.sum in statistics
-        # Beside its sums, a totals row often has a rate or two. But one sum among other numbers may be chance.
-        if (agreeing == filled > 0 and (is_closing or _SUBTOTAL.match(label))) or (
-            is_sum and 2 <= agreeing >= filled / 2
-        ):
+        if row in closing or row == 0:
+            scopes.append(np.delete(np.arange(len(lines)), [*totals, *doubtful, *closing, row]))
+        verdict = _judge(columns, row, label, row in closing, scopes)
+        if verdict == "total":
             totals.append(row)
-        elif is_sum and (agreeing or (is_closing and _dwarfs(columns, row, scopes[-1]))):
-            line = int(lines[row])
-            raise _undecided(f"{account.unit} {line} says {quoted(label)}, but does not fully add up", line, account)
-    if all(_statistics(labels[row], _LESSER) for row in totals):
+        elif verdict == "doubtful":
+            doubtful.append(row)
+        previous = row
+    if doubtful:
+        cause = f"{log.file.unit} {lines[doubtful[0]]} says {quoted(labels[doubtful[0]])}, but does not fully add up"
+        raise _undecided(cause, lines[doubtful].tolist(), log)
+
+    if all(_statistics(labels[row], _WEAK_LABELS) for row in totals):
         totals = []
     for row in totals:
-        account.skip("total or average", int(lines[row]), [labels[row]])
-    if kept := [row for row in sorted(labels) if row not in totals and _statistics(labels[row], _LABELS)]:
-        account.note(
-            f"{account.place(lines[kept].tolist())} read as data: despite the label {quoted(labels[kept[0]])}, "
+        log.skip("total or average", int(lines[row]), [labels[row]])
+    kept = [row for row, label in labels.items() if row not in totals and _statistics(label, _STRONG_LABELS)]
+    if kept:
+        log.note(
+            f"{log.describe(lines[kept].tolist())} read as data: despite the label {quoted(labels[kept[0]])}, "
             "the numbers do not sum up the other rows (see --skip)"
         )
     return totals
 
 
-def _statistics(label: str, table: dict[str, tuple[Statistic, ...]] = _LABELS | _LESSER) -> tuple[Statistic, ...]:
-    return next((statistics for pattern, statistics in table.items() if re.search(pattern, label)), ())
+def _judge(
+    columns: list[Floats], row: int, label: str, is_closing: bool, scopes: list[Ints]
+) -> Literal["total", "doubtful", "data"]:
+    """`scopes` are the sets of rows that the row might sum up."""
+    statistics = _statistics(label, _ALL_LABELS) if is_closing else (np.sum,)
+    agreeing, filled = max(_agreement(columns, row, scope, statistics) for scope in scopes)
+    if filled and agreeing == filled and (is_closing or _SUBTOTAL.match(label)):
+        return "total"
+    if np.sum not in statistics:
+        return "data"
+    # Beside its sums, a totals row often has a rate or two. But one sum among other numbers may be chance.
+    if agreeing >= 2 and 2 * agreeing >= filled:
+        return "total"
+    if agreeing or (is_closing and _is_far_larger(columns, row, scopes[-1])):
+        return "doubtful"
+    return "data"
 
 
-def _closing_labels(drafts: list[Draft], count: int) -> dict[int, str]:
-    """The unbroken run of labelled rows that ends the table. A label that recurs is a category."""
+def _statistics(label: str, labels: dict[str, _Statistics]) -> _Statistics:
+    return next((statistics for pattern, statistics in labels.items() if re.search(pattern, label)), ())
+
+
+def _closing_labels(builders: list[ColumnBuilder], row_count: int) -> dict[int, str]:
+    """The unbroken run of labelled rows that ends the table."""
     labels = {}
-    for row in range(count - 1, max(count - 1 - _LAST_ROWS, 1), -1):
-        cells = ((draft, draft.cell(row)) for draft in drafts)
-        label = next((cell for d, cell in cells if cell and _statistics(cell) and (d.cells == cell).sum() == 1), None)
+    for row in reversed(range(max(row_count - _MOST_CLOSING_ROWS, _FEWEST_ROWS - 1), row_count)):
+        label = _label_in_row(builders, row)
         if label is None:
             break
         labels[row] = label
     return labels
 
 
-def _sum_labels(drafts: list[Draft]) -> dict[int, str]:
+def _label_in_row(builders: list[ColumnBuilder], row: int) -> str | None:
+    """A label that recurs is a category, and does not count."""
+    for builder in builders:
+        cell = builder.cell(row)
+        if cell and _statistics(cell, _ALL_LABELS) and (builder.cells == cell).sum() == 1:
+            return cell
+    return None
+
+
+def _sum_labels(builders: list[ColumnBuilder]) -> dict[int, str]:
     """Totals and subtotals anywhere in the table."""
-    labels: dict[int, str] = {}
-    for draft in (draft for draft in drafts if len(draft.cells)):
+    labels = {}
+    for builder in builders:
+        if not len(builder.cells):
+            continue
         tick(1)
-        found = draft.cells.str.contains(_SUM_LABEL).arg_true()
-        if 0 < len(found) <= _MOST_SUBTOTALS:
-            cells = draft.cells.gather(found).to_list()
-            rows = found.to_list() if draft.kind == "text" else draft.rows[found.to_numpy()].tolist()
-            times = Counter(cells)
-            labels |= {
-                row: cell for row, cell in zip(rows, cells, strict=True) if times[cell] == 1 or _SUBTOTAL.match(cell)
-            }
+        found = builder.cells.str.contains(_SUM_LABEL).arg_true()
+        if len(found) > _MOST_SUBTOTALS:
+            continue
+        cells = builder.cells.gather(found).to_list()
+        rows = found.to_list() if builder.kind == "text" else builder.rows[found.to_numpy()].tolist()
+        times_met = Counter(cells)
+        for row, cell in zip(rows, cells, strict=True):
+            if times_met[cell] == 1 or _SUBTOTAL.match(cell):
+                labels[row] = cell
     return labels
 
 
-def _agreement(columns: list[Floats], row: int, scope: Ints, statistics: tuple[Statistic, ...]) -> tuple[int, int]:
-    """How many of the row's numbers are that statistic of the rows in scope, of how many. Zeros prove nothing."""
-    filled = [column for column in columns if np.isfinite(column[row]) and column[row]]
+def _agreement(columns: list[Floats], row: int, scope: Ints, statistics: _Statistics) -> _Agreement:
+    """Zeros prove nothing, and are not counted."""
+    filled = [column for column in columns if np.isfinite(column[row]) and column[row] != 0]
     agreeing = 0
     for column in filled:
         tick(1)
         values = column[scope]
         values = values[np.isfinite(values)]
-        agreeing += len(values) > 1 and any(_rounds_to(statistic, values, column[row]) for statistic in statistics)
-    return agreeing, len(filled)
+        if len(values) > 1 and any(_rounds_to(statistic, values, column[row]) for statistic in statistics):
+            agreeing += 1
+    return _Agreement(agreeing, len(filled))
 
 
 @np.errstate(all="ignore")
-def _rounds_to(statistic: Statistic, values: Floats, shown: float) -> bool:
-    rounding = 0.501 * 10.0 ** -len(np.format_float_positional(shown).partition(".")[2])
+def _rounds_to(statistic: _Statistic, values: Floats, shown: float) -> bool:
+    decimals = len(np.format_float_positional(shown).partition(".")[2])
+    tolerance = _HALF_A_DIGIT * 10.0**-decimals
     if statistic is np.sum:
-        rounding += 1e-3 * abs(shown)  # it may have been taken before its terms were rounded
+        tolerance += _SUM_TOLERANCE * abs(shown)
     else:
-        rounding = min(rounding, float(values.std()) / 20)  # or any middling row would pass for the mean
-    return bool(abs(statistic(values) - shown) <= rounding + 1e-9 * abs(shown))
+        tolerance = min(tolerance, _MEAN_TOLERANCE * float(values.std()))
+    return bool(abs(float(statistic(values)) - shown) <= tolerance + _ROUNDING_ERROR * abs(shown))
 
 
-def _dwarfs(columns: list[Floats], row: int, scope: Ints) -> bool:
+def _is_far_larger(columns: list[Floats], row: int, scope: Ints) -> bool:
     """Whether the row looks like a total that is out of date."""
     filled = [column for column in columns if np.isfinite(column[row])]
-    return bool(filled) and len(scope) > 2 and all(abs(c[row]) / 2 > np.fmax.reduce(np.abs(c[scope])) for c in filled)
+    if not filled or len(scope) < _FEWEST_ROWS:
+        return False
+    return all(abs(column[row]) / 2 > np.fmax.reduce(np.abs(column[scope])) for column in filled)
 
 
-def _check_unlabelled(columns: list[Floats], line: int, account: Account) -> None:
-    """A last row of sums without a label that we know."""
+@np.errstate(all="ignore")
+def _check_unlabelled_sums(columns: list[Floats], last_line: int, log: ReadLog) -> None:
     filled = [column for column in columns if np.isfinite(column[-1])]
-    if line in account.to_keep:
+    if last_line in log.to_keep or not all(map(_ends_with_sum, filled)):
         return
-    with np.errstate(all="ignore"):
-        sums = (
-            np.isclose(column[:-1].sum(where=~np.isnan(column[:-1])), column[-1], rtol=1e-5, atol=0)
-            for column in filled
-        )
-        if all(sums) and any(column[-1] and np.count_nonzero(column) > 4 for column in filled):
-            raise _undecided(f"{account.unit} {line} holds the sums of the rows above it", line, account)
+    if any(column[-1] != 0 and np.count_nonzero(column[:-1]) >= _FEWEST_TERMS for column in filled):
+        raise _undecided(f"{log.file.unit} {last_line} holds the sums of the rows above it", [last_line], log)
 
 
-def _undecided(cause: str, line: int, account: Account) -> InputError:
-    return InputError(
-        f"{cause}; if it is a total give --skip {line}, and if it is data --keep {line}",
-        [account.skipping(line), account.keeping(line)],
-    )
+def _ends_with_sum(column: Floats) -> bool:
+    total = column[:-1].sum()
+    if np.isnan(total):
+        total = np.nansum(column[:-1])
+    return bool(np.isclose(total, column[-1], rtol=_UNLABELLED_TOLERANCE, atol=0))
+
+
+def _undecided(cause: str, lines: list[int], log: ReadLog) -> InputError:
+    advice = [log.advise_skipping(lines), log.advise_keeping(lines)]
+    return refusal(f"{cause}, so it may be a total or data", log.options, advice, lines)

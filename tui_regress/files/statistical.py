@@ -1,0 +1,147 @@
+"""Stata, SPSS and SAS files, through pyreadstat."""
+
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import polars as pl
+import pyreadstat
+
+from tui_regress.base.arrays import Ints
+from tui_regress.base.progress import Cancelled, tick
+from tui_regress.data.table import Table
+from tui_regress.files import limits
+from tui_regress.files.damage import refusing_damage
+from tui_regress.files.log import ReadLog
+from tui_regress.files.signatures import Format
+from tui_regress.files.typed import TypedFrame, cells_of_rows, read_typed, spell_object
+
+_Labels = Mapping[float | str, str]
+
+_READERS: dict[Format, Callable[..., Any]] = {
+    "Stata": pyreadstat.read_dta,
+    "SPSS": pyreadstat.read_sav,
+    "SPSS portable": pyreadstat.read_por,
+    "SAS": pyreadstat.read_sas7bdat,
+    "SAS transport": pyreadstat.read_xport,
+}
+_WITH_OWN_MISSING_CODES = ("Stata", "SPSS", "SAS")
+_NO_ANSWER = re.compile(
+    r"(?i)missing|refus|don.?t know|do not know|no (?:answer|response)|unknown|inapplicable"
+    r"|not (?:applicable|asked|answered|ascertained|stated|in universe)|^(?:dk|na|n/a|iap|niu)$"
+)
+
+
+class _TickingFile(io.BytesIO):
+    """Reports progress as the library reads. An exception cannot pass through the library, so it is kept for later."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self._size = len(data)
+        self._next_tick = 0
+        self.cancellation: BaseException | None = None
+
+    def read(self, size: int | None = -1) -> bytes:
+        if self.cancellation:
+            return b""
+        if self.tell() >= self._next_tick:
+            self._next_tick = self.tell() + limits.PIECE_BYTES // 4
+            try:
+                tick(self.tell() / self._size)
+            except (Cancelled, KeyboardInterrupt) as cancellation:
+                self.cancellation = cancellation
+        return super().read(size)
+
+
+def read_statistical(data: bytes, file_format: Format, log: ReadLog) -> Table:
+    log.record_choice("format", file_format)
+    read = partial(_read, data, file_format, log)
+    _, metadata = read(metadataonly=True)
+    limits.check_shape(metadata.number_rows or 0, metadata.number_columns)
+    # Some formats do not say how many rows they have, so one too many is asked for.
+    row_limit = min(limits.MAX_ROWS, limits.MAX_CELLS // max(metadata.number_columns, 1)) + 1
+    frame, metadata = read(row_limit=row_limit) if not metadata.number_rows else read()
+    limits.check_shape(len(frame), frame.width)
+
+    columns = []
+    labelled_codes = {}
+    for series in frame:
+        name = series.name
+        if metadata.readstat_variable_types.get(name) == "float" and series.dtype == pl.Float64:
+            series = series.cast(pl.Float32)
+        labels = {} if log.options.ignores("labels") else metadata.variable_value_labels.get(name, {})
+        categories = _as_categories(series, labels)
+        if categories is None:
+            labelled_codes[name] = _codes_for_no_answer(labels)
+        columns.append(series if categories is None else categories)
+    labelled = pl.DataFrame(columns)
+    log.origin.cells_of_lines = partial(_cells_as_written, read, labelled.clone(), file_format)
+    return read_typed(TypedFrame(labelled, labelled_codes=labelled_codes), log)
+
+
+def _read(data: bytes, file_format: Format, log: ReadLog, **settings: object) -> tuple[Any, Any]:
+    """The cells and the metadata."""
+    settings.setdefault("output_format", "polars")
+    if log.options.encoding and file_format != "SPSS portable":
+        settings["encoding"] = log.options.encoding
+    file = _TickingFile(data)
+    message = f"the {file_format} file is damaged or cut short, or its text needs --encoding"
+    try:
+        with refusing_damage(message), warnings.catch_warnings(action="ignore"):
+            cells, metadata = _READERS[file_format](file, **settings)
+    finally:
+        if file.cancellation:
+            raise file.cancellation
+    return cells, metadata
+
+
+def _as_categories(series: pl.Series, labels: _Labels) -> pl.Series | None:
+    """The labels in the order of their codes, if every value has one."""
+    if not labels or not (series.dtype.is_numeric() or series.dtype == pl.String):
+        return None
+    codes = [code for code in series.drop_nulls().unique().sort() if code != ""]
+    if not codes or not all(code in labels for code in codes):
+        return None
+    times_used = Counter(labels[code] for code in codes)
+    levels = []
+    for code in codes:
+        label = labels[code]
+        levels.append(label if label and times_used[label] == 1 else f"{label} ({_spell_code(code)})".lstrip())
+    categories = series.alias("").replace_strict(codes, levels, default=None, return_dtype=pl.Enum(levels))
+    return categories.alias(series.name)
+
+
+def _codes_for_no_answer(labels: _Labels) -> tuple[float, ...]:
+    """Surveys often label a code "Refused" without declaring it missing."""
+    return tuple(code for code, label in labels.items() if not isinstance(code, str) and _NO_ANSWER.search(label))
+
+
+def _cells_as_written(
+    read: Callable[..., tuple[Any, Any]], labelled: pl.DataFrame, file_format: Format, lines: Ints
+) -> list[pl.Series]:
+    """Labels where the table has them, and the file's own codes where a value is missing."""
+    columns = cells_of_rows(labelled, lines)
+    if file_format not in _WITH_OWN_MISSING_CODES:
+        return columns
+    with_codes, _ = read(user_missing=True, output_format="dict")
+    for cells, stored in zip(columns, with_codes.values(), strict=True):
+        rows = cells.is_null().arg_true().to_list()
+        codes = [_spell_missing_code(stored[lines[row] - 1], file_format) for row in rows]
+        if any(codes):
+            cells.scatter(rows, pl.Series(codes, dtype=pl.String))
+    return columns
+
+
+def _spell_missing_code(code: object, file_format: Format) -> str | None:
+    if code is None or code != code or code == "":
+        return None
+    is_lettered = isinstance(code, str) and file_format != "SPSS"
+    return f".{code}" if is_lettered else _spell_code(code)
+
+
+def _spell_code(code: object) -> str | None:
+    return repr(float(code)).removesuffix(".0") if isinstance(code, float) else spell_object(code)
