@@ -1,10 +1,13 @@
 """Sources, formats and limits."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import subprocess
 import sys
+import zipfile
 from datetime import date
 
 import openpyxl
@@ -36,10 +39,21 @@ def parquet(frame):
     return file.getvalue()
 
 
+def zipped(data):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("data.csv", data)
+    return file.getvalue()
+
+
 FORMATS = {
     "csv": FRAME.write_csv().encode(),
     "utf-16": FRAME.write_csv().encode("utf-16"),
     "gzip": gzip.compress(FRAME.write_csv().encode()),
+    "bzip2": bz2.compress(FRAME.write_csv().encode()),
+    "xz": lzma.compress(FRAME.write_csv().encode()),
+    "zip": zipped(FRAME.write_csv()),
+    "feather": FRAME.write_ipc(None).getvalue(),
+    "jsonl with old line ends": FRAME.write_ndjson().replace("\n", "\r").encode(),
     "jsonl": FRAME.write_ndjson().encode(),
     "json": FRAME.write_json().encode(),
     "parquet": parquet(FRAME),
@@ -54,7 +68,7 @@ def test_every_format_gives_the_same_table(read, cells, name):
     assert table.column("day").kind == "date"
 
 
-@pytest.mark.parametrize("name", ["gzip", "jsonl", "json", "parquet", "xlsx"])
+@pytest.mark.parametrize("name", ["gzip", "bzip2", "xz", "zip", "jsonl", "json", "parquet", "feather", "xlsx"])
 def test_a_file_cut_short_is_refused(refusal, name):
     refusal(FORMATS[name][:-9])
 
@@ -66,7 +80,7 @@ def test_limits_on_shape(refusal, monkeypatch, name, limit, value):
     assert f"limit of {value}" in str(refusal(FORMATS[name]))
 
 
-@pytest.mark.parametrize("name", ["gzip", "parquet", "xlsx"])
+@pytest.mark.parametrize("name", ["gzip", "bzip2", "xz", "zip", "parquet", "feather", "xlsx"])
 def test_limit_on_expansion(refusal, monkeypatch, name):
     monkeypatch.setattr(limits, "MAX_BYTES", 20)
     assert "expands" in str(refusal(FORMATS[name]))

@@ -29,8 +29,10 @@ def names_by_position(line: int, body: list[Row], facts: FileFacts, exactly: boo
     """
     text = facts.aligned_lines.get(line, "")
     if text.startswith(facts.comment_mark):
-        bare = text.lstrip(facts.comment_mark)
-        text = bare.rjust(len(text))
+        text = text.lstrip(facts.comment_mark).rjust(len(text))
+        if "  " not in text.strip():  # a sentence
+            return None
+    exactly = exactly or "  " not in text.strip()
     is_laid_out = "  " in text.rstrip() and "\t" not in text and '"' not in text
     columns = _column_spans(body, facts) if is_laid_out else None
     if columns is None:

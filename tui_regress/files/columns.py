@@ -161,7 +161,8 @@ def _add_block(block: Block, columns: list[_ColumnPieces], start: int, log: Read
         if column.is_numeric and cells.dtype == pl.String
     ]
     converted = block.cells.select(conversions).to_dict() if conversions else {}
-    expected_rows = min(log.file.expected_rows, limits.MAX_CELLS // len(columns))
+    most_cells = min(log.file.byte_count, limits.MAX_CELLS)  # each cell takes a byte at least, for its separator
+    expected_rows = min(log.file.expected_rows, most_cells // len(columns))
     for column, cells in pairs:
         if column.is_numeric:
             column.add_numbers(cells, converted.get(cells.name, cells), start, expected_rows)

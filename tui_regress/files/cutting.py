@@ -133,7 +133,9 @@ class LineCutter:
 
     def _cut_slowly(self, piece: Piece) -> list[Row]:
         lines = piece.lines()
-        for number in self._log.to_skip.intersection(piece.numbers):
+        above_header = range(piece.numbers.start, min(self._log.options.header or 0, piece.numbers.stop))
+        unwanted = self._log.to_skip.intersection(piece.numbers) | set(above_header).difference(self._log.to_keep)
+        for number in unwanted:
             # So that a stray quote or an overlong cell can be skipped too.
             index = number - piece.numbers.start
             lines[index] = lines[index][:_SKIPPED_LINE_CHARACTERS].replace('"', "")

@@ -19,6 +19,8 @@ _CACHE_BYTES = 1 << 18
 _START_BYTES = 1 << 16
 _SAMPLE_CHARACTERS = 1000
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
+# Fixed-width exports fill out a word with a few NUL bytes. Lost data leaves more, and anywhere.
+_PADDING_AFTER_WORD = re.compile(rb'(?<=[A-Za-z])\0{1,16}(?=[,;|\t"\n])')
 _COMMON_ENCODINGS = {
     "windows-1252": "Western European",
     "windows-1250": "Central European",
@@ -79,11 +81,13 @@ class TextFile:
             raise InputError(f"--encoding {quoted(self._encoding)} is not known; try {known}")
         self._check_not_binary()
         log.file.expected_rows = count_of(data, "\n") or count_of(data, "\r")
+        log.file.byte_count = len(data)
         limits.check_shape(log.file.expected_rows - 1, 1)
 
     def start(self) -> str:
         """Enough of the text to tell its format by."""
-        return str(webencodings.decode(self._data[:_START_BYTES], self._encoding)[0])
+        text, _ = webencodings.decode(self._data[:_START_BYTES], self._encoding)
+        return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
     def pieces(self) -> Iterator[Piece]:
         for piece in self._whole_lines(errors="strict"):
@@ -164,7 +168,7 @@ class TextFile:
         log = self._log
         if log.options.ignores("nul"):
             return Piece(piece.text.replace(b"\0", b""), piece.numbers)
-        lines = piece.text.split(b"\n")
+        lines = _PADDING_AFTER_WORD.sub(b"", piece.text).split(b"\n")
         damaged = [index for index, line in enumerate(lines) if b"\0" in line and line.strip(b"\0 ")]
         if damaged:
             log.alternatives.append(ignoring("nul"))

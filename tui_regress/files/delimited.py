@@ -15,6 +15,7 @@ from tui_regress.files.cutting import LineCutter
 from tui_regress.files.decoding import Piece, TextFile
 from tui_regress.files.grid import HEAD_ROWS, Block, Row, usual_width
 from tui_regress.files.log import EMPTY, ReadLog
+from tui_regress.files.options import ReadOptions
 from tui_regress.files.rows import read_rows
 from tui_regress.files.separators import Separator, choose_separator
 
@@ -61,12 +62,20 @@ def _from_start_of_table(pieces: Iterator[Piece], log: ReadLog) -> Iterator[Piec
             log.skip_run(EMPTY, piece.numbers[:empty_count])
             piece = Piece(piece.text[empty_count:], piece.numbers[empty_count:])
         if piece.text:
-            # The head may run on into the next piece.
-            is_short = len(piece.text) < _HEAD_BYTES or len(piece.numbers) < 2 * HEAD_ROWS
-            following = next(pieces, None) if is_short and piece.numbers.start > 1 else None
-            yield Piece.of(piece.text + following.text, piece.numbers.start) if following else piece
+            yield _with_whole_head(piece, pieces, log)
             break
     yield from pieces
+
+
+def _with_whole_head(first: Piece, pieces: Iterator[Piece], log: ReadLog) -> Piece:
+    """Joins further pieces to the first, until it reaches some way into the table."""
+    lines_wanted = max(first.numbers.start, log.options.header or 0) + _FEWEST_HEAD_LINES
+    while first.numbers.stop < lines_wanted:
+        following = next(pieces, None)
+        if following is None:
+            break
+        first = Piece.of(first.text + following.text, first.numbers.start)
+    return first
 
 
 def _comment_mark(text: bytes) -> str:
@@ -107,7 +116,9 @@ def _record_format(separator: Separator, head: Piece, log: ReadLog) -> None:
     log.file.smallest_gap = separator.smallest_gap
     if separator.smallest_gap and not separator.most_cells:
         log.file.aligned_lines = dict(zip(head.numbers, head.lines(), strict=True))
-    log.record_choice("format", "aligned text" if separator.smallest_gap else "delimited text")
+    if separator.cuts:
+        log.alternatives.append(ReadOptions(separator="space"))
+    log.record_choice("format", "aligned text" if separator.is_aligned else "delimited text")
     log.record_choice("separator", separator.name)
 
 

@@ -1,7 +1,7 @@
 """The refusal for a column whose cells could not all be read. It stops only a model that uses the column."""
 
 from tui_regress.base.arrays import Ints
-from tui_regress.base.text import counted, listed
+from tui_regress.base.text import counted
 from tui_regress.files.advice import Advice, ReadError, quoted, refusal
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.dates import DAY_OR_MONTH, date_format
@@ -73,7 +73,9 @@ def _advise_skipping_if_few(builder: ColumnBuilder, unread_lines: list[int], log
 def _advice_for_unreadable(builder: ColumnBuilder, unread_lines: list[int], log: ReadLog) -> list[Advice]:
     """Each piece of advice settles every unread cell, so that none leads to the same refusal further down."""
     cells = tuple(builder.cells.unique(maintain_order=True).head(_MOST_CELLS_NAMED))
-    as_missing = Advice(f"Treat {listed(map(quoted, cells), most=3)} as missing", ReadOptions(missing=cells))
+    as_missing = Advice(
+        f"Treat {'that text' if len(cells) == 1 else 'those texts'} as missing", ReadOptions(missing=cells)
+    )
     if not as_missing.is_printable:
         as_missing = Advice("Treat all unreadable cells as missing", ignoring("unreadable-cells"))
     advice = [

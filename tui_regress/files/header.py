@@ -8,7 +8,7 @@ from tui_regress.files.spelling import is_value, is_word
 
 _MOST_DETAIL_LINES = 30
 _ROWS_COMPARED = 20
-_NUMERAL = re.compile(r"\b\d|^[<>]")
+_UNLIKE_A_NAME = re.compile(r"\b\d|^[<>]|\?$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%‰$€£]|°.?|deg ?[CF]?"
@@ -45,7 +45,9 @@ def find_header(rows: list[Row], width: int, valued: list[int], log: ReadLog) ->
         header = rows[first_data]
     else:
         title_can_fit = width == len(valued) == 2 or log.file.separator == " "
-        header = _row_with_most_names(rows[:first_data], width, valued, title_can_fit)
+        has_one_column = all(len(row.filled) == 1 for row in rows[first_data:]) and first_data < len(rows)
+        candidates = [row for row in rows[:first_data] if has_one_column or _could_be_header(row, width)]
+        header = _row_with_most_names(candidates, width, valued, title_can_fit)
     if header and header.has_values_under(valued) and len(header.cells) == width:
         log.note(f"line {header.line} is taken as the header, though it holds numbers (see --header)")
     return header
@@ -64,15 +66,14 @@ def _count_detail_lines(rows: list[Row], valued: list[int]) -> int:
     return 0
 
 
-def _row_with_most_names(rows: list[Row], width: int, valued: list[int], title_can_fit: bool) -> Row | None:
+def _row_with_most_names(candidates: list[Row], width: int, valued: list[int], title_can_fit: bool) -> Row | None:
     """Of adjacent equals the first is the header, unless it may be a title and the second looks like names."""
-    candidates = [row for row in rows if _could_be_header(row, width)]
     if not candidates:
         return None
     best = max(reversed(candidates), key=lambda row: _merit(row, width))
     for row in reversed(candidates):
         if row.line == best.line - 1 and _merit(row, width) == _merit(best, width):
-            looks_unlike_names = is_units(best, valued) or any(map(_NUMERAL.search, best.under(valued)))
+            looks_unlike_names = is_units(best, valued) or any(map(_UNLIKE_A_NAME.search, best.under(valued)))
             if looks_unlike_names or not title_can_fit:
                 best = row
         elif row.line == best.line - 1 and is_units(best, valued) and _merit(row, width) >= len(valued):
@@ -81,8 +82,8 @@ def _row_with_most_names(rows: list[Row], width: int, valued: list[int], title_c
 
 
 def _could_be_header(row: Row, width: int) -> bool:
-    is_one_name_beside_an_index = width == 2 and not row.cells[0]
-    return len(row.filled) > 1 or width == 1 or is_one_name_beside_an_index or not (row.cells[0] or row.cells[-1])
+    is_one_name_beside_an_index = len(row.cells) == width and not any(row.cells[:-1])
+    return len(row.filled) > 1 or width == 1 or is_one_name_beside_an_index
 
 
 def _merit(row: Row, width: int) -> int:

@@ -120,8 +120,12 @@ def commented_header(above: list[Row], body: list[Row], log: ReadLog) -> Row | N
         names = _names_in_comment(nearest, body, log)
     if names is None:
         return None
+    if names is stacked_names:
+        names = [name or f"V{number}" for number, name in enumerate(names, 1)]
     if names != plain_names or nearest is not above[-1]:
         log.alternatives.append(ReadOptions(header=0))
+    if mark != "#":
+        log.alternatives += [ReadOptions(header=0), ReadOptions(header=nearest.line)]
     return Row(nearest.line, names)
 
 
@@ -155,7 +159,7 @@ def two_line_names(upper: Row, lower: Row, valued: list[int]) -> list[str] | Non
     """Names such as "Spring rain", where the upper line names groups of columns and neither line is enough alone."""
     if len(upper.cells) != len(lower.cells) or len(upper.filled) < 2 or is_units(lower, valued):
         return None
-    lower_names = lower.under(valued)
+    lower_names = [lower.cells[column] or upper.cells[column] for column in valued]
     if not all(map(is_word, lower_names)) or _are_distinct(upper.under(valued)):
         return None
     if _are_distinct(lower_names):

@@ -77,7 +77,7 @@ def find_layout(head: list[Row], log: ReadLog) -> Layout:
     if found is None:
         names = [""] * width
         start = _start_without_header(plain, body, valued, log)
-        described: dict[int, str] = {}
+        described = {}
     else:
         log.record_choice("header", f"line {found.header.line}")
         names = found.names
@@ -132,6 +132,7 @@ def _find_names(rows: list[Row], plain: list[Row], body: list[Row], valued: list
     if given:
         header = next((row for row in rows if row.line == given), None)
         if header is None:
+            log.raise_if_broken()
             raise InputError(f"--header {given}: that line is empty, or past the end of the table")
     else:
         header = find_header(plain, len(body[0].cells), valued, log)
@@ -174,9 +175,11 @@ def _start_without_header(rows: list[Row], body: list[Row], valued: list[int], l
 
 
 def _describing_lines(below_header: list[Row], valued: list[int], log: ReadLog) -> dict[int, str]:
-    described = {}
+    described: dict[int, str] = {}
     for row in below_header[:_MOST_DESCRIBING_LINES]:
         if is_units(row, valued) and (not described or row.filled != ["-"]):
+            if described:
+                log.alternatives.append(ReadOptions(keep=(row.line,)))
             described[row.line] = "units"
         elif is_labels(row, valued) and row is not below_header[-1]:
             described[row.line] = "labels"

@@ -9,10 +9,10 @@ MAX_BYTES = 4 * GIB  # for a file as it is stored, and again once it is expanded
 MAX_ROWS = 100_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 500_000_000
-MAX_LINE_BYTES = 16 * MIB
 MAX_SHEET_CELLS = 100_000_000  # a sheet is held whole, with its empty cells
 MAX_SPARSE_CELLS = 10_000_000  # in a table with less than one filled cell in SPARSE_RATIO
 SPARSE_RATIO = 50
+MAX_LINE_BYTES = 16 * MIB
 
 PIECE_BYTES = 4 * MIB  # how much is read between two ticks
 PIECE_CELLS = 100_000  # the same, where each cell is a Python object

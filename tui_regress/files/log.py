@@ -35,6 +35,7 @@ class FileFacts:
     aligned_lines: dict[int, str] = field(default_factory=dict)  # the first lines of aligned text, by number
     smallest_gap: int = 0  # in aligned text, the fewest spaces between two cells
     expected_rows: int = 0  # a guess, so that room for the values is taken once
+    byte_count: int = 0
     bare_marks: list[str | None] = field(default_factory=list)  # each column's decimal mark, while all are bare numbers
     has_typed_cells: bool = False  # whether the format tells the number 1 from the text "01"
     text_positions: set[int] = field(default_factory=set)  # columns stored as text, in a file that also stores numbers

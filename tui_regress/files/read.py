@@ -10,7 +10,7 @@ from tui_regress.base.progress import tick
 from tui_regress.data.table import Table
 from tui_regress.files import limits
 from tui_regress.files.advice import ReadError
-from tui_regress.files.log import ReadLog
+from tui_regress.files.log import Origin, ReadLog
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.signatures import format_of
 
@@ -53,8 +53,11 @@ def read_table(data: bytes, options: ReadOptions = _NO_OPTIONS) -> Table:
     except ReadError as error:
         _fill_excerpts([error], log)
         raise
-    _fill_excerpts((column.fault for column in table.columns), log)
-    return table
+    else:
+        _fill_excerpts((column.fault for column in table.columns), log)
+        return table
+    finally:
+        log.origin = Origin()  # it refers back to the log, and that cycle would keep the file's bytes in memory
 
 
 def read_with_log(data: bytes, log: ReadLog) -> Table:

@@ -1,5 +1,6 @@
 """JSON Lines and JSON documents. Values go through the same rules as cells of text."""
 
+import io
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -82,16 +83,15 @@ class _RecordReader:
         self._filled_count = 0
 
     def blocks(self, text: TextFile) -> list[Block]:
-        start = text.start()
-        found = _START.match(start)
-        if found is None or _is_line_by_line(start[found.start("json") :]):
+        if _is_line_by_line(text):
             self._log.record_choice("format", "JSON Lines")
             return list(self._blocks_of_lines(text.pieces()))
         whole = b"".join(piece.text for piece in text.pieces()).decode()
         # Comments above the document give way to empty lines, so that an error has the right line number.
-        lines_above = start.count("\n", 0, found.start("json"))
-        document = whole.split("\n", lines_above)[-1].rstrip().removesuffix("```")
-        return self._blocks_of_document("\n" * lines_above + document)
+        start = _START.match(whole)
+        position = start.start("json") if start else 0
+        document = whole[position:].rstrip().removesuffix("```")
+        return self._blocks_of_document("\n" * whole.count("\n", 0, position) + document)
 
     def text_positions(self) -> set[int]:
         """Keys that hold only strings. They say nothing in a file that writes all its numbers so."""
@@ -207,14 +207,17 @@ class _RecordReader:
                 yield _valid_text(prefix + key), _valid_text(self._spell(value))
 
 
-def _is_line_by_line(start: str) -> bool:
+def _is_line_by_line(text: TextFile) -> bool:
     """Whether text that starts as JSON has a record on each line, and is not one document."""
-    first_line, _, rest = start.partition("\n")
-    if first_line.startswith("[") or first_line.rstrip().endswith(("{", "[")):
+    lines = (line.strip() for piece in text.pieces() for line in io.BytesIO(piece.text))
+    marks = tuple(mark.encode() for mark in _COMMENT_MARKS)
+    filled_lines = (line for line in lines if line and not line.startswith(marks))
+    first = next(filled_lines, b"")
+    if first.startswith(b"[") or first.endswith((b"{", b"[")):
         return False
-    if first_line.rstrip().endswith(("}", "},")):
-        return bool(rest.strip())
-    return rest.lstrip().startswith("{")
+    second = next(filled_lines, b"")
+    is_whole_record = first.count(b"{") == first.count(b"}")
+    return second.startswith(b"{") or (is_whole_record and bool(second))
 
 
 def _parse_flat_records(piece: Piece, keys: dict[str, None], numeric_keys: set[str]) -> pl.DataFrame | None:

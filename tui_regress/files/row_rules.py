@@ -33,7 +33,20 @@ class RowRules:
         self._width = len(layout.names)
         self._header_names = [cell.casefold() for cell in layout.header.filled] if layout.header else []
         self._heading_starts = {text.partition(" ")[0] for text in layout.heading}
+        self._first_plain_line = max([layout.start, *layout.described]) + 1
         self._lines_to_skip = np.array(log.options.skip, np.intp)
+
+    def is_plainly_data(self, row: Row) -> bool:
+        """A quick test that most rows pass: none of the rules can apply to them, unless they follow a gap."""
+        layout = self._layout
+        cells = row.cells
+        if not layout.valued or not len(cells) == self._width == layout.cell_count:
+            return False
+        first = cells[0]
+        if row.line < self._first_plain_line or row.line in self._log.to_skip or ":" in first:
+            return False
+        starts_plainly = first.removeprefix("-")[:1].isalnum() and first.partition(" ")[0] not in self._heading_starts
+        return starts_plainly and cells[layout.valued[-1]].removeprefix("-")[:1].isdigit()
 
     def reason_to_skip(self, row: Row) -> str | None:
         layout = self._layout
@@ -112,7 +125,7 @@ class RowRules:
     def fitted(self, row: Row) -> Row | None:
         """The row with a cell for each column. None if it is rejected, as its cells may be under the wrong names."""
         count = len(row.cells)
-        if count == self._width == self._layout.cell_count:
+        if count == self._width >= self._layout.cell_count:
             return row
         extra_cells_are_harmless = count == self._layout.cell_count or self._layout.last_is_full
         if count >= self._width and extra_cells_are_harmless and not any(row.cells[self._width :]):
@@ -124,6 +137,8 @@ class RowRules:
             log.note("rows of another length are cut or filled at their end to fit the table")
             return Row(row.line, row.cells + [""] * (self._width - count))
         cause = f"has {counted(count, 'cell')}, but the table has {counted(self._width, 'column')}"
+        if count == self._width:
+            cause = f"has {counted(count, 'cell')}, but the other rows have {self._layout.cell_count}"
         log.reject(row.line, cause, keeping)
         return None
 
@@ -148,7 +163,9 @@ class RowRules:
     def empty_rows(self, block: Block) -> Mask:
         is_empty = np.ones(len(block), bool)
         for column in block.cells:
-            is_empty &= (column == "").fill_null(True).to_numpy()
+            may_be_empty = (column < "!").fill_null(True).to_numpy()  # nothing, or a space, in front
+            is_empty &= may_be_empty
+            is_empty[is_empty] = (column.filter(is_empty).str.strip_chars() == "").fill_null(True).to_numpy()
             if not is_empty.any():
                 return is_empty
         if self._log.to_keep or self._log.to_skip:

@@ -19,6 +19,7 @@ from tui_regress.files.row_rules import COMMENT, REPEATED_HEADER, REPEATED_TITLE
 from tui_regress.files.table_breaks import Interval, TableBreak, second_table_refusal
 
 _FOOTER_ROWS = 50  # so many rows at the end of each block are looked at one by one
+_BATCH_ROWS = 10_000
 _TITLE_ROWS = 3  # and so many above each suspect row that follows data
 
 
@@ -60,8 +61,10 @@ class RowFilter:
         self._last_data_line = 0
         self._breaks: list[TableBreak] = []
         # In a table of one column an empty line is an empty cell, and skipping it would renumber the rows.
+        named_columns = {column for column, name in enumerate(layout.names) if name}
+        has_one_column = self._width == 1 or (len(named_columns) == 1 and named_columns.issuperset(layout.valued))
         self._empty_lines_are_rows = (
-            self._width == 1 and not layout.is_double_spaced and not log.options.ignores("blank-lines")
+            has_one_column and not layout.is_double_spaced and not log.options.ignores("blank-lines")
         )
         self._waiting_empty_lines: list[Ints] = []
 
@@ -101,13 +104,17 @@ class RowFilter:
     def _filter_rows(self, rows: list[Row]) -> Block:
         data = []
         for row in rows:
-            data += self._examine(row)
+            if not self._has_interval and not self._breaks and self._rules.is_plainly_data(row):
+                data.append(row)
+                self._last_data_line = row.line
+            else:
+                data += self._examine(row)
         return Block.of(data, self._width)
 
     def _filter_block(self, block: Block) -> Iterator[Block]:
         """Only rows that a rule could apply to are looked at one by one."""
         is_empty = self._rules.empty_rows(block)
-        empty_lines = np.union1d(block.empty_lines, block.lines[is_empty])
+        empty_lines = np.sort(np.concatenate([block.empty_lines, block.lines[is_empty]]), kind="stable")
         self._skip_empty_lines(empty_lines)
         ends_with_gap = len(empty_lines) > 0 and empty_lines[-1] >= _last_line(block)
         block = block.where(~is_empty)
@@ -144,7 +151,8 @@ class RowFilter:
         accepted = []
         indexes = np.flatnonzero(to_examine)
         previous = -1
-        for index, row in zip(indexes.tolist(), block.rows(indexes), strict=True):
+        batches = (indexes[start : start + _BATCH_ROWS] for start in range(0, len(indexes), _BATCH_ROWS))
+        for index, row in zip(map(int, indexes), chain.from_iterable(map(block.rows, batches)), strict=True):
             if index > previous + 1:
                 accepted += self._accept_data(int(block.lines[previous + 1]), int(block.lines[index - 1]))
             if follows_gap[index]:
@@ -248,8 +256,8 @@ class RowFilter:
         self._log.assume("the table has one column, so empty lines are read as missing values", skipping)
         lines = np.concatenate([block.lines, empty_lines])
         order = np.argsort(lines, kind="stable")
-        cells = block.cells.to_series().extend_constant(None, len(empty_lines))
-        return Block(lines[order], pl.DataFrame(cells.gather(order)))
+        cells = pl.concat([block.cells, block.cells.clear(len(empty_lines))])
+        return Block(lines[order], cells[order])
 
 
 def _last_line(piece: Rows) -> int:

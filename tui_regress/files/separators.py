@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _UNCUT = re.compile(rf"[\t;|,]|^[-\d.]+ +[-\d.]+$|(?:^| ){_NUMERAL} +(?:{_NUMERA
 _FIRST_SAMPLE_LINES = 10
 _LAST_SAMPLE_LINES = 30
 _SAMPLE_CELLS = 20
+_FEWEST_FIXED_WIDTH_ROWS = 4
 _SAMPLE_BYTES = 1 << 16
 _MERIT_OF_SPACES = 0.9  # spaces also occur within cells, so they need a clear lead
 _MERIT_OF_UNCUT_COLUMN = 0.25
@@ -30,7 +32,12 @@ class Separator:
     name: str
     smallest_gap: int = 0  # in aligned text, the fewest spaces between two cells
     most_cells: int = 0  # if set, the last cell is the rest of the line, with its spaces
+    cuts: tuple[int, ...] = ()  # if set, the positions at which each line is cut
     is_box: bool = False  # whether the table is drawn with box characters
+
+    @property
+    def is_aligned(self) -> bool:
+        return bool(self.smallest_gap or self.cuts)
 
     def normalise(self, text: bytes) -> bytes:
         """Put one `char` between each two cells."""
@@ -38,12 +45,21 @@ class Separator:
             for bar in _BOX_BARS:
                 text = text.replace(bar, self.char.encode())
             return text
+        if self.cuts:
+            return "\n".join(map(self._cut_at_positions, text.decode(errors="replace").split("\n"))).encode()
         if self.most_cells:
             lines = text.replace(b"\t", b" ").split(b"\n")
             return b"\n".join(self.char.encode().join(line.split(None, self.most_cells - 1)) for line in lines)
         if self.smallest_gap:
             return self._close_gaps(text)
         return text
+
+    def _cut_at_positions(self, line: str) -> str:
+        """A line that runs across a cut is left whole, and so is never taken for a row."""
+        if not line.strip() or any(line[cut : cut + 1].strip() for cut in self.cuts):
+            return line
+        cells = [line[start:end].strip() for start, end in pairwise([0, *self.cuts, len(line)])]
+        return self.char.join(cells)
 
     def _close_gaps(self, text: bytes) -> bytes:
         codes = np.frombuffer(b"\n" + text, np.uint8)
@@ -97,7 +113,7 @@ def choose_separator(lines: list[bytes], given: str | None) -> Separator:
     text = b"\n".join(sample)
     candidates = []
     if not given:
-        if 2 * sum(line.lstrip().startswith(_BOX_BARS) for line in sample) > len(sample):
+        if 2 * sum(any(bar in line for bar in _BOX_BARS) for line in sample) >= len(sample) > 0:
             return _BOX
         # A tab is always tried: it also stands for a table of one column.
         candidates += [mark for mark in _MARKS if mark is _TABS or mark.char.encode() in text]
@@ -106,6 +122,9 @@ def choose_separator(lines: list[bytes], given: str | None) -> Separator:
         width = _width_with_free_last_cell(lines)
         if width:
             candidates.append(Separator("\t", "spaces, but for the last column", smallest_gap=1, most_cells=width))
+        cuts = () if given else _fixed_width_cuts(lines)
+        if cuts:
+            candidates.append(Separator("\t", "fixed positions", cuts=cuts))
     return max(candidates, key=lambda separator: _merit(separator, sample))
 
 
@@ -134,6 +153,28 @@ def _width_with_free_last_cell(lines: list[bytes]) -> int:
     return width if text_follows_value and len(patterns) == 1 else 0
 
 
+def _fixed_width_cuts(lines: list[bytes]) -> tuple[int, ...]:
+    """Where all lines have a space, if that makes a table and counting gaps does not: cells are empty or hold spaces."""
+    rows = _SPACES.cut_singly(lines)
+    numeric = [index for index, row in enumerate(rows) if sum(map(is_value, row.cells[:_SAMPLE_CELLS])) > 1]
+    if len(rows) != len(lines) or len(numeric) < _FEWEST_FIXED_WIDTH_ROWS:
+        return ()
+    body = lines[numeric[0] : numeric[-1] + 1]
+    if any(len({len(row.cells) for row in gap.cut_singly(body)}) == 1 for gap in _GAPS):
+        return ()
+    with_header = [line.decode(errors="replace").rstrip() for line in lines[max(numeric[0] - 1, 0) : numeric[-1] + 1]]
+    is_padded = 2 * sum("  " in line for line in with_header) > len(with_header)
+    if not is_padded or any("\t" in line or '"' in line for line in with_header):
+        return ()
+    width = max(map(len, with_header))
+    characters_by_position = zip(*(line.ljust(width) for line in with_header), strict=True)
+    occupied = "".join(" " if set(characters) == {" "} else "x" for characters in characters_by_position)
+    cuts = tuple(column.start() - 1 for column in re.finditer("x+", occupied))[1:]
+    # A line that stops short may lack any of its cells.
+    reaches_last_column = bool(cuts) and all(len(line) > cuts[-1] for line in with_header)
+    return cuts if reaches_last_column else ()
+
+
 def _merit(separator: Separator, sample: list[bytes]) -> float:
     """Rows of one width count, and count more if they hold a value and no cell is left uncut."""
     rows = separator.cut_singly(sample)
@@ -150,7 +191,7 @@ def _merit(separator: Separator, sample: list[bytes]) -> float:
             merit += 1
     if width == 1 and any(_is_uncut(row.cells[0]) for row in rows if row.cells):
         return merit * _MERIT_OF_UNCUT_COLUMN
-    if separator.smallest_gap:
+    if separator.is_aligned:
         merit *= _MERIT_OF_SPACES
     if width == 1:
         merit -= 1

@@ -6,6 +6,7 @@ Calamine sets aside the whole rectangle up to the furthest cell, and aborts the 
 import io
 import posixpath
 import re
+import string
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from xml.parsers import expat
 from tui_regress.base.progress import tick
 from tui_regress.files import limits
 
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,12})"[^>/]*>')
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,7}\d{1,12})"[^>/]*>')
 _FORMULA = rb"\s*<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*</[\w:]+>)\s*"
 _FORMULA_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,12})"([^>/]*)>' + _FORMULA + rb"(?:<(?:\w+:)?v>([^<]*)<)?")
 _LONGEST_CELL_BYTES = 1 << 15
@@ -90,11 +91,7 @@ class WorkbookArchive:
         zeros: list[Position] = []
         has_computed_formula = False
         for xml in _whole_rows(self._pieces(path)):
-            cells = _FILLED_CELL.findall(xml)
-            if cells:
-                survey.filled_count += len(cells)
-                survey.width = max(survey.width, *map(_column_number, {letters for letters, _ in cells}))
-                survey.height = max(survey.height, *map(int, {row for _, row in cells}))
+            _measure(xml, survey)
             survey.may_have_merges |= b"mergeCell" in xml
             if b"<f" not in xml and b":f" not in xml:
                 continue
@@ -115,6 +112,18 @@ class WorkbookArchive:
     def _asks_for_computing(self) -> bool:
         path = "xl/workbook.xml"
         return path in self._archive.namelist() and b'fullCalcOnLoad="1"' in self._archive.read(path)
+
+
+def _measure(xml: bytes, survey: SheetSurvey) -> None:
+    references = _FILLED_CELL.findall(xml)
+    if not references:
+        return
+    joined = b" ".join(references)
+    columns = set(joined.translate(None, string.digits.encode()).split())
+    rows = set(joined.translate(None, string.ascii_uppercase.encode()).split())
+    survey.filled_count += len(references)
+    survey.width = max(survey.width, *map(_column_number, columns))
+    survey.height = max(survey.height, *map(int, rows))
 
 
 def _whole_rows(pieces: Iterator[bytes]) -> Iterator[bytes]:

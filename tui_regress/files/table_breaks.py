@@ -46,6 +46,6 @@ def second_table_refusal(breaks: list[TableBreak], log: ReadLog) -> InputError:
         end = breaks[1].last_line if len(breaks) > 1 else None
         advice.append(Advice("Read the second table", ReadOptions(header=interval.header_line, last=end)))
     if not interval.has_other_names:
-        cause += " (if they are parts of one, see --ignore in the manual)"
+        cause += " (the manual says how to join the parts of one table)"
     lines = [first.last_line, *marks, first.first_line]
     return refusal(cause, log.options, advice, lines, unchecked=ignoring("breaks"))

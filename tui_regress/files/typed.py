@@ -70,6 +70,7 @@ def _builder(name: str, series: pl.Series, as_text: bool, log: ReadLog) -> Colum
         builder = ColumnBuilder(name, column.kind, pl.Series(dtype=pl.String))
         builder.values = np.require(column.values, requirements="W")
         builder.relative_precision = column.relative_precision
+        builder.is_time_of_day = series.dtype == pl.Time
         interpret(builder, False, log.options.decimal, log)
         return builder
 

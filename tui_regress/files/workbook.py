@@ -63,12 +63,15 @@ class _Sheet:
             lines[column - self._first_column].append(row + 1)
         return lines
 
-    def _typed_rows(self, with_errors: bool = False) -> Iterator[tuple[int, list[object]]]:
+    def _typed_rows(self, with_errors: bool = False) -> Iterator[tuple[int, Sequence[object]]]:
         """Each row with its line. A cell that is merged down several rows is in each of them."""
         if self.cells.start is None:
             return
         merged: dict[int, tuple[object, int]] = {}  # the value and the last line, by column
         stored_rows: Iterable[Sequence[object]] = self.cells.iter_rows(preserve_errors=with_errors)
+        if not self._merges_by_line:
+            yield from enumerate(stored_rows, 1)
+            return
         for line, stored in enumerate(stored_rows, 1):
             row: list[object] = list(stored)
             if merged:
@@ -82,7 +85,7 @@ class _Sheet:
     def rows(self) -> Iterator[Row]:
         mark = self._log.options.decimal
         for line, row in self._typed_rows():
-            cells = [spell_for_reading(cell, mark) if cell != "" else "" for cell in row]
+            cells = [spell_for_reading(cell, mark) for cell in row]
             yield Row(line, cells, is_quoted=True)
 
     def pieces(self) -> Iterator[list[Row]]:
