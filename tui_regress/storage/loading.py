@@ -45,22 +45,29 @@ def read_content(path: str) -> bytes:
         raise naming_source("standard input" if path == STANDARD_INPUT else path, error) from None
 
 
+def read_source(source: Source) -> bytes:
+    """The content of a source that was named some time ago."""
+    if source.kind != "file":
+        raise InputError("this exploration's data was not in a file: pipe the same data in again")
+    if not os.path.isfile(source.name):
+        raise InputError(f"the data is not at {source.name} any more")
+    return read_content(source.name)
+
+
 def load(source: Source, content: bytes | None = None) -> Dataset:
     """`content` is that of the file or pipe, if it has been read already."""
     if source.simulation is not None:
         return Dataset(source, source.simulation.draw(), permissions=ANYONE)
     if source.kind == "sample":
         return _load_sample(source)
-    if content is None and source.kind != "file":
-        raise InputError("this exploration's data was not in a file: pipe the same data in again")
-    if content is None and not os.path.isfile(source.name):
-        raise InputError(f"the data is not at {source.name} any more")
 
-    from tui_regress.files.read import read_bytes, read_table
+    from tui_regress.files.read import read_table
 
     stamp = stamp_of(source.name)
+    if content is None:
+        content = read_source(source)
     try:
-        table = read_table(read_bytes(source.name) if content is None else content, source.options)
+        table = read_table(content, source.options)
     except InputError as error:
         raise naming_source(source.title, error) from None
     if source.kind == "file":

@@ -12,6 +12,7 @@ from tui_regress.storage import autosave
 from tui_regress.storage.autosave import AutosavedCopy
 from tui_regress.storage.checksums import DataMatch
 from tui_regress.storage.conversion import source_from_saved
+from tui_regress.storage.first_rules import load_by_first_rules
 from tui_regress.storage.first_state import FormulaChoice
 from tui_regress.storage.loading import file_source, load
 from tui_regress.storage.restoring import restore
@@ -21,7 +22,7 @@ from tui_regress.storage.schema import SavedExploration
 def open_saved(
     saved: SavedExploration, options: ReadOptions, choice: FormulaChoice | None, read_piped: Callable[[], bytes] | None
 ) -> State:
-    """`options` and `choice` replace the saved ones, if they are given."""
+    """`options` add to the saved ones, and `choice` replaces the saved formula."""
     source = source_from_saved(saved.source)
     content = None
     if source.must_be_piped_again and read_piped:
@@ -48,9 +49,8 @@ def resume_data(path: str, content: bytes, options: ReadOptions, choice: Formula
     """The latest exploration of this file or pipe, even if the file has moved or changed."""
     source = file_source(path, options)
     copies = list(autosave.copies())
-    found = (
-        _latest_of_pipe(source, content, copies) if source.kind == "pipe" else _latest_of_file(source, content, copies)
-    )
+    find_latest = _latest_of_pipe if source.kind == "pipe" else _latest_of_file
+    found = find_latest(source, content, copies)
     # A damaged copy that is newer may be the one that is meant, so it is not passed over.
     for copy in autosave.copies(refuse_damaged=True):
         if found is not None and copy.path == found[0].path:
@@ -112,7 +112,8 @@ def _suits_piped_data(saved: SavedExploration, data: Dataset) -> bool:
 
 
 def _load_as_saved(saved: SavedExploration, source: Source, given: ReadOptions, content: bytes | None) -> Dataset:
-    """Under the `given` options if there are any, and otherwise under the saved ones."""
-    if given != ReadOptions():
-        return load(replace(source, options=given), content)
-    return load(replace(source, options=source_from_saved(saved.source).options), content)
+    """Under the saved reading options, and any that are `given` as well."""
+    source = replace(source, options=source_from_saved(saved.source).options.plus(given))
+    if saved.source.by_first_rules and not source.is_built_in:
+        return load_by_first_rules(source, content, saved.checksums)
+    return load(source, content)

@@ -43,6 +43,13 @@ class SavedOptions(Record, frozen=True):
     skip: tuple[int, ...] = ()
     keep: tuple[int, ...] = ()
     text: tuple[str, ...] = ()
+    literal: tuple[str, ...] = ()
+    zero: tuple[str, ...] = ()
+    century: int | None = None
+    times: str | None = None
+    last: int | None = None
+    member: str | None = None
+    ignore: tuple[str, ...] = ()
 
 
 class SavedSimulation(Record, frozen=True):

@@ -1,0 +1,28 @@
+"""Reading the data of a version 1 exploration as it was read when the exploration was saved.
+
+The reader of that release let through files that today's refuses or reads in another way. Today's options can give the
+same table, so the migration looks for the ones that do, and the exploration is saved with them from then on.
+"""
+
+from dataclasses import replace
+
+from tui_regress.base.errors import InputError
+from tui_regress.files.source import Dataset, Source
+from tui_regress.storage.checksums import DataMatch
+from tui_regress.storage.loading import load, read_source
+from tui_regress.storage.schema import SavedChecksums
+
+
+def load_by_first_rules(source: Source, content: bytes | None, checksums: SavedChecksums) -> Dataset:
+    """If no options give the saved table, the file has changed, and it is read by today's rules."""
+    from tui_regress.files.earlier_rules import candidate_options
+
+    content = read_source(source) if content is None else content
+    for options in candidate_options(content, source.options):
+        try:
+            data = load(replace(source, options=options), content)
+        except InputError:
+            continue
+        if DataMatch(checksums, data.table).saved_table is not None:
+            return data
+    return load(source, content)
