@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from tests.states import from_sample
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.commands.dialog_keys import PASTE
@@ -14,7 +15,6 @@ from tui_regress.draw.screen import compose
 from tui_regress.exports import perform
 from tui_regress.state.effects import Export, Task
 from tui_regress.views.hand_fit import hand_fit
-from tests.states import from_sample
 
 
 def expanded(keys):

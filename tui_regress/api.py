@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -15,8 +15,7 @@ from tui_regress.exports import content
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Dataset, Source
 from tui_regress.regression import results
-from tui_regress.regression.errors.hc3 import HC3
-from tui_regress.regression.request import Errors
+from tui_regress.regression.options import ModelOptions
 from tui_regress.report.json_report import number_or_none
 from tui_regress.report.kinds import REPORTS
 from tui_regress.report.summary import Summary
@@ -82,6 +81,11 @@ def fit(
     formula: str | None = None,
     *,
     exclude: Iterable[int] = (),
+    where: str | None = None,
+    weights: str | None = None,
+    errors: str | None = None,
+    cluster: str | Sequence[str] = (),
+    lags: int | None = None,
     robust: bool = False,
     options: ReadOptions | None = None,
 ) -> Result:
@@ -90,7 +94,10 @@ def fit(
     `exclude` holds row numbers, from 1. `robust` gives HC3 standard errors. `options` are the flags for reading a file.
     Raises `InputError` if the data or the formula cannot be used.
     """
-    state = _first_state(_dataset(data, options), formula, exclude, robust)
+    model_options = ModelOptions(
+        where=where, weights=weights, errors=errors, cluster=_names(cluster), lags=lags, robust=robust
+    )
+    state = _first_state(_dataset(data, options), formula, exclude, model_options)
     return _result(state.doc)
 
 
@@ -99,6 +106,11 @@ def explore(
     formula: str | None = None,
     *,
     exclude: Iterable[int] = (),
+    where: str | None = None,
+    weights: str | None = None,
+    errors: str | None = None,
+    cluster: str | Sequence[str] = (),
+    lags: int | None = None,
     robust: bool = False,
     options: ReadOptions | None = None,
 ) -> Result:
@@ -106,7 +118,10 @@ def explore(
     dataset = _dataset(data, options)
     if dataset.source.kind == "memory":
         dataset = replace(dataset, frame=data)
-    state = _first_state(dataset, formula, exclude, robust)
+    model_options = ModelOptions(
+        where=where, weights=weights, errors=errors, cluster=_names(cluster), lags=lags, robust=robust
+    )
+    state = _first_state(dataset, formula, exclude, model_options)
     if not has_screen():
         raise InputError("explore needs a terminal; fit works without one")
     from tui_regress.ui.run import run
@@ -130,12 +145,13 @@ def _dataset(data: object, options: ReadOptions | None) -> Dataset:
     return Dataset(Source("memory"), table_from(data))
 
 
-def _first_state(data: Dataset, formula: str | None, exclude: Iterable[int], robust: bool) -> State:
+def _first_state(data: Dataset, formula: str | None, exclude: Iterable[int], model_options: ModelOptions) -> State:
     state = begin(data, FormulaChoice(formula))
-    request = state.request.excluding(exclude)
-    if robust:
-        request = replace(request, errors=Errors(HC3.name))
-    return state.with_request(request)
+    return state.with_request(model_options.applied_to(state.request.excluding(exclude)))
+
+
+def _names(columns: str | Sequence[str]) -> Sequence[str]:
+    return (columns,) if isinstance(columns, str) else columns
 
 
 def _result(doc: Document) -> Result:

@@ -10,7 +10,6 @@ from tests.driving import Player
 from tests.states import from_file, from_sample
 from tui_regress import InputError
 from tui_regress.base.window import Span, Window
-from tui_regress.data.edits import Edits
 from tui_regress.files.options import ReadOptions
 from tui_regress.state.changes import changes_in
 from tui_regress.state.view import SortOrder, View, ViewChanges

@@ -31,7 +31,12 @@ _EXAMPLES = """\b
 @click.option("-y", metavar="COLUMN", help="The response.")
 @click.option("-x", "xs", metavar="COLUMN", multiple=True, help="A predictor; repeat it for more.")
 @click.option("--exclude", metavar="ROWS", multiple=True, help="Rows to leave out, such as 6,16,20-25.")
-@click.option("--robust", is_flag=True, help="HC3 standard errors.")
+@click.option("--where", metavar="CONDITION", help='Fit only these rows, such as "status == 200 & rps < 900".')
+@click.option("--weights", metavar="EXPRESSION", help="A column, or an expression such as 1/size.")
+@click.option("--errors", metavar="KIND", help="Standard errors: classical, hc1, hc3 or newey-west.")
+@click.option("--robust", is_flag=True, help="The same as --errors hc3.")
+@click.option("--cluster", metavar="COLUMN", multiple=True, help="Cluster the errors by it; repeat it for two-way.")
+@click.option("--lags", type=int, metavar="N", help="For Newey-West errors. The default grows with the number of rows.")
 @click.option("--report", type=click.Choice(REPORTS), help="Print and exit.")
 @click.option(
     "--fragility",

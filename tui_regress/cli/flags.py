@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, get_type_hints
 from tui_regress.base.errors import InputError
 from tui_regress.cli.number_lists import parse_numbers
 from tui_regress.files.options import ReadOptions
+from tui_regress.regression.options import ModelOptions
 from tui_regress.report.kinds import KINDS
 from tui_regress.storage.first_state import FormulaChoice
 
@@ -22,7 +23,7 @@ class Flags(NamedTuple):
     resume: bool
     choice: FormulaChoice
     exclude: tuple[int, ...]
-    robust: bool
+    model_options: ModelOptions
     report: str | None
     fragility: tuple[str, ...]
     lesson: bool
@@ -59,7 +60,14 @@ def flags_from(given: Mapping[str, Any]) -> Flags:
         resume=given["resume"],
         choice=FormulaChoice(formula=formula, y=given["y"], xs=given["xs"]),
         exclude=parse_numbers(given["exclude"], "--exclude"),
-        robust=given["robust"],
+        model_options=ModelOptions(
+            where=given["where"],
+            weights=given["weights"],
+            errors=given["errors"],
+            robust=given["robust"],
+            cluster=given["cluster"],
+            lags=given["lags"],
+        ),
         report=given["report"],
         fragility=tuple(EVERY_SLOPE if term in mistaken else term for term in given["fragility"]),
         lesson=given["lesson"],

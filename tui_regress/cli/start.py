@@ -8,8 +8,6 @@ from tui_regress.base.errors import InputError
 from tui_regress.cli.flags import Flags
 from tui_regress.data.simulate import parse_simulation
 from tui_regress.files.source import Source
-from tui_regress.regression.errors.hc3 import HC3
-from tui_regress.regression.request import Errors
 from tui_regress.state.state import State
 from tui_regress.storage.first_state import begin
 from tui_regress.storage.loading import STANDARD_INPUT, load, read_content, sample_source
@@ -38,9 +36,7 @@ class Inputs:
 def first_state(flags: Flags, inputs: Inputs) -> State:
     state = _resumed(flags, inputs) if flags.resume else _opened(flags, inputs)
     request = state.request.excluding(flags.exclude)
-    if flags.robust:
-        request = replace(request, errors=Errors(HC3.name))
-    return state.with_request(request)
+    return state.with_request(flags.model_options.applied_to(request))
 
 
 def _opened(flags: Flags, inputs: Inputs) -> State:

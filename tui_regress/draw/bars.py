@@ -9,7 +9,7 @@ from tui_regress.base.text import counted, shorten, width
 from tui_regress.draw import ink
 from tui_regress.draw.cell_codes import as_string
 from tui_regress.draw.frame import Frame, Inked, total_width
-from tui_regress.regression.errors.table import error_kind
+from tui_regress.regression.errors.table import error_tag
 from tui_regress.regression.notes import missing_count
 from tui_regress.regression.results import model_result
 from tui_regress.state.changes import Change, changes_in
@@ -103,7 +103,7 @@ def _changes(state: State) -> list[str]:
     if Change.NOISE in changes:
         parts.append(f"noise ×{len(edits.noise)}")
     if Change.ERRORS in changes:
-        parts.append(error_kind(request).tag)
+        parts.append(error_tag(request))
     if Change.LOSS in changes:
         where = "" if page_of(state).shows_chosen_loss else " in Fit only"
         parts.append(f"{state.doc.loss} loss{where}")

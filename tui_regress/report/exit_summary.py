@@ -81,7 +81,11 @@ def _model_arguments(request: ModelRequest) -> list[str]:
     excluded = request.edited_rows.excluded
     if excluded:
         arguments += ["--exclude", ",".join(map(str, excluded))]
-    return [*arguments, *error_kind(request).flags]
+    if request.where:
+        arguments.append(f"--where={request.where.text}")
+    if request.weights:
+        arguments.append(f"--weights={request.weights.text}")
+    return [*arguments, *error_kind(request).flags(request.errors)]
 
 
 def _source_arguments(source: Source) -> list[str]:

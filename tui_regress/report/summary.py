@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tui_regress.base.numbers import brief
 from tui_regress.base.text import counted
 from tui_regress.regression import results
-from tui_regress.regression.errors.table import error_kind
 from tui_regress.regression.findings import Finding, findings
 from tui_regress.regression.fitting import model_for_report
 from tui_regress.regression.fragility import CAUTION, Fragility
@@ -102,12 +101,6 @@ class Summary:
         if self.model_result.df_residual <= 0:  # then every row has, and `fit_notes` says why
             return []
         return [influential.row for influential in self.influential_rows if influential.leverage == 1]
-
-    def _errors_note(self) -> str:
-        kind = error_kind(self.request)
-        if kind.needs_leverage_below_one and self._rows_with_leverage_one():
-            return f"{kind.note}, which a row with leverage 1 leaves undefined"
-        return kind.note
 
     def _influence_sentence(self, influential: InfluentialRow) -> str:
         name = row_name(self.request.table, influential.row)

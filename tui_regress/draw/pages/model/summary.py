@@ -10,7 +10,7 @@ from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.pages.model.table import Figures, figures_width, write_table
 from tui_regress.draw.pane import Pane
 from tui_regress.regression import results
-from tui_regress.regression.errors.table import error_kind
+from tui_regress.regression.errors.table import error_tag
 from tui_regress.regression.interpretation import coefficient_sentence
 from tui_regress.regression.model import Model
 from tui_regress.regression.notes import fit_notes
@@ -75,7 +75,7 @@ def _write_coefficients(
     """To leave room for the names, first digits are given up, and then columns."""
     cells = inside.width - 2
     widest_name = max(width(each.name) for each in shown)
-    tag = error_kind(model.request).tag
+    tag = error_tag(model.request)
     error_heading = f"{tag} s.e." if tag else "Std.Err"
     for digits in range(_FULL_DIGITS, _FEWEST_DIGITS - 1, -1):
         figures = _figures(shown, error_heading, digits)
