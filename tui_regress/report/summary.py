@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tui_regress.base.numbers import brief
 from tui_regress.base.text import counted
 from tui_regress.regression import results
+from tui_regress.regression.error_notes import error_notes
 from tui_regress.regression.findings import Finding, findings
 from tui_regress.regression.fitting import model_for_report
 from tui_regress.regression.fragility import CAUTION, Fragility
@@ -80,7 +81,7 @@ class Summary:
         notes = [*data_notes(self.model), *fit_notes(self.model)]
         for row in self._rows_with_leverage_one():
             notes.append(f"row {row + 1} has leverage 1: it alone sets a coefficient, and has no Cook's distance")
-        notes += [self._errors_note(), _loss_note(self.doc)]
+        notes += [*error_notes(self.model), _loss_note(self.doc)]
         credit = self.request.data.source.credit
         if credit:
             notes.append(f"data from {credit}")
