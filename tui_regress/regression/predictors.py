@@ -15,6 +15,7 @@ from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.reduced_table import ReducedTable, TouchedRows
 from tui_regress.stats.block import used_blocks
 from tui_regress.stats.inference import prediction_margins
+from tui_regress.stats.triangle import norm
 
 Levels = tuple[tuple[float, str], ...]  # each level's value in its column, and its name
 ChosenValues = tuple[tuple[str, float], ...]  # by predictor
@@ -95,6 +96,14 @@ def predict(model: Model, values: Mapping[str, Floats]) -> Floats:
 def predict_with_intervals(model: Model, values: Mapping[str, Floats]) -> Predictions:
     margins = prediction_margins(model.fit, covariance_of(model), model.spec.design(values))
     return Predictions(predict(model, values), margins.of_mean, margins.of_new_row)
+
+
+def partial_correlation(model: Model, column: int) -> float:
+    """Of a design column and the response, with the other columns and any absorbed effects taken out of both."""
+    fit = model.fit
+    slope = float(fit.coefficients[column])
+    size = math.hypot(slope, fit.residual_norm * norm(fit.shifted_root[column]))
+    return slope / size if size else math.nan
 
 
 def is_plotted_within(model: Model, predictor: str) -> bool:

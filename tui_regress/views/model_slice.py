@@ -4,15 +4,18 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints, RowChoice
 from tui_regress.base.cache import cached
+from tui_regress.base.numbers import brief, date_text
 from tui_regress.regression import predictors
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.model import Model
 from tui_regress.regression.predictors import ChosenValues, Levels, Predictions, category_levels, held_value
+from tui_regress.regression.results import coefficient_table
 from tui_regress.regression.row_selection import Reason
 from tui_regress.state.state import State
 from tui_regress.stats.line import Bowl, Line
@@ -22,6 +25,19 @@ from tui_regress.views.ticks import Axis
 MOST_GROUPS = 8
 
 _THIN_VALLEY = 6  # standard deviations from 0 to the mean of x, past which the loss bowl is thinner than a cell
+_HELD_DIGITS = 3
+
+
+class SlopeSummary(NamedTuple):
+    """Of the least-squares slope, under the chosen kind of errors. NaN is undefined."""
+
+    estimate: float
+    std_error: float
+    conf_low: float
+    conf_high: float
+    p_value: float
+    correlation: float
+    correlation_kind: str  # "partial" or "within"; empty for the ordinary one
 
 
 def predictor_axis(model: Model, predictor: str) -> Axis:
@@ -44,6 +60,7 @@ class ModelSlice:
     group: str | None  # the category that has a line for each level
     held: Mapping[str, float]  # the other predictors
     raw_y: bool
+    chosen: frozenset[str] = frozenset()  # the held predictors whose values the user chose
 
     @property
     def is_adjusted(self) -> bool:
@@ -69,6 +86,57 @@ class ModelSlice:
         column = self.model.column_of(self.predictor)
         assert column is not None
         return column
+
+    @property
+    def held_text(self) -> str:
+        """Such as "x2 at its median, 5.02"; empty if nothing is held."""
+        return "; ".join(self._held_phrase(name, value) for name, value in self.held.items())
+
+    def _held_phrase(self, name: str, value: float) -> str:
+        levels = dict(category_levels(self.model, name))
+        if levels:
+            shown = levels[value]
+        elif predictor_axis(self.model, name).is_date:
+            shown = date_text(value)
+        else:
+            shown = brief(value) if name in self.chosen else brief(value, _HELD_DIGITS)
+        if name in self.chosen:
+            return f"{name} at {shown}, as chosen"
+        return f"{name} at its {'commonest level' if levels else 'median'}, {shown}"
+
+    @property
+    def intercept_text(self) -> str:
+        """How the best line's intercept here relates to the summary's; empty if they are the same."""
+        if self.bowl is None:
+            return ""
+        if self.model.absorbed:
+            return "the intercept is the groups' average; the summary has none"
+        here = brief(self.bowl.best.at(0.0))
+        in_summary = brief(float(self.model.fit.coefficients[0]))
+        if not self.held or here == in_summary:
+            return ""
+        return f"intercept {here} = the summary's {in_summary} + what is held"
+
+    @property
+    def slope_summary(self) -> SlopeSummary | None:
+        """None where there is no line. Robust errors on large data can raise `Pending`."""
+        if self.bowl is None:
+            return None
+        slope = next(line for line in coefficient_table(self.model) if line.column == self.slope_column)
+        kind = ""
+        if self.model.absorbed:
+            kind = "within"
+        elif self.held:
+            kind = "partial"
+        return SlopeSummary(
+            estimate=slope.estimate,
+            std_error=slope.std_error,
+            conf_low=slope.conf_low,
+            conf_high=slope.conf_high,
+            p_value=slope.p_value,
+            correlation=predictors.partial_correlation(self.model, slope.column),
+            correlation_kind=kind,
+        )
 
     def values_at(self, x: Floats, level: float | None = None) -> dict[str, Floats]:
         """Made-up rows along the predictor, for one level of the group if there is one."""
@@ -191,7 +259,8 @@ def _slice(model: Model, predictor: str, group_cursor: int, raw_y: bool, chosen:
     group = choices[group_cursor % len(choices)]
     others = [name for name in model.formula.predictors if name not in (predictor, group)]
     held = {name: held_value(model, name, chosen) for name in others}
-    return ModelSlice(model, predictor, group, held, raw_y)
+    as_chosen = frozenset(name for name, value in chosen if held.get(name) == value)
+    return ModelSlice(model=model, predictor=predictor, group=group, held=held, raw_y=raw_y, chosen=as_chosen)
 
 
 def pivots_at_mean(state: State) -> bool:
