@@ -9,7 +9,7 @@ from tui_regress.base.arrays import Ints
 from tui_regress.base.cache import LARGE_CELL_COUNT, cached, forget_results
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits, Noise, noisy_table
-from tui_regress.data.table import ROW_NUMBER, Table
+from tui_regress.data.table import Table
 from tui_regress.formula.lags import with_lag_columns
 from tui_regress.formula.spec import DesignSpec
 from tui_regress.regression.design_rows import DesignRows
@@ -114,11 +114,13 @@ def _edits_reach_other_rows(request: ModelRequest) -> bool:
 
 
 def _table_for_fit(data: EditedTable, recipe: Recipe) -> Table:
-    """The columns that the recipe reads, with the edits written in and the lags added."""
-    names = list(recipe.source_columns)
-    if not recipe.formula.predictors:  # then the picture is drawn along the row number
-        names.append(data.table.column(ROW_NUMBER).name)
-    return with_lag_columns(data.to_table(dict.fromkeys(names)), recipe.lags)
+    """With the edits written in and the lags added."""
+    table = data.table
+    if data.edits.changed:
+        # The row number is not among a table's own columns, but it can be moved along like one.
+        names = [column.name for column in table.columns] + list(data.edits.changed_columns)
+        table = data.to_table(dict.fromkeys(names))
+    return with_lag_columns(table, recipe.lags)
 
 
 @cached(keep=3, cells=lambda problem: problem.cell_count)

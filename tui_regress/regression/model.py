@@ -30,7 +30,7 @@ class Model:
 
     @property
     def data(self) -> EditedTable:
-        """With the noise and the edits in it. It has at least the columns that the fit reads, lags among them."""
+        """With the noise and the edits in it. Each lag is a column of it."""
         return self.rows.data
 
     @property
