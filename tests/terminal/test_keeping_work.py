@@ -21,12 +21,12 @@ DATA = "a,b,y\n" + "".join(f"{k},{k * k % 7},{k * 5 % 11}\n" for k in range(20))
 SHORT_OF_MEMORY = """
 from tui_regress import cli
 from tui_regress.regression import fitting
-reduce = fitting._reduce
-def greedy(table, formula, rows):
-    if "b" in formula.columns:
+prepare = fitting.prepare
+def greedy(table, recipe, rows):
+    if "b" in recipe.columns:
         raise MemoryError
-    return reduce(table, formula, rows)
-fitting._reduce = greedy
+    return prepare(table, recipe, rows)
+fitting.prepare = greedy
 cli.main()
 """
 
@@ -49,14 +49,14 @@ def state(request):
 
 @pytest.fixture
 def no_memory_for_b(monkeypatch):
-    reduce = fitting._reduce
+    prepare = fitting.prepare
 
-    def greedy(table, formula, rows):
-        if "b" in formula.columns:
+    def greedy(table, recipe, rows):
+        if "b" in recipe.columns:
             raise MemoryError
-        return reduce(table, formula, rows)
+        return prepare(table, recipe, rows)
 
-    monkeypatch.setattr(fitting, "_reduce", greedy)
+    monkeypatch.setattr(fitting, "prepare", greedy)
 
 
 @pytest.mark.parametrize("glance", ["q", "3q"])

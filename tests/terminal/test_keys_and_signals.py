@@ -23,15 +23,15 @@ ENDLESS_FIT = """
 import numpy as np
 from tui_regress.base.progress import tick
 from tui_regress.regression import fitting
-reduce = fitting._reduce
+prepare = fitting.prepare
 reports_progress = False
-def held_up(table, formula, rows):
-    while "*" in formula.text:
+def held_up(table, recipe, rows):
+    while "*" in recipe.formula.text:
         np.linalg.qr(np.random.default_rng(0).normal(size=(1500, 600)))
         if reports_progress:
             tick(0.5)
-    return reduce(table, formula, rows)
-fitting._reduce = held_up
+    return prepare(table, recipe, rows)
+fitting.prepare = held_up
 """
 MAIN = "import tui_regress.cli\ntui_regress.cli.main()"
 

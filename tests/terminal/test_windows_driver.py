@@ -73,7 +73,7 @@ def test_keys_arrive_through_our_parser_and_frames_go_to_standard_output(console
 
     async def journey():
         running = asyncio.create_task(app.run_async(mouse=False, size=(200, 60)))
-        while "\x1b]52;" not in console.getvalue() and not running.done():
+        while not all(part in console.getvalue() for part in ("\x1b]52;", "Algebra")) and not running.done():
             await asyncio.sleep(0.02)
         console.typed.put("q")
         await running
@@ -83,5 +83,5 @@ def test_keys_arrive_through_our_parser_and_frames_go_to_standard_output(console
     output = console.getvalue()
     assert app.crash is None and app.return_code == 0
     assert app.state.request.formula.text == "dist ~ speed" and len(app.state.request.edits.excluded) == 1
-    assert output.index("\x1b[>1u") < output.index("\x1b[<u") < output.index("Loss map")
+    assert output.index("\x1b[>1u") < output.index("\x1b[<u") < output.index("Algebra")
     assert console.longest_write == 8192
