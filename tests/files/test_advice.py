@@ -116,6 +116,12 @@ def test_one_flag_settles_every_doubtful_subtotal(read, refusal):
     assert [len(read(text, **remedy.options)) for remedy in refusal(text).remedies] == [5, 7]
 
 
+def test_quotes_around_two_full_rows_can_be_read_either_way(read, cells, refusal):
+    text = 'k,x,y\na,1,2\n"b,3,4\nc",5,6\nd,7,9\n'
+    assert [cells(read(text, **remedy.options))["x"] for remedy in refusal(text).remedies] == [[1, 5, 7], [1, 5, 7]]
+    assert cells(read(text, keep=(3,)))["k"][1] == "b,3,4\nc"
+
+
 def test_only_encodings_that_read_the_whole_file_are_offered(read, refusal):
     data = "k,x\né,1\n".encode("cp1252") + "Ť,2\n".encode("cp1250")
     encodings = [remedy.options["encoding"] for remedy in refusal(data).remedies]

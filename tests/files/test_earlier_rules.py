@@ -45,6 +45,12 @@ def test_names_that_release_1_did_not_find():
     ]
 
 
+def test_a_later_candidate_keeps_an_assumption_that_release_1_made():
+    data = b"#T V W\n#s m m\n1 2 3\n4 5 6\n"
+    tables = [read_table(data, options) for options in candidate_options(data, ReadOptions())]
+    assert ["s", "m", "m.1"] in [[column.name for column in table.columns] for table in tables]
+
+
 def test_a_file_that_no_rule_touches_keeps_its_options():
     options = ReadOptions(skip=(2,))
     assert list(candidate_options(b"x,y\n1,2\n3,5\n", options)) == [options]

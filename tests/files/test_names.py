@@ -35,6 +35,9 @@ import pytest
         ("# all are in ppm\n1 2 3 4\n5 6 7 8\n", {"V1": [1, 5], "V2": [2, 6], "V3": [3, 7], "V4": [4, 8]}),
         ("# Daily\n#\n# t,  v\n#\n1,2\n3,5\n", {"t": [1, 3], "v": [2, 5]}),
         ("% Made in 2031, at 3 sites\n% t v\n 1 2\n 3 5\n", {"t": [1, 3], "v": [2, 5]}),
+        ("#T V W\n#s m m\n1 2 3\n4 5 6\n", {"T": [1, 4], "V": [2, 5], "W": [3, 6]}),
+        (",a,a,b\n,lo,hi,lo\n0,2,3,4\n", {"rownames": [0], "a lo": [2], "a hi": [3], "b lo": [4]}),
+        ("t,\n1,\n3,\n", {"t": [1, 3]}),
         ("% fat,age\n1,2\n3,5\n", {"% fat": [1, 3], "age": [2, 5]}),
         ("┌───┬───┐\n│ t │ v │\n├───┼───┤\n│ 1 │ 2 │\n│ 3 │ 5 │\n└───┴───┘\n", {"t": [1, 3], "v": [2, 5]}),
         ('Q1,Q2\nHow old?,How far?\n"{id:1}","{id:2}"\n1,2\n3,5\n', {"Q1": [1, 3], "Q2": [2, 5]}),
@@ -103,6 +106,7 @@ def rows(count, start):
         "\nt,x,y\n",
         "\nu,v,w\n",
         "t,v,w\n",
+        "u,v,w\n",
         "# B\nt,x,y\n",
     ],
 )
@@ -118,6 +122,11 @@ def test_two_tables_are_never_pooled(read, cells, refusal, count, between):
 def test_a_titled_block_without_names_is_a_second_table(read, refusal):
     text = "t,x,y\n" + rows(4, 100) + "\nYearly\n" + rows(4, 200)
     assert [len(read(text, **remedy.options)) for remedy in refusal(text).remedies] == [4]
+
+
+@pytest.mark.parametrize("text", ["Site A\nt,v\n1,2\n2,5\nSite B\n7,8\n", "# t v\n1 2\n2 5\n\n# a b\n7 8\n"])
+def test_a_heading_like_the_first_starts_a_second_table(read, cells, refusal, text):
+    assert cells(read(text, **refusal(text).remedies[0].options)) == {"t": [1, 2], "v": [2, 5]}
 
 
 def test_a_short_table_above_a_long_one_is_no_title(read, refusal):

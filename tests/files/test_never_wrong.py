@@ -155,6 +155,8 @@ def test_a_dash_in_accounts_is_the_users_choice(read, cells, refusal):
     assert [cells(read(text, **remedy.options))["v"][1] for remedy in refusal(text).remedies] == [0, None]
     assert cells(read(column("1,200.50", "-", "0")))["v"] == [1200.5, None, 0]
     assert cells(read(column("1.5", "-", "***", "2")))["v"] == [1.5, None, None, 2]
+    assert "zero" in str(refusal(column("12", "-", "1", "7")))
+    assert cells(read(column("5", "-", "1", "3")))["v"] == [5, None, 1, 3]
     assert "zero" in str(refusal(column("1.5", "-", "..", "2")))
 
 

@@ -110,13 +110,14 @@ def test_frames_in_memory_keep_precision_and_index():
 
 
 @pytest.mark.parametrize("writer", [pyreadstat.write_dta, pyreadstat.write_sav])
-def test_value_labels(read, cells, statistical, writer):
+def test_value_labels(read, cells, refusal, statistical, writer):
     frame = pd.DataFrame({"size": [3, 1, 2, 1], "score": [1, 4, 7, 5], "hours": [3, 8, 5, 6]})
     labels = {"size": {1: "small", 2: "mid", 3: "big", 4: "huge"}, "score": {1: "worst"}, "hours": {8: "Refused"}}
     data = statistical(writer, frame, variable_value_labels=labels)
     table = read(data, missing=("8",))
     assert cells(table) == {"size": ["big", "small", "mid", "small"], "score": [1, 4, 7, 5], "hours": [3, None, 5, 6]}
     assert table.column("size").levels == ("small", "mid", "big")
+    assert "damaged" in str(refusal(data[:-20]))
     assert "--missing=8" in str(read(data).column("hours").fault)
     assert cells(read(data, ignore=("labels",))) == frame.to_dict("list")
 

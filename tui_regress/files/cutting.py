@@ -145,32 +145,37 @@ class LineCutter:
     def _rows_of(self, lines: list[str], is_end_of_file: bool) -> list[Row]:
         """Rejects each line with a stray quote. Lines whose quote may yet be closed wait for the next piece."""
         rows: list[Row] = []
-        position = 0
+        position = self._add_sound_rows(rows, lines, 0)
         while position < len(lines):
-            keeping = None
-            for cells, end in self._separator.records(lines, position, self._skips_spaces(lines)):
-                line = self._next_line + position
-                if end - position > 1 and line not in self._log.to_keep:
-                    spread = lines[position:end]
-                    if not self._is_well_quoted(spread):
-                        break
-                    if self._are_separate_rows(spread) and not self._log.options.ignores("row-lengths"):
-                        keeping = "Read the quoted lines as one cell"
-                        break
-                if not self._as_written:
-                    cells = [cell.strip() for cell in cells]
-                rows.append(Row(line, cells, lines[position].startswith('"')))
-                position = end
-            else:
-                may_yet_close = not is_end_of_file and sum(map(len, lines[position:])) <= csv.field_size_limit()
-                if position == len(lines) or may_yet_close:
-                    break
+            record = next(self._separator.records(lines, position), None)
+            is_open = record is None and sum(map(len, lines[position:])) <= csv.field_size_limit()
+            if is_open and not is_end_of_file:
+                break
+            could_be_one_cell = record is not None and self._is_well_quoted(lines[position : record[1]])
+            keeping = "Read the quoted lines as one cell" if could_be_one_cell else None
             cause = f"has an unclosed quote, or a cell of over {csv.field_size_limit():,} characters"
             self._log.reject(self._next_line + position, cause, keeping)
-            position += 1
+            position = self._add_sound_rows(rows, lines, position + 1)
         self._open_lines = lines[position:]
         self._next_line += position
         return rows
+
+    def _add_sound_rows(self, rows: list[Row], lines: list[str], position: int) -> int:
+        """Adds the rows from `position` up to the first doubtful quote, and returns the position of its line."""
+        for cells, end in self._separator.records(lines, position, self._skips_spaces(lines)):
+            line = self._next_line + position
+            if end - position > 1 and line not in self._log.to_keep and not self._is_one_row(lines[position:end]):
+                break
+            if not self._as_written:
+                cells = [cell.strip() for cell in cells]
+            rows.append(Row(line, cells, is_quoted=lines[position].startswith('"')))
+            position = end
+        return position
+
+    def _is_one_row(self, lines: list[str]) -> bool:
+        if not self._is_well_quoted(lines):
+            return False
+        return self._log.options.ignores("row-lengths") or not self._are_separate_rows(lines)
 
     def _skips_spaces(self, lines: list[str]) -> bool:
         """The csv module sees a quote that follows a space only if it drops the space."""

@@ -84,7 +84,7 @@ def _comment_mark(text: bytes) -> str:
     if found is None:
         return "#"
     first_line, _, rest = text[:_HEAD_BYTES].lstrip().partition(b"\n")
-    if rest.lstrip().startswith(found[1]) or not re.search(rb"[,;\t]", first_line[1:]):
+    if rest.startswith((found[1], b"\n")) or not re.search(rb"[,;\t]", first_line[1:]):
         return found[1].decode()
     return "#"
 

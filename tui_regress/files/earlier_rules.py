@@ -48,8 +48,10 @@ def _changes_offered(data: bytes, options: ReadOptions) -> list[ReadOptions]:
     unchecked = [error.unchecked for error in errors if isinstance(error, ReadError) and error.unchecked]
     changes = list(dict.fromkeys([*log.alternatives, *unchecked]))
     # Lines to skip or keep go together, however many they are.
-    lines = ReadOptions(
-        skip=tuple(line for change in changes for line in change.skip),
-        keep=tuple(line for change in changes for line in change.keep),
+    of_lines = [change for change in changes if change.given().keys() <= {"skip", "keep"}]
+    together = ReadOptions(
+        skip=tuple(line for change in of_lines for line in change.skip),
+        keep=tuple(line for change in of_lines for line in change.keep),
     )
-    return [change for change in changes if not change.skip and not change.keep] + [lines]
+    others = set(changes).difference(of_lines)
+    return [change for change in changes if change in others] + [together]

@@ -76,7 +76,7 @@ def _row_with_most_names(candidates: list[Row], width: int, valued: list[int], t
             looks_unlike_names = is_units(best, valued) or any(map(_UNLIKE_A_NAME.search, best.under(valued)))
             if looks_unlike_names or not title_can_fit:
                 best = row
-        elif row.line == best.line - 1 and is_units(best, valued) and _merit(row, width) >= len(valued):
+        elif 0 < best.line - row.line <= 2 and is_units(best, valued) and _merit(row, width) >= len(valued):
             best = row
     return best
 

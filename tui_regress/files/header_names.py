@@ -109,24 +109,30 @@ def commented_header(above: list[Row], body: list[Row], log: ReadLog) -> Row | N
     if not comments:
         return None
 
+    if len(comments) > 1 and _is_units_under_names(comments[0], comments[1], body, log):
+        log.alternatives += [ReadOptions(skip=(comments[1].line,)), ReadOptions(header=0)]
+        del comments[0]
     nearest = comments[0]
-    plain_names = _names_in_comment(nearest, body, log)
-    stacked_names = _stacked_names(comments, body, log, exactly=plain_names is not None)
-    names = plain_names or stacked_names
-    if stacked_names and not all(stacked_names):
-        names = stacked_names
-    if names is None and len(comments) > 1 and is_units(nearest, list(range(1, len(nearest.cells)))):
-        nearest = comments[1]
-        names = _names_in_comment(nearest, body, log)
+    names = _names_in_comment(nearest, body, log)
+    stacked_names = _stacked_names(comments, body, log, exactly=names is not None)
+    is_stacked = stacked_names is not None and (names is None or not all(stacked_names))
+    if stacked_names and is_stacked:
+        names = [name or f"V{number}" for number, name in enumerate(stacked_names, 1)]
     if names is None:
         return None
-    if names is stacked_names:
-        names = [name or f"V{number}" for number, name in enumerate(names, 1)]
-    if names != plain_names or nearest is not above[-1]:
+    if is_stacked or nearest is not above[-1] or mark != "#":
         log.alternatives.append(ReadOptions(header=0))
     if mark != "#":
-        log.alternatives += [ReadOptions(header=0), ReadOptions(header=nearest.line)]
+        log.alternatives.append(ReadOptions(header=nearest.line))
+        names = [name.removesuffix(",") for name in names]
     return Row(nearest.line, names)
+
+
+def _is_units_under_names(lower: Row, upper: Row, body: list[Row], log: ReadLog) -> bool:
+    names = _names_in_comment(upper, body, log)
+    if names is None or not _are_distinct(names):
+        return False
+    return is_units(lower, list(range(1, len(lower.cells)))) or len(set(lower.filled)) < len(lower.filled)
 
 
 def _names_in_comment(comment: Row, body: list[Row], log: ReadLog) -> list[str] | None:
@@ -159,6 +165,7 @@ def two_line_names(upper: Row, lower: Row, valued: list[int]) -> list[str] | Non
     """Names such as "Spring rain", where the upper line names groups of columns and neither line is enough alone."""
     if len(upper.cells) != len(lower.cells) or len(upper.filled) < 2 or is_units(lower, valued):
         return None
+    valued = [column for column in valued if upper.cells[column] or lower.cells[column]]  # an index has no name
     lower_names = [lower.cells[column] or upper.cells[column] for column in valued]
     if not all(map(is_word, lower_names)) or _are_distinct(upper.under(valued)):
         return None

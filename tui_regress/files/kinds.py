@@ -69,18 +69,18 @@ def kind_of(cells: pl.Series) -> Kind:
 
 
 def _read_number_column(builder: ColumnBuilder, mark: str | None, log: ReadLog) -> None:
-    dashes = None
-    if len(builder.cells):
-        read_zeros(builder, log)
-        is_present = _is_present(builder.cells)
-        is_dash = builder.cells.is_in(DASHES).fill_null(False).to_numpy()
-        if is_dash.any() and dashes_may_be_zeros(builder.cells, mark):
-            dashes = (builder.rows[is_dash], builder.cells.filter(is_dash))
-        _drop_missing_cells(builder, is_present, log)
+    if not len(builder.cells):
+        read_numbers(builder, mark, log)
+        return
+    read_zeros(builder, log)
+    cells = builder.cells
+    is_dash = cells.is_in(DASHES).fill_null(False).to_numpy()
+    dash_rows = builder.rows[is_dash]
+    _drop_missing_cells(builder, _is_present(cells), log)
     read_numbers(builder, mark, log)
-    # A column that writes 0 does not also write a dash for it.
-    if dashes and not len(builder.cells) and not (builder.values == 0).any():
-        builder.rows, builder.cells = dashes
+    if len(dash_rows) and not len(builder.cells) and dashes_may_be_zeros(cells, builder.values, mark):
+        builder.rows = dash_rows
+        builder.cells = cells.filter(is_dash)
         builder.doubt = "dash"
 
 

@@ -28,6 +28,7 @@ _MOST_DESCRIBING_LINES = 4
 class Layout:
     names: list[str]  # "" where the file gives none
     header: Row | None
+    names_are_in_comment: bool
     start: int  # the first line that can be data
     described: dict[int, str]  # lines of units or labels under the names, and which they are
     heading: frozenset[str]  # the `heading_text` of each line above the data, which pages may print again
@@ -90,6 +91,7 @@ def find_layout(head: list[Row], log: ReadLog) -> Layout:
     return Layout(
         names=names,
         header=found.header if found else None,
+        names_are_in_comment=found is not None and found.header.line not in plain_lines,
         start=start,
         described=described,
         heading=frozenset(heading_text(row) for row in above_data if not row.is_data_under(valued)),
@@ -139,6 +141,8 @@ def _find_names(rows: list[Row], plain: list[Row], body: list[Row], valued: list
         if header is None:
             header = commented_header([row for row in rows if row.line < body[0].line], body, log)
             return _Names(header, header.cells) if header else None
+        if len(header.filled) == 1 and not header.cells[-1]:
+            log.alternatives.append(ReadOptions(header=0, skip=tuple(range(1, header.line + 1))))
         on_two_lines = _names_on_two_lines(header, plain, body, valued, log)
         if on_two_lines:
             return on_two_lines
@@ -159,6 +163,7 @@ def _names_on_two_lines(
         if header.line in (upper.line, lower.line) and lower.line == upper.line + 1:
             names = two_line_names(upper, lower, valued)
             if names:
+                log.alternatives.append(ReadOptions(header=upper.line, keep=(lower.line,)))
                 one_line = Advice(f"Take them from line {lower.line} alone", ReadOptions(header=lower.line))
                 log.assume(f"the names are put together from lines {upper.line} and {lower.line}", one_line)
                 return _Names(lower, names)

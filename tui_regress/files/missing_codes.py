@@ -175,8 +175,7 @@ def _is_likely_code(candidate: _Candidate) -> bool:
     if candidate.is_repeated:
         return candidate.gap_exceeds(2)
     if float(text) < 100:
-        are_whole = not (candidate.others % 1).any()
-        return are_whole and len(candidate.others) >= _FEWEST_OTHERS_BESIDE_ONE and candidate.gap_exceeds(10)
+        return len(candidate.others) >= _FEWEST_OTHERS_BESIDE_ONE and candidate.gap_exceeds(10)
     return candidate.gap_exceeds(4)
 
 

@@ -50,7 +50,7 @@ def leading_index_count(given: list[str], first_values: Floats | None = None) ->
 
 def _counts_up(values: Floats) -> bool:
     """Whether they could be what is left of 0, 1, 2, ... after rows were dropped."""
-    return bool(0 <= values[0] <= len(values) and (np.diff(values) > 0).all() and (values % 1 == 0).all())
+    return bool(0 <= values[0] <= len(values) and (values[1:] > values[:-1]).all() and (values % 1 == 0).all())
 
 
 def wanted_as_text(names: list[str], options: ReadOptions) -> set[str]:

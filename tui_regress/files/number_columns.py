@@ -12,6 +12,7 @@ from tui_regress.files.options import MARK_NAMES, ReadOptions
 from tui_regress.files.spelling import ACCOUNTING_ZERO, CURRENCY
 
 _OTHER_MISSING_MARKS = ("NA", "N/A", "n/a", "#N/A", "n.a.", "..", "...", "…", ":")
+_HIGHEST_RATING = 10  # a scale from 1 has no zero, though counts do
 _LONGEST_ZERO = 12  # bytes
 
 
@@ -30,8 +31,14 @@ def read_zeros(builder: ColumnBuilder, log: ReadLog) -> None:
         builder.retain(~is_zero)
 
 
-def dashes_may_be_zeros(cells: pl.Series, mark: str | None) -> bool:
-    """Accounts write zero as a dash, and so do tables that have another mark for a missing value."""
+def dashes_may_be_zeros(cells: pl.Series, values: Floats, mark: str | None) -> bool:
+    """Accounts and tables of counts write zero as a dash, as do tables that have another mark for a missing value."""
+    present = values[np.isfinite(values)]
+    if not len(present) or (present == 0).any():
+        return False
+    are_whole = not (present % 1).any()
+    if are_whole and present.min() in (1, 2) and present.max() > _HIGHEST_RATING:
+        return True
     group_mark = r"\." if mark == "," else ","
     as_in_accounts = rf"{CURRENCY}|^\(\d|\d[{group_mark}' ]\d{{3}}"
     return bool(cells.str.contains(as_in_accounts).any() or cells.is_in(_OTHER_MISSING_MARKS).any())

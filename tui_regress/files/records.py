@@ -132,7 +132,7 @@ class _RecordReader:
         for piece in chain([after_head], pieces):
             cells = None
             if can_use_polars and self.keys and piece.text:
-                self._check_size(len(piece.numbers), count_of(piece.text, ":"), keep_count=False)
+                self._check_room_for(len(piece.numbers), filled_count=count_of(piece.text, ":"))
                 cells = _parse_flat_records(piece, self.keys, numeric_keys)
                 if cells is None and numeric_keys:
                     numeric_keys = set()
@@ -140,7 +140,7 @@ class _RecordReader:
             if cells is None:
                 yield self._block_of(self._records_of(piece))
             else:
-                self._check_size(len(cells), sum(cells.count().row(0)), keep_count=True)
+                self._count(len(cells), filled_count=sum(cells.count().row(0)))
                 yield Block(np.arange(piece.numbers.start, piece.numbers.stop), cells)
 
     def _numeric_keys(self) -> set[str]:
@@ -182,21 +182,23 @@ class _RecordReader:
                 self.keys |= dict.fromkeys(rows[-1])
                 if len(self._first_records) < HEAD_ROWS:
                     self._first_records.append(record)
-        self._check_size(len(rows), sum(map(len, rows)), keep_count=True)
+        self._count(len(rows), filled_count=sum(map(len, rows)))
         cells = [
             pl.Series(str(position), [row.get(key) for row in rows], pl.String)
             for position, key in enumerate(self.keys)
         ]
         return Block(np.array(lines, np.intp), pl.DataFrame(cells))
 
-    def _check_size(self, more_rows: int, more_filled: int, keep_count: bool) -> None:
-        row_count = self._row_count + more_rows
-        filled_count = self._filled_count + more_filled
-        if keep_count:
-            self._row_count = row_count
-            self._filled_count = filled_count
-        limits.check_shape(row_count, len(self.keys))
-        limits.check_sparseness(row_count * len(self.keys), filled_count, "most of its keys are in only a few records")
+    def _check_room_for(self, row_count: int, filled_count: int) -> None:
+        rows = self._row_count + row_count
+        limits.check_shape(rows, len(self.keys))
+        cause = "most of its keys are in only a few records"
+        limits.check_sparseness(rows * len(self.keys), self._filled_count + filled_count, cause)
+
+    def _count(self, row_count: int, filled_count: int) -> None:
+        self._check_room_for(row_count, filled_count)
+        self._row_count += row_count
+        self._filled_count += filled_count
 
     def _flattened(self, record: dict[str, object], prefix: str) -> Iterator[tuple[str, str]]:
         """Nested objects give names such as `size.width`."""

@@ -67,7 +67,7 @@ class RowRules:
         filled = row.filled
         if self._is_header_again(filled):
             return REPEATED_HEADER
-        if filled[0].partition(" ")[0] in self._heading_starts and self.is_in_heading(row):
+        if self.is_like_title(row) and self.is_in_heading(row):
             return REPEATED_TITLE
         return None
 
@@ -98,7 +98,9 @@ class RowRules:
         if not valued or row.line in self._log.to_keep:
             return False
         starts_as_header = bool(self._header_names) and row.cells[0].casefold() == self._header_names[0]
-        if not (is_apart or starts_as_header):
+        # "Bob,late,absent" may be data. Words in place of more values, or of a leading one, are not.
+        words_would_stand_out = len(valued) > 2 or (len(valued) == 2 and 0 in valued)
+        if not (is_apart or starts_as_header or words_would_stand_out):
             return False
         filled = row.filled
         if len(filled) < 2 or len(set(filled)) < len(filled):
@@ -107,6 +109,17 @@ class RowRules:
             return True
         is_out_of_place = len(row.cells) != self._layout.cell_count or any(map(is_word, row.under(valued)))
         return is_out_of_place and all(map(is_word, filled))
+
+    def is_other_commented_header(self, comment: Row) -> bool:
+        """Whether a comment has other names for all columns, in a file whose own names are in a comment."""
+        if not self._layout.names_are_in_comment or self.is_in_heading(comment):
+            return False
+        names = [cell for cell in comment.filled if cell.strip(self._log.file.comment_mark)]
+        return len(names) == self._width and all(map(is_word, names))
+
+    def is_like_title(self, row: Row) -> bool:
+        """Whether the row starts as a line above the data does: "Site B" after "Site A"."""
+        return row.filled[0].partition(" ")[0] in self._heading_starts
 
     def could_be_footer(self, row: Row, is_apart: bool) -> bool:
         if row.line in self._log.to_keep or (self._width == 1 and not is_apart):
@@ -181,6 +194,7 @@ class RowRules:
         if not self._layout.has_hash_labels:
             found |= first.str.starts_with(self._log.file.comment_mark)
         found |= self._starts_as_heading(block)
+        found |= self._has_two_words_for_values(block)
         is_suspect = found.fill_null(False).to_numpy() | (block.lines < self._layout.start)
         if len(self._lines_to_skip):
             is_suspect |= np.isin(block.lines, self._lines_to_skip)
@@ -188,6 +202,17 @@ class RowRules:
             values = block.cells.to_series(self._layout.valued[-1]).filter(follows_gap)
             is_suspect[follows_gap] |= ~values.str.contains(_STARTS_AS_NUMBER).fill_null(False).to_numpy()
         return np.asarray(is_suspect)
+
+    def _has_two_words_for_values(self, block: Block) -> pl.Series | bool:
+        valued = self._layout.valued
+        if len(valued) < 2:
+            return False
+        left = block.cells.to_series(valued[-2])
+        right = block.cells.to_series(valued[-1])
+        starts_with_letter = right >= "A"
+        if not starts_with_letter.any():
+            return False
+        return starts_with_letter & (left >= "A") & (left != right)
 
     def _starts_as_heading(self, block: Block) -> pl.Series | bool:
         header = self._layout.header

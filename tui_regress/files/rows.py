@@ -79,6 +79,8 @@ class RowFilter:
             raise second_table_refusal(self._breaks, self._log)
         for lines in self._waiting_empty_lines:
             self._log.skip_array(EMPTY, lines)
+        if self._interval.has_other_names:
+            self._log.alternatives.append(ignoring("breaks"))
         for row in self._held:
             self._log.skip("footer", row.line, row.cells)
 
@@ -197,6 +199,9 @@ class RowFilter:
             self._interval.header_line = row.line
         elif reason == REPEATED_TITLE or (reason == COMMENT and self._rules.is_in_heading(row)):
             self._interval.repeats_heading = True
+        elif reason == COMMENT and self._interval.has_gap and self._rules.is_other_commented_header(row):
+            self._interval.header_line = row.line
+            self._interval.has_other_names = True
         elif reason == COMMENT and self._interval.header_line is None:
             self._interval.title_line = self._interval.title_line or row.line
 
@@ -216,8 +221,9 @@ class RowFilter:
         self._has_interval = True
         if self._interval.header_line is None:
             self._interval.title_line = self._interval.title_line or row.line
-            if self._interval.has_gap and self._width > 1 and self._layout.valued:
-                self._interval.has_title_after_gap = True
+            stands_out = self._interval.has_gap or self._rules.is_like_title(row)
+            if stands_out and self._width > 1 and self._layout.valued:
+                self._interval.has_new_title = True
 
     def _accept_data(self, first_line: int, last_line: int) -> list[Row]:
         """Record that these lines are data. Returns the held rows, which were no footer after all."""

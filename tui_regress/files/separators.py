@@ -154,7 +154,7 @@ def _width_with_free_last_cell(lines: list[bytes]) -> int:
 
 
 def _fixed_width_cuts(lines: list[bytes]) -> tuple[int, ...]:
-    """Where all lines have a space, if that makes a table and counting gaps does not: cells are empty or hold spaces."""
+    """The positions where all lines have a space, if empty cells or spaces within cells make the gaps uneven."""
     rows = _SPACES.cut_singly(lines)
     numeric = [index for index, row in enumerate(rows) if sum(map(is_value, row.cells[:_SAMPLE_CELLS])) > 1]
     if len(rows) != len(lines) or len(numeric) < _FEWEST_FIXED_WIDTH_ROWS:

@@ -12,6 +12,7 @@ import polars as pl
 import pyreadstat
 
 from tui_regress.base.arrays import Ints
+from tui_regress.base.errors import InputError
 from tui_regress.base.progress import Cancelled, tick
 from tui_regress.data.table import Table
 from tui_regress.files import limits
@@ -29,6 +30,7 @@ _READERS: dict[Format, Callable[..., Any]] = {
     "SAS": pyreadstat.read_sas7bdat,
     "SAS transport": pyreadstat.read_xport,
 }
+_END_BYTES = 1000
 _WITH_OWN_MISSING_CODES = ("Stata", "SPSS", "SAS")
 _NO_ANSWER = re.compile(
     r"(?i)missing|refus|don.?t know|do not know|no (?:answer|response)|unknown|inapplicable"
@@ -59,6 +61,9 @@ class _TickingFile(io.BytesIO):
 
 def read_statistical(data: bytes, file_format: Format, log: ReadLog) -> Table:
     log.record_choice("format", file_format)
+    # The labels come last, and the library does not miss them if they are cut off.
+    if data.startswith(b"<stata_dta>") and b"</stata_dta>" not in data[-_END_BYTES:]:
+        raise InputError("the Stata file is damaged or cut short")
     read = partial(_read, data, file_format, log)
     _, metadata = read(metadataonly=True)
     limits.check_shape(metadata.number_rows or 0, metadata.number_columns)

@@ -14,14 +14,14 @@ class Interval:
 
     has_gap: bool = False
     title_line: int | None = None  # a line of text, or a comment, that is not part of the first table's heading
-    has_title_after_gap: bool = False
+    has_new_title: bool = False  # text after a gap, or text like the first table's title
     repeats_heading: bool = False  # as a new page does
     header_line: int | None = None
     has_other_names: bool = False
 
     @property
     def ends_table(self) -> bool:
-        if self.has_other_names or self.has_title_after_gap:
+        if self.has_other_names or self.has_new_title:
             return True
         if self.header_line is None:
             return False

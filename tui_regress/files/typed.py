@@ -49,7 +49,9 @@ def read_typed(typed: TypedFrame, log: ReadLog) -> Table:
     stored_names = frame.columns
     names = distinct_names([ROW_NAMES if name == _UNNAMED_PANDAS_INDEX else name for name in stored_names])
     as_text = wanted_as_text(names, log.options)
-    index_names = {_UNNAMED_PANDAS_INDEX, *typed.index_names, *stored_names[: leading_index_count(stored_names)]}
+    first = frame.to_series(0)
+    index_count = leading_index_count(stored_names, first.to_numpy() if first.dtype.is_integer() else None)
+    index_names = {_UNNAMED_PANDAS_INDEX, *typed.index_names, *stored_names[:index_count]}
     builders = []
     for stored_name, name in zip(stored_names, names, strict=True):
         tick(1)
