@@ -79,15 +79,13 @@ class TextFile:
         if not self._encoding.isascii() or webencodings.lookup(self._encoding) is None:
             known = "utf-8, utf-16le, windows-1252 or shift_jis"
             raise InputError(f"--encoding {quoted(self._encoding)} is not known; try {known}")
+        start, _ = webencodings.decode(data[:_START_BYTES], self._encoding)
+        # Enough of the text to tell its format by.
+        self.start = io.IncrementalNewlineDecoder(None, translate=True).decode(start, final=True)
         self._check_not_binary()
         log.file.expected_rows = count_of(data, "\n") or count_of(data, "\r")
         log.file.byte_count = len(data)
         limits.check_shape(log.file.expected_rows - 1, 1)
-
-    def start(self) -> str:
-        """Enough of the text to tell its format by."""
-        text, _ = webencodings.decode(self._data[:_START_BYTES], self._encoding)
-        return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
     def pieces(self) -> Iterator[Piece]:
         for piece in self._whole_lines(errors="strict"):
@@ -108,14 +106,15 @@ class TextFile:
         line = 1
         unfinished = b""
         for text in self._decoded(errors):
-            encoded = unfinished + text.encode()
+            encoded = text.encode()
             end = encoded.rfind(b"\n") + 1
-            unfinished = encoded[end:]
-            limits.check_line_bytes(encoded.find(b"\n") if end else len(encoded))
+            limits.check_line_bytes(len(unfinished) + (encoded.find(b"\n") if end else len(encoded)))
             if end:
-                piece = Piece.of(encoded[:end], line)
+                piece = Piece.of(unfinished + memoryview(encoded)[:end], line)
                 yield piece
                 line = piece.numbers.stop
+                unfinished = b""
+            unfinished += encoded[end:]
         if unfinished:
             yield Piece.of(unfinished + b"\n", line)
 
@@ -153,7 +152,7 @@ class TextFile:
         return True
 
     def _check_not_binary(self) -> None:
-        sample = self.start()[:_SAMPLE_CHARACTERS]
+        sample = self.start[:_SAMPLE_CHARACTERS]
         nul_count = sample.rstrip("\0").count("\0")
         is_binary = len(_CONTROL_CHARACTER.findall(sample)) > len(sample) / 20 and not self._log.options.separator
         if is_binary or (sample and not sample.strip("\0")):

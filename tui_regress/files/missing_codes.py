@@ -127,7 +127,7 @@ def _candidate_at(end: float, values: Floats, is_single_precision: bool, exempt:
             return None
 
     texts: list[str] = []
-    others = values[np.isfinite(values)]
+    others = values
     inner_code = end
     nearest = end
     while len(texts) < _MOST_ALIKE and is_alike(nearest) and _has_code_form(_spell(nearest, is_single_precision)):
@@ -138,13 +138,14 @@ def _candidate_at(end: float, values: Floats, is_single_precision: bool, exempt:
             return None
         nearest = float(others.min() if end < 0 else others.max())
 
-    is_code = (values >= min(end, inner_code)) & (values <= max(end, inner_code))
+    is_code = values <= inner_code if end < 0 else values >= inner_code
     if exempt.issuperset(texts) or _look_like_prices(others):
         return None
     if exempt.intersection(texts):
         texts = [text for text in texts if text not in exempt]
         is_code &= np.isin(values, [float(text) for text in texts])
-    return _Candidate(texts, is_code, others, gap=abs(nearest - inner_code), spread=float(np.ptp(others)))
+    farthest = float(others.max() if end < 0 else others.min())
+    return _Candidate(texts, is_code, others, gap=abs(nearest - inner_code), spread=abs(farthest - nearest))
 
 
 def _look_like_prices(values: Floats) -> bool:

@@ -97,7 +97,7 @@ def _read_text(data: bytes, log: ReadLog) -> Table:
 
     text = TextFile(data, log)
     log.origin.texts_of_lines = text.texts_of_lines
-    if is_json(text.start()):
+    if is_json(text.start):
         return read_json(text, log)
     return read_delimited(text, log)
 

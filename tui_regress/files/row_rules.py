@@ -107,6 +107,8 @@ class RowRules:
             return False
         if is_apart and starts_as_header and 0 in valued:
             return True
+        if row.has_values_under(valued):
+            return False
         is_out_of_place = len(row.cells) != self._layout.cell_count or any(map(is_word, row.under(valued)))
         return is_out_of_place and all(map(is_word, filled))
 

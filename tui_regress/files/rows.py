@@ -106,11 +106,7 @@ class RowFilter:
     def _filter_rows(self, rows: list[Row]) -> Block:
         data = []
         for row in rows:
-            if not self._has_interval and not self._breaks and self._rules.is_plainly_data(row):
-                data.append(row)
-                self._last_data_line = row.line
-            else:
-                data += self._examine(row)
+            data += self._examine(row)
         return Block.of(data, self._width)
 
     def _filter_block(self, block: Block) -> Iterator[Block]:
@@ -165,6 +161,9 @@ class RowFilter:
 
     def _examine(self, row: Row) -> list[Row]:
         """The rows that are now known to be data: any that were held, and this one."""
+        if not self._has_interval and not self._breaks and self._rules.is_plainly_data(row):
+            self._last_data_line = row.line
+            return [row]
         header = self._layout.header
         if header and row.line == header.line:
             return []
