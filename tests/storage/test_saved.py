@@ -64,6 +64,16 @@ def test_a_file_of_each_released_version_opens_whole(folder):
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "coefficients"), [("code", [-238.032691207, 11.392504291]), ("blank", [2.764979592, 0.738448980])]
+)
+def test_a_version_1_file_opens_whole_though_its_data_is_read_by_other_rules_today(name, coefficients):
+    state = reopened(VERSION_1 / "old_rules" / f"{name}.json")
+    assert not state.request.data.has_changed and state.model.fit.coefficients == pytest.approx(coefficients)
+    Path("again.json").write_bytes(saved.encode(state))
+    assert reopened("again.json").model.fit.coefficients == pytest.approx(coefficients)
+
+
 def test_every_field_of_a_version_1_view_reaches_its_new_name():
     old = json.loads((VERSION_1 / "exploration.json").read_text())
     old["view"] |= {"step": 1, "rate": 2, "previewing": True, "group": 3, "term": 4, "pair": 5, "nearness": 6}
