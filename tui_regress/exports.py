@@ -98,7 +98,7 @@ def _printed_plot(state: State, style: TerminalStyle) -> str:
 
     width = max(state.size.width, _SMALLEST_PLOT.width)
     height = max(state.size.height - _LINES_UNDER_PLOT, _SMALLEST_PLOT.height)
-    return encode.printed(printed_plot(state, Size(width, height)), style)
+    return encode.printed(printed_plot(state, Size(width, height), style), style)
 
 
 def _screen_as_svg(state: State) -> str:

@@ -10,7 +10,7 @@ Glyphs = Literal["unicode", "console", "ascii"]
 _ASCII = {
     "|": "│╎┃┆",
     "-": "─╌–−",
-    "=": "━≈",
+    "=": "━",
     "+": "╭╮╰╯┌┐└┘├┤┬┴┼✚",
     "o": "●°",
     "@": "◉",
@@ -33,7 +33,7 @@ _ASCII = {
     "s": "σ",
     "e": "ε",
     "S": "Σ",
-    "~": "±",
+    "~": "±≈",
     "T": "⊥",
     "d": "∂",
     "$": "★",
@@ -48,6 +48,7 @@ _LAST_BRAILLE = 0x28FF
 # The bit of each dot of a braille character, from the top down.
 _LEFT_DOT_BITS = (0, 1, 2, 6)
 _RIGHT_DOT_BITS = (3, 4, 5, 7)
+DOT_BITS = tuple((1 << left, 1 << right) for left, right in zip(_LEFT_DOT_BITS, _RIGHT_DOT_BITS, strict=True))
 _LOWEST_DOT_ROW = 3
 _LEVEL_MARKS = "'--._"  # from the top of a cell to its bottom
 

@@ -34,7 +34,7 @@ def select_nearest(state: State, direction: Direction) -> State:
     row_in_cell = np.where(cloud.rows != NO_ROW, cloud.rows, cloud.excluded)
     cells = np.flatnonzero(row_in_cell != NO_ROW)
 
-    column, line = np.floor(canvas.place(*scatter.points.position(state.view.selected)))
+    column, line = np.floor(canvas.place(*scatter.points.drawn_position(state.view.selected)))
     is_in_view = bool(0 <= column < canvas.columns and 0 <= line < canvas.rows)
     if not is_in_view:
         column = canvas.columns / 2

@@ -4,26 +4,29 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from rich.color import ColorSystem
 from rich.segment import Segment
-from rich.style import Style
 
 from tui_regress.base.arrays import Ints, Mask
 from tui_regress.base.glyphs import Glyphs, stand_in
-from tui_regress.base.terminal_style import Depth, TerminalStyle
+from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.draw import ink
 from tui_regress.draw.cell_codes import (
     CONTINUED,
     FIRST_CLUSTER_CODE,
     FIRST_WIDE_CODE,
     SPACE,
+    Codes,
     any_cluster_codes,
     as_string,
     text_of,
 )
-from tui_regress.draw.frame import Frame, Inked
+from tui_regress.draw.frame import Frame
+from tui_regress.draw.pens import Escape, PenNumbers, pens_for
 
 _RESET = "\x1b[m"
+_OWN_FOREGROUND = "39"
+_OWN_BACKGROUND = "49"
+_PLAIN_PEN = 0
 _UNKNOWN_ROW = -1
 
 
@@ -44,82 +47,99 @@ def _spelling(glyphs: Glyphs) -> _Spelling:
     return _Spelling(glyphs)
 
 
-@cache
-def _rich_styles(depth: Depth) -> list[Style]:
-    return [Style.parse(styles[depth]) for styles in ink.STYLES]
-
-
-@cache
-def _escapes(depth: Depth) -> list[str]:
-    """For each ink. Each starts from a reset, so it can follow any other."""
-    escapes = []
-    for style in _rich_styles(depth):
-        escape, _ = style.render("|", color_system=ColorSystem.EIGHT_BIT).split("|")
-        escapes.append(escape.replace("[", "[0;") or _RESET)
-    return escapes
-
-
-def _runs(frame: Frame, row: int, glyphs: Glyphs) -> Iterator[Inked]:
-    """The stretches of a row that have one ink."""
+def _runs(frame: Frame, row: int, style: TerminalStyle) -> Iterator[tuple[str, int]]:
+    """The stretches of a row that have one pen."""
     if not frame.width:
         return
-    inks = frame.inks[row]
-    text = as_string(frame.chars[row])
-    changes = (np.flatnonzero(inks[1:] != inks[:-1]) + 1).tolist()
+    chars, pens = pens_for(style).shown(frame.chars[row], frame.inks[row], frame.grounds[row])
+    text = as_string(chars)
+    changes = (np.flatnonzero(pens[1:] != pens[:-1]) + 1).tolist()
     for start, stop in zip([0, *changes], [*changes, frame.width], strict=True):
-        yield text[start:stop].translate(_spelling(glyphs)), int(inks[start])
+        yield text[start:stop].translate(_spelling(style.glyphs)), int(pens[start])
 
 
 def segments(frame: Frame, row: int, style: TerminalStyle) -> list[Segment]:
-    rich_styles = _rich_styles(style.depth)
-    return [Segment(text, rich_styles[run_ink]) for text, run_ink in _runs(frame, row, style.glyphs)]
+    pens = pens_for(style)
+    return [Segment(text, pens.rich_style(pen)) for text, pen in _runs(frame, row, style)]
+
+
+def shown_lines(frame: Frame, style: TerminalStyle) -> list[str]:
+    """The characters that such a terminal shows."""
+    chars, _ = pens_for(style).shown(frame.chars, frame.inks, frame.grounds)
+    return [as_string(row).translate(_spelling(style.glyphs)).rstrip() for row in chars]
 
 
 def plain_lines(frame: Frame, glyphs: Glyphs = "unicode") -> list[str]:
-    return [as_string(row).translate(_spelling(glyphs)).rstrip() for row in frame.chars]
+    """As it shows without colour."""
+    return shown_lines(frame, TerminalStyle(depth=0, glyphs=glyphs))
 
 
 def printed(frame: Frame, style: TerminalStyle) -> str:
     """For a file or a scrolling terminal. Without colour it holds no escape at all."""
     if not style.depth:
         return "\n".join(plain_lines(frame, style.glyphs)) + "\n"
-    escapes = _escapes(style.depth)
+    pens = pens_for(style)
     pieces = []
     for row in range(frame.height):
-        pieces += [escapes[run_ink] + text for text, run_ink in _runs(frame, row, style.glyphs)]
+        escape = Escape()
+        for text, pen in _runs(frame, row, style):
+            pieces.append(_change_of_pen(escape, pens.escape(pen)) + text)
+            escape = pens.escape(pen)
         pieces.append(f"{_RESET}\n")
     return "".join(pieces)
+
+
+@cache
+def _change_of_pen(old: Escape, new: Escape) -> str:
+    """Only what differs is sent, since a true colour takes up to 17 bytes."""
+    if new == old:
+        return ""
+    if new == Escape():
+        return _RESET
+    parameters = []
+    if new.attributes != old.attributes:
+        parameters.append(f"0;{new.attributes}" if new.attributes else "0")
+        old = Escape()
+    if new.foreground != old.foreground:
+        parameters.append(new.foreground or _OWN_FOREGROUND)
+    if new.background != old.background:
+        parameters.append(new.background or _OWN_BACKGROUND)
+    return f"\x1b[{';'.join(parameters)}m"
 
 
 class _Output:
     """Collects what is sent, and tracks the cursor and the colour so as to send no more than is needed."""
 
     def __init__(self, style: TerminalStyle) -> None:
-        self._escapes = _escapes(style.depth)
+        self.pens = pens_for(style)
         self._spelling = _spelling(style.glyphs)
         self._pieces: list[str] = []
         self._row = _UNKNOWN_ROW
         self._column = 0
-        self._escape = _RESET
+        self._pen = _PLAIN_PEN
 
-    def write(self, column: int, row: int, cells: str, cells_ink: ink.Ink) -> None:
+    def write(self, column: int, row: int, cells: str, pen: int) -> None:
         if row != self._row or column < self._column:
             self._pieces.append(f"\x1b[{row + 1};{column + 1}H")
+        elif column == self._column + 1:
+            self._pieces.append("\x1b[C")
         elif column > self._column:
             self._pieces.append(f"\x1b[{column - self._column}C")
-        if self._escapes[cells_ink] != self._escape:
-            self._escape = self._escapes[cells_ink]
-            self._pieces.append(self._escape)
+        if pen != self._pen:
+            self._take_pen(pen)
         self._pieces.append(cells.translate(self._spelling))
         self._row = row
         self._column = column + len(cells)
+
+    def _take_pen(self, pen: int) -> None:
+        self._pieces.append(_change_of_pen(self.pens.escape(self._pen), self.pens.escape(pen)))
+        self._pen = pen
 
     def forget_cursor(self) -> None:
         self._row = _UNKNOWN_ROW
 
     def finished(self) -> str:
-        if self._escape != _RESET:
-            self._pieces.append(_RESET)
+        self._take_pen(_PLAIN_PEN)
         return "".join(self._pieces)
 
 
@@ -131,13 +151,16 @@ def difference(shown: Frame, frame: Frame, style: TerminalStyle) -> str:
         changed[:, 1:] |= changed[:, :-1] & (frame.chars[:, 1:] == CONTINUED)
         if style.glyphs == "unicode":
             _send_joined_clusters(output, frame, changed)
-    _send_by_ink(output, frame, np.flatnonzero(changed))
+    cells = np.flatnonzero(changed)
+    chars, pens = output.pens.shown(frame.chars.take(cells), frame.inks.take(cells), frame.grounds.take(cells))
+    _send_by_pen(output, frame.width, cells, chars, pens)
     return output.finished()
 
 
 def _changed_cells(shown: Frame, frame: Frame) -> Mask:
     ink_shows = (frame.chars != SPACE) | (np.maximum(frame.inks, shown.inks) >= ink.FIRST_FILLED)
     changed: Mask = (frame.chars != shown.chars) | ((frame.inks != shown.inks) & ink_shows)
+    changed |= frame.grounds != shown.grounds
     return changed
 
 
@@ -153,9 +176,9 @@ def _send_joined_clusters(output: _Output, frame: Frame, changed: Mask) -> None:
         if part_count == 1 or not changed[row, column]:
             continue
         cells = 2 if code >= FIRST_WIDE_CODE else 1
-        cluster_ink = int(frame.inks[row, column])
-        output.write(column, row, " " * cells, cluster_ink)
-        output.write(column, row, chr(code), cluster_ink)
+        _, pens = output.pens.shown(frame.chars[row], frame.inks[row], frame.grounds[row])
+        output.write(column, row, " " * cells, int(pens[column]))
+        output.write(column, row, chr(code), int(pens[column]))
         output.forget_cursor()
 
         end = column + 2 * part_count
@@ -165,18 +188,19 @@ def _send_joined_clusters(output: _Output, frame: Frame, changed: Mask) -> None:
         changed[row, column : column + cells] = False
 
 
-def _send_by_ink(output: _Output, frame: Frame, cells: Ints) -> None:
-    """All the cells of one ink go out together, since a move of the cursor is shorter than a change of colour."""
+def _send_by_pen(output: _Output, width: int, cells: Ints, chars: Codes, pens: PenNumbers) -> None:
+    """All the cells of one pen go out together, since a move of the cursor is shorter than a change of colour."""
     if not len(cells):
         return
-    cells = cells[np.argsort(frame.inks.ravel()[cells], kind="stable")]
-    inks = frame.inks.ravel()[cells]
-    text = as_string(frame.chars.ravel()[cells])
-    rows, columns = divmod(cells, frame.width)
-    breaks_run = (np.diff(cells) != 1) | (np.diff(inks) != 0) | (columns[1:] == 0)
+    order = np.argsort(pens, kind="stable")
+    cells = cells[order]
+    pens = pens[order]
+    text = as_string(chars[order])
+    rows, columns = divmod(cells, width)
+    breaks_run = (np.diff(cells) != 1) | (pens[1:] != pens[:-1]) | (columns[1:] == 0)
     breaks = (np.flatnonzero(breaks_run) + 1).tolist()
     starts = [0, *breaks]
     stops = [*breaks, len(cells)]
-    runs = zip(starts, stops, columns[starts].tolist(), rows[starts].tolist(), inks[starts].tolist(), strict=True)
-    for start, stop, column, row, run_ink in runs:
-        output.write(column, row, text[start:stop], run_ink)
+    runs = zip(starts, stops, columns[starts].tolist(), rows[starts].tolist(), pens[starts].tolist(), strict=True)
+    for start, stop, column, row, pen in runs:
+        output.write(column, row, text[start:stop], pen)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tui_regress.base.arrays import Ints
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import ELLIPSIS, shorten, width, wrap
-from tui_regress.draw import ink
+from tui_regress.draw import ground, ink
 from tui_regress.draw.cell_codes import CONTINUED, FIRST_WIDE_CODE, SPACE, Codes, any_cluster_codes, codes_of
 from tui_regress.draw.ink import Ink
 
@@ -25,15 +25,19 @@ def total_width(parts: Iterable[Inked]) -> int:
 
 
 class Frame:
-    def __init__(self, chars: Codes, inks: NDArray[np.uint8]) -> None:
+    """Each cell has a character, its ink, and a ground. Writing leaves the ground as it is."""
+
+    def __init__(self, chars: Codes, inks: NDArray[np.uint8], grounds: NDArray[np.uint8]) -> None:
         self.chars = chars
         self.inks = inks
+        self.grounds = grounds
         self.height: int = chars.shape[0]
         self.width: int = chars.shape[1]
 
     @staticmethod
     def blank(width: int, height: int) -> "Frame":
-        return Frame(np.full((height, width), SPACE, np.uint32), np.zeros((height, width), np.uint8))
+        shape = (height, width)
+        return Frame(np.full(shape, SPACE, np.uint32), np.zeros(shape, np.uint8), np.zeros(shape, np.uint8))
 
     @property
     def rect(self) -> Rect:
@@ -48,20 +52,22 @@ class Frame:
         """It shares this frame's cells: drawing on it draws here, and is clipped to it."""
         rows = slice(rect.top, rect.top + max(rect.height, 0))
         columns = slice(rect.left, rect.left + max(rect.width, 0))
-        return Frame(self.chars[rows, columns], self.inks[rows, columns])
+        return Frame(self.chars[rows, columns], self.inks[rows, columns], self.grounds[rows, columns])
 
     def copy(self) -> "Frame":
-        return Frame(self.chars.copy(), self.inks.copy())
+        return Frame(self.chars.copy(), self.inks.copy(), self.grounds.copy())
 
     def clear(self) -> None:
         self.chars[:] = SPACE
         self.inks[:] = ink.PLAIN
+        self.grounds[:] = ground.NONE
 
     def paste(self, other: "Frame") -> None:
         rows = min(self.height, other.height)
         columns = min(self.width, other.width)
         self.chars[:rows, :columns] = other.chars[:rows, :columns]
         self.inks[:rows, :columns] = other.inks[:rows, :columns]
+        self.grounds[:rows, :columns] = other.grounds[:rows, :columns]
 
     def write(self, column: int, row: int, text: str, style: Ink = ink.PLAIN) -> int:
         """Returns the column after the text."""

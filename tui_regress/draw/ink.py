@@ -1,89 +1,84 @@
-"""What each thing is drawn with, at each depth of colour.
+"""What each character is drawn with. `ground` has what lies under it, and `pens` turns the two into a style."""
 
-The colours are mid-tones on the terminal's own background, so that they read on dark and on light.
-"""
+from collections.abc import Callable
+from typing import NamedTuple
 
-from tui_regress.base.terminal_style import Depth
+from tui_regress.draw.palette import DARK, Colour, Palette
+from tui_regress.views.marks import Role
 
 Ink = int  # a place in STYLES
+ColourChoice = Callable[[Palette], Colour]
 
-STYLES: list[dict[Depth, str]] = []
+
+class InkStyle(NamedTuple):
+    colour: ColourChoice | None  # None for the terminal's own
+    attributes: str  # as Rich spells them
+    without_colour: str  # the attributes where there is none
+    fill: ColourChoice | None
 
 
-def _ink(full: str, sixteen: str, eight: str, no_colour: str) -> Ink:
-    """Takes a Rich style for each depth."""
-    STYLES.append({256: full, 16: sixteen, 8: eight, 0: no_colour})
+STYLES: list[InkStyle] = []
+
+
+def _ink(
+    colour: ColourChoice | None = None, attributes: str = "", without_colour: str = "", fill: ColourChoice | None = None
+) -> Ink:
+    STYLES.append(InkStyle(colour, attributes, without_colour or attributes, fill))
     return len(STYLES) - 1
 
 
-def _on_map(full: str, sixteen: str, eight: str, no_colour: str) -> Ink:
-    """The map brings its own dark ground, so that its white shows on a light terminal."""
-    return _ink(f"{full} on color(16)", f"{sixteen} on black", f"{eight} on black", no_colour)
+def _group_ink(group: int) -> Ink:
+    return _ink(lambda palette: palette.groups[group])
 
 
-# For each of the map's levels, about the colour that its shade gives: of 256, and of 8.
-_MAP_GROUNDS = (
-    (27, "blue"),
-    (33, "blue"),
-    (68, "blue"),
-    (67, "black"),
-    (244, "black"),
-    (138, "black"),
-    (131, "red"),
-    (88, "red"),
-    (52, "red"),
-)
+def _ramp_ink(place: int) -> Ink:
+    return _ink(lambda palette: palette.ramp[place])
 
 
-def _over_map(full: str, sixteen: str, eight: str, no_colour: str) -> tuple[Ink, ...]:
-    """An ink for each of the map's levels, with that level's colour behind it, so that a mark leaves no hole."""
-    return tuple(
-        _ink(f"{full} on color({code})", f"{sixteen} on {name}", f"{eight} on {name}", no_colour)
-        for code, name in _MAP_GROUNDS
-    )
+PLAIN = _ink()
+STRONG = _ink(attributes="bold")
+QUIET = _ink(lambda palette: palette.quiet)
+FAINT = _ink(lambda palette: palette.faint, without_colour="dim")
+FOCUS = _ink(lambda palette: palette.point, without_colour="bold")
+ACCENT = _ink(lambda palette: palette.selected, without_colour="bold")
+GOOD = _ink(lambda palette: palette.good, without_colour="bold")
+WARNING = _ink(lambda palette: palette.warning, "bold")
+POINT = _ink(lambda palette: palette.point)
+BEHIND = _ink(lambda palette: palette.behind)
+YOURS = _ink(lambda palette: palette.yours, without_colour="bold")
+BEST = _ink()
+RESIDUAL = _ink(lambda palette: palette.residual, without_colour="dim")
+SQUARE = _ink(lambda palette: palette.residual, "dim")
+BAND = _ink(lambda palette: palette.band, without_colour="dim")
+GROUPS = (POINT, *map(_group_ink, range(1, len(DARK.groups))))
+RAMP = tuple(map(_ramp_ink, range(len(DARK.ramp))))
+MAP_BEST = _ink(attributes="bold")
 
-
-PLAIN = _ink("", "", "", "")
-STRONG = _ink("bold", "bold", "bold", "bold")
-QUIET = _ink("color(244)", "bright_black", "", "")
-FAINT = _ink("color(242)", "bright_black", "dim", "dim")
-FOCUS = _ink("color(38)", "cyan", "cyan", "bold")
-ACCENT = _ink("bold color(172)", "bold bright_magenta", "bold magenta", "bold")
-WARNING = _ink("bold color(203)", "bold bright_red", "bold red", "bold")
-POINT = _ink("color(33)", "bright_blue", "bold blue", "")
-BEHIND = _ink("color(67)", "cyan", "cyan", "")
-YOURS = _ink("bold color(196)", "bold bright_red", "bold red", "bold")
-BEST = _ink("bold color(34)", "bold green", "bold green", "")
-RESIDUAL = _ink("color(35)", "green", "green", "dim")
-SQUARE = _ink("color(29)", "green", "green", "dim")
-BAND = _ink("color(134)", "magenta", "magenta", "dim")
-GROUPS = (
-    POINT,
-    _ink("color(166)", "yellow", "yellow", ""),
-    _ink("color(36)", "cyan", "cyan", ""),
-    _ink("color(170)", "bright_magenta", "magenta", ""),
-    _ink("color(136)", "green", "green", ""),
-    _ink("color(99)", "bright_red", "red", ""),
-    _ink("color(64)", "", "", ""),
-    QUIET,
-)
-
-# From here on an ink fills its cell, so it shows even on a space.
-CURSOR = _ink("reverse", "reverse", "reverse", "reverse")
+# From here on an ink may fill its cell, so it shows even on a space.
+CURSOR = _ink(attributes="reverse")
 FIRST_FILLED = CURSOR
-CHOSEN_POINT = _ink("bold color(208)", "bold bright_magenta", "bold magenta", "bold reverse")
-TAB = _ink("bold color(16) on color(38)", "black on cyan", "black on cyan", "bold reverse")
-SELECTED = _ink("bold color(16) on color(214)", "black on bright_yellow", "black on yellow", "bold reverse")
+CHOSEN_POINT = _ink(lambda palette: palette.selected, "bold", "bold reverse")
+TAB = _ink(lambda palette: palette.page, without_colour="bold reverse", fill=lambda palette: palette.point)
+SELECTED = _ink(lambda palette: palette.page, without_colour="bold reverse", fill=lambda palette: palette.selected)
+MAP_YOURS = _ink(lambda palette: palette.yours, "bold", "bold reverse")
+MAP_BOTH = _ink(lambda palette: palette.yours, "bold", "bold reverse", fill=lambda palette: palette.text)
 
-# From the lowest loss to the highest.
-MAP = (
-    *(_on_map(f"color({code})", "bright_blue", "blue", "") for code in (27, 33, 75)),
-    *(_on_map(f"color({code})", "bright_white", "white", "") for code in (153, 231, 224)),
-    *(_on_map(f"color({code})", "red", "red", "") for code in (210, 203, 196)),
-)
-MAP_YOURS = _ink("bold color(196) on color(231)", "bright_red on bright_white", "red on white", "bold reverse")
-MAP_BEST = _on_map("bold color(46)", "bold bright_green", "bold green", "bold")
-MAP_BOTH = _ink("bold color(196) on color(46)", "bright_red on bright_green", "red on green", "bold reverse")
-MAP_TRAIL = _over_map("bold color(226)", "bold bright_yellow", "bold yellow", "bold")
-MAP_CONTOUR = _over_map("bold color(82)", "bold bright_green", "bold green", "bold")
-MAP_SAMPLE = _over_map("color(231)", "bright_white", "white", "")
+_OF_ROLE = {
+    Role.DATA: POINT,
+    Role.YOURS: YOURS,
+    Role.BEST: BEST,
+    Role.MODEL: YOURS,
+    Role.RESIDUAL: RESIDUAL,
+    Role.BAND: BAND,
+    Role.SAMPLE: QUIET,
+    Role.TRUTH: GOOD,
+    Role.TRAIL: YOURS,
+    Role.GUIDE: YOURS,
+    Role.REFERENCE: QUIET,
+    Role.SELECTED: ACCENT,
+    Role.EXCLUDED: QUIET,
+}
+
+
+def of_role(role: Role, group: int | None = None) -> Ink:
+    return _OF_ROLE[role] if group is None else GROUPS[group]

@@ -15,7 +15,7 @@ def paint_lesson(strip: Frame, place: LessonPlace) -> None:
     title = f"{place.step + 1}/{len(steps)} {step.title}"
     text = strip.part(Rect(0, 1, min(strip.width, _WIDEST_TEXT), strip.height - 1))
     if place.done:
-        _paint_rule(strip, f"✓ {title}", ink.BEST, enter_does="next")
+        _paint_rule(strip, f"✓ {title}", ink.GOOD, enter_does="next")
         text.paragraph(0, step.shows)
     else:
         _paint_rule(strip, title, ink.ACCENT, enter_does="skip")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from tui_regress.base.arrays import Mask
 from tui_regress.base.glyphs import Glyphs
 from tui_regress.base.rect import Rect
 from tui_regress.draw.frame import Frame
@@ -10,7 +11,18 @@ from tui_regress.state.state import State
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.pages import Page
 from tui_regress.views.panes import PaneId
-from tui_regress.views.points import Cloud
+
+
+@dataclass(kw_only=True)
+class DrawnRows:
+    """A plot's points, as cells."""
+
+    canvas: Canvas
+    under_lines: Frame
+    over_lines: Frame
+    cells: Mask  # that hold a row
+    key: list[Frame] = field(default_factory=list)
+    has_group_marks: bool = False  # groups differ in shape, and not only in colour
 
 
 @dataclass
@@ -18,9 +30,7 @@ class PaneMemory:
     """What was last drawn, to show faded while its successor is computed."""
 
     frames: dict[tuple[Page, PaneId], Frame] = field(default_factory=dict)
-    # The Fit page's points, and the canvas that they were counted on.
-    cloud: Cloud | None = None
-    cloud_canvas: Canvas | None = None
+    rows: dict[PaneId, DrawnRows] = field(default_factory=dict)
 
 
 @dataclass(kw_only=True)
@@ -32,6 +42,8 @@ class Pane:
     focused: bool = False
     memory: PaneMemory = field(default_factory=PaneMemory)
     glyphs: Glyphs = "unicode"
+    has_tints: bool = True  # the terminal has 256 colours or more
+    has_free_bottom_border: bool = True  # the list of changes is not written there
 
     def border(self, title: str) -> Frame:
         """Draws it, and returns the inside."""

@@ -1,21 +1,24 @@
 """The whole screen, from a state."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 
 from tui_regress.base.background import Pending
-from tui_regress.base.glyphs import Glyphs
 from tui_regress.base.rect import Rect, Size
+from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.commands.hints import hints
 from tui_regress.draw import bars, ink
 from tui_regress.draw.frame import Frame
+from tui_regress.draw.options_line import paint_options_line
 from tui_regress.draw.pane import Painter, Pane, PaneMemory
 from tui_regress.state.state import State
 from tui_regress.views import layout
-from tui_regress.views.pages import PAGES, Page, page_of
+from tui_regress.views.pages import FIT, MODEL, PAGES, Page, page_of
 from tui_regress.views.panes import PaneKind
 
+_USUAL_STYLE = TerminalStyle()
 _SMALLEST_PANE = Size(5, 3)
 _PINNED_PAGE_HINTS = 2  # help and quit
 _PINNED_DIALOG_HINTS = 1  # how to leave
@@ -25,14 +28,17 @@ def compose(
     state: State,
     memory: PaneMemory | None = None,
     status: Callable[[], str] = str,
-    glyphs: Glyphs = "unicode",
+    style: TerminalStyle = _USUAL_STYLE,
     warning: str = "",
 ) -> Frame:
     """`status` tells of work in progress, in place of the last message. `warning` shows whatever else does."""
     screen = Frame.blank(*state.size)
-    page_area = layout.page_area(state)
-    _paint_panes(screen, state, memory or PaneMemory(), glyphs)
+    page_state = _beside_docked_dialog(state)
+    page_area = layout.page_area(page_state)
+    _paint_panes(screen, page_state, memory or PaneMemory(), style)
     bars.paint_top_line(screen, state)
+    if layout.has_options_line(state) and page_area.height:
+        paint_options_line(screen.part(Rect(0, page_area.top - 1, screen.width, 1)), state)
     if page_area.height >= _SMALLEST_PANE.height:
         bars.paint_changes(screen.part(page_area), state)
 
@@ -56,6 +62,20 @@ def compose(
     return screen
 
 
+def _beside_docked_dialog(state: State) -> State:
+    """The state to draw the page from: on a screen that is shorter by the dialog's rows."""
+    if state.dialog is None:
+        return state
+    from tui_regress.draw.dialogs import docked_rows
+
+    rows = docked_rows(state)
+    if not rows:
+        return state
+    if page_of(state) in (FIT, MODEL):  # if one pane has to do, it is the plot or the coefficients
+        state = state.with_view(focus=0)
+    return replace(state, size=Size(state.size.width, state.size.height - rows))
+
+
 def load_all_pages() -> None:
     """Imports all that `compose` imports late, so that no later key waits for it."""
     for page in PAGES:
@@ -71,8 +91,9 @@ def _painters(page: Page) -> dict[PaneKind, Painter]:
     return painters
 
 
-def _paint_panes(screen: Frame, state: State, memory: PaneMemory, glyphs: Glyphs) -> None:
+def _paint_panes(screen: Frame, state: State, memory: PaneMemory, style: TerminalStyle) -> None:
     page = page_of(state)
+    area = layout.page_area(state)
     focused = layout.focused_pane(state)
     for pane_id, rect in layout.pane_areas(state).items():
         if rect.width < _SMALLEST_PANE.width or rect.height < _SMALLEST_PANE.height:
@@ -84,7 +105,9 @@ def _paint_panes(screen: Frame, state: State, memory: PaneMemory, glyphs: Glyphs
             frame=screen.part(rect),
             focused=pane_id == focused,
             memory=memory,
-            glyphs=glyphs,
+            glyphs=style.glyphs,
+            has_tints=style.has_tints,
+            has_free_bottom_border=rect.left > 0 or rect.top + rect.height < area.top + area.height,
         )
         try:
             _painters(page)[pane_id.kind](pane)

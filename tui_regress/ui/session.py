@@ -91,7 +91,7 @@ class Session:
         """None if the frame cannot be made. Then another turn follows, which goes back to a state that can be."""
         try:
             with self._computing():
-                frame = compose(state, self._pane_memory, self._status, self._style.glyphs, warning)
+                frame = compose(state, self._pane_memory, self._status, self._style, warning)
         except (MemoryError, InputError) as error:
             if self._fit_error(state) is None:
                 if isinstance(error, InputError):

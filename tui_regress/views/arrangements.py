@@ -29,6 +29,8 @@ _FIGURE_ROWS_WHEN_TALL = 14
 _FIGURE_ROWS = 9
 _FIGURE_ROWS_WHEN_SHORT = 7
 _INFLUENCE_ROWS = 2
+_WIDE_KEY = 120
+_MAP_KEY_ENTRY_WIDTH = 13
 
 _FEWEST_LOWER_ROWS = 7
 _LOWER_ROWS_BESIDE_LIST = 6
@@ -55,6 +57,29 @@ def arrange_fit(state: State, area: Rect) -> dict[PaneId, Rect]:
         return {panes.DATA: data, panes.SLIDERS: sliders, panes.FIGURES: sidebar}
     loss_map, figures = sidebar.cut_bottom(_figure_rows(state, area.height))
     return {panes.DATA: data, panes.SLIDERS: sliders, panes.LOSS_MAP: loss_map, panes.FIGURES: figures}
+
+
+def rows_under_data(state: State, areas: dict[PaneId, Rect]) -> int:
+    """For the key and the notes, beyond what the border holds."""
+    area = areas[panes.DATA]
+    if area.height < _FEWEST_PLOT_ROWS:
+        return 0
+    formula = state.request.formula
+    rows = 0 if panes.SLIDERS in areas else 1  # the bottom border then lists the changes
+    if len(formula.predictors) > 1 or formula.absorbed:
+        rows += 1
+    if area.width < _WIDE_KEY and (state.view.show_bands or state.doc.sample_lines):
+        rows += 1
+    return rows
+
+
+def rows_under_map(state: State, areas: dict[PaneId, Rect]) -> int:
+    """For the axes' titles, and for a key to what the border has no room for."""
+    rows = 1 if panes.FIGURES in areas else 2
+    entries = 3 if state.doc.sample_lines else 0
+    if state.doc.descent_trail:
+        entries += 1
+    return rows + math.ceil(entries / max(areas[panes.LOSS_MAP].inside.width // _MAP_KEY_ENTRY_WIDTH, 1))
 
 
 def _figure_rows(state: State, page_height: int) -> int:

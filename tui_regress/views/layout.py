@@ -2,7 +2,7 @@
 
 from tui_regress.base.rect import Rect, Size
 from tui_regress.state.state import State
-from tui_regress.views import panes
+from tui_regress.views import arrangements, panes
 from tui_regress.views.pages import FIT, page_of
 from tui_regress.views.panes import PaneId
 
@@ -11,14 +11,22 @@ LESSON_ROWS = 5
 _SMALLEST_FULL_SIZE = Size(72, 20)  # below this, the focused pane is shown alone
 _TAB_ROWS = 1
 _HINT_ROWS = 1
+_OPTION_ROWS = 1
+
+
+def has_options_line(state: State) -> bool:
+    """A filter, weights and clusters are named in the user's own words, which need a line under the tabs."""
+    request = state.request
+    return bool(request.where or request.weights or request.errors.clusters)
 
 
 def page_area(state: State) -> Rect:
-    """Between the tabs and the hints, less the lesson's strip."""
-    height = state.size.height - _TAB_ROWS - _HINT_ROWS
+    """Between the tabs and the hints, less the line of options and the lesson's strip."""
+    top = _TAB_ROWS + _OPTION_ROWS if has_options_line(state) else _TAB_ROWS
+    height = state.size.height - top - _HINT_ROWS
     if state.lesson:
         height -= LESSON_ROWS
-    return Rect(0, _TAB_ROWS, state.size.width, max(height, 0))
+    return Rect(0, top, state.size.width, max(height, 0))
 
 
 def focus_order(state: State) -> tuple[PaneId, ...]:
@@ -40,10 +48,17 @@ def pane_areas(state: State) -> dict[PaneId, Rect]:
 
 
 def data_pane_area(state: State) -> Rect:
-    """Of the Fit page's plot, whichever page is showing."""
+    """Of the Fit page's plot, whichever page is showing, less the rows that its key and notes take."""
     if focused_pane(state) != panes.DATA:
         state = state.with_view(page=FIT.name, focus=0)
-    return pane_areas(state)[panes.DATA]
+    areas = pane_areas(state)
+    return areas[panes.DATA].cut_bottom(arrangements.rows_under_data(state, areas))[0]
+
+
+def map_area(state: State) -> Rect:
+    """Of the loss map, which is showing, less the rows that its titles and key take."""
+    areas = pane_areas(state)
+    return areas[panes.LOSS_MAP].cut_bottom(arrangements.rows_under_map(state, areas))[0]
 
 
 def screenful(count: int, cursor: int, room: int) -> range:

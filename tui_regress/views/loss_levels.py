@@ -1,25 +1,28 @@
-"""The loss in each cell of the map, as one of a few levels."""
+"""The loss in each cell of the map, as a share of the way up its scale."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tui_regress.base.arrays import Ints
+from tui_regress.base.arrays import Floats
+from tui_regress.stats.losses import Loss
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.loss_surface import LossSurface
+
+MEAN_LOSS_NAMES: dict[Loss, str] = {"squared": "MSE", "absolute": "MAE", "Huber": "Huber", "perpendicular": "⊥ MSE"}
 
 # The excess loss, raised to this power, grows about evenly with distance from the best line.
 _EVENING_POWER = 0.5
 _EVENING_POWER_FOR_ABSOLUTE = 0.7
-_TOP_PERCENTILE = 90  # the cells above it all have the last level
+_TOP_PERCENTILE = 90  # the cells above it are all at the top of the scale
 
 
-class LossLevels(NamedTuple):
-    levels: Ints  # (rows, columns), from 0 at the least loss in view
-    top_loss: float  # at the upper end of the last level
+class LossShares(NamedTuple):
+    shares: Floats  # (rows, columns), from 0 at the least loss in view to 1
+    top_loss: float  # at a share of 1
 
 
-def loss_levels(surface: LossSurface, canvas: Canvas, pivot: float, level_count: int) -> LossLevels:
+def loss_shares(surface: LossSurface, canvas: Canvas, pivot: float) -> LossShares:
     slopes = canvas.window.x.value((np.arange(canvas.columns) + 0.5) / canvas.columns)
     heights = canvas.window.y.value((np.arange(canvas.rows, 0, -1) - 0.5) / canvas.rows)
     loss = surface.mean_losses(slopes, heights[:, None], pivot)
@@ -30,5 +33,4 @@ def loss_levels(surface: LossSurface, canvas: Canvas, pivot: float, level_count:
     top_rank = (distances.size - 1) * _TOP_PERCENTILE // 100
     top_cell = int(np.argpartition(distances, top_rank, axis=None)[top_rank])
     shares = np.nan_to_num(distances / (distances.flat[top_cell] or 1.0), nan=1.0).clip(0, 1)
-    levels = np.minimum(shares * level_count, level_count - 1).astype(np.intp)
-    return LossLevels(levels, float(loss.flat[top_cell]))
+    return LossShares(shares, float(loss.flat[top_cell]))

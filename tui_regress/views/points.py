@@ -7,6 +7,7 @@ many. The few changed rows are added for each frame, so a drag costs the same at
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +21,13 @@ from tui_regress.views.canvas import Canvas
 from tui_regress.views.ticks import Axis
 
 NO_ROW = -1
+MOST_MARKED_ROWS = 72  # past this, a row is drawn as a small dot
+MOST_DOTTED_ROWS = 3000  # past this, rows are drawn as their density
 
 _X_MARGIN = 0.05
 _Y_MARGIN = 0.1
+_JITTER_SHARE = 0.5  # of the gap between a category's levels
+_GOLDEN_RATIO = (1 + math.sqrt(5)) / 2  # its multiples' fractional parts spread evenly
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +46,26 @@ class Points:
         if not len(x):
             return math.nan, math.nan
         return float(x[0]), float(y[0])
+
+    @cached_property
+    def jitter(self) -> float:
+        """The width over which the rows at one level of a category are spread."""
+        levels = [value for value, _ in self.x_axis.levels]
+        return _JITTER_SHARE * float(np.diff(levels).min()) if len(levels) > 1 else 0.0
+
+    def drawn_at(self, rows: Ints) -> tuple[Floats, Floats]:
+        """As `at`, with the jitter."""
+        x, y = self.at(rows)
+        return _jittered(x, rows, self.jitter), y
+
+    def drawn_position(self, row: int) -> tuple[float, float]:
+        x, y = self.position(row)
+        return float(_jittered(np.array([x]), np.array([row]), self.jitter)[0]), y
+
+
+def _jittered(x: Floats, rows: Ints, jitter: float) -> Floats:
+    """By the row's number, so that a point keeps its place."""
+    return x + jitter * (rows * _GOLDEN_RATIO % 1 - 0.5) if jitter else x
 
 
 class Extent(NamedTuple):
@@ -89,14 +114,14 @@ def window_around(bounds: Extent, x_axis: Axis) -> Window:
     )
 
 
-@cached(keep=8)
+@cached(keep=16)
 def cloud(model: Model, points: Points, canvas: Canvas) -> Cloud:
-    unchanged = _cloud_of_unchanged(model.untouched, points.unchanged or points, canvas)
+    unchanged = _cloud_of_unchanged(model.untouched, points.unchanged or points, canvas, points.jitter)
     changed = model.untouched.touched.changed.to_array()
     if not len(changed):
         return unchanged
     whole = Cloud(unchanged.counts.copy(), unchanged.rows.copy(), unchanged.excluded.copy(), unchanged.weights.copy())
-    x, y = points.at(changed)
+    x, y = points.drawn_at(changed)
     is_used = model.uses(changed)
     _count_into(whole, canvas, changed, np.where(is_used, x, np.nan), y, model.rows.weights(changed))
     is_excluded = model.request.edits.excluded.contains_each(changed)
@@ -137,8 +162,8 @@ def _extent_of_excluded(untouched: UntouchedRows, points: Points) -> Extent:
     return _extent_of(*points.at(_excluded_unchanged(untouched)))
 
 
-@cached(keep=8, cells=lambda untouched: untouched.cell_count)
-def _cloud_of_unchanged(untouched: UntouchedRows, points: Points, canvas: Canvas) -> Cloud:
+@cached(keep=16, cells=lambda untouched: untouched.cell_count)
+def _cloud_of_unchanged(untouched: UntouchedRows, points: Points, canvas: Canvas, jitter: float) -> Cloud:
     cell_count = canvas.rows * canvas.columns
     result = Cloud(
         counts=np.zeros(cell_count, np.intp),
@@ -150,10 +175,12 @@ def _cloud_of_unchanged(untouched: UntouchedRows, points: Points, canvas: Canvas
         x, y = points.at(span)
         if not keep.all():
             x = np.where(keep, x, np.nan)
-        _count_into(result, canvas, np.arange(span.start, span.stop), x, y, untouched.table.rows.weights(span))
+        rows = np.arange(span.start, span.stop)
+        _count_into(result, canvas, rows, _jittered(x, rows, jitter), y, untouched.table.rows.weights(span))
     if untouched.touched.excluded:
         excluded = _excluded_unchanged(untouched)
-        _mark_excluded(result, canvas, excluded, *points.at(excluded))
+        x, y = points.at(excluded)
+        _mark_excluded(result, canvas, excluded, _jittered(x, excluded, jitter), y)
     return result
 
 

@@ -18,7 +18,9 @@ class ResidualRows(NamedTuple):
     rows: Ints
     x: Floats
     y: Floats
+    drawn_x: Floats  # with any jitter
     is_selected: Mask
+    weights: Floats | None
 
 
 @cached(keep=2)
@@ -33,7 +35,14 @@ def residual_rows(scatter: Scatter, selected: int) -> ResidualRows:
     if model.fit.n < model.row_count:
         rows = rows[model.uses(rows)]
     x, y = scatter.points.at(rows)
-    return ResidualRows(rows=rows, x=x, y=y, is_selected=rows == selected)
+    return ResidualRows(
+        rows=rows,
+        x=x,
+        y=y,
+        drawn_x=scatter.points.drawn_at(rows)[0] if scatter.points.jitter else x,
+        is_selected=rows == selected,
+        weights=model.rows.weights(rows),
+    )
 
 
 def heights_on_model(model: Model, shown: ResidualRows) -> Floats:

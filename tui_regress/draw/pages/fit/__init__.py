@@ -1,8 +1,7 @@
 """The Fit page."""
 
-from tui_regress.draw.pages.fit.data_pane import paint_data
 from tui_regress.draw.pages.fit.figures import paint_figures
-from tui_regress.draw.pages.fit.loss_map import paint_loss_map
+from tui_regress.draw.pages.fit.plots import paint_data, paint_loss_map
 from tui_regress.draw.pages.fit.sliders import paint_sliders
 from tui_regress.draw.pane import Painter
 from tui_regress.views.panes import PaneKind

@@ -1,0 +1,71 @@
+"""The marks that cover an area. They set the cells' grounds, so that all that lies on them shows."""
+
+import numpy as np
+
+from tui_regress.base.rect import CELL_ASPECT
+from tui_regress.draw import ground, ink
+from tui_regress.draw.painter import strokes
+from tui_regress.draw.painter.plot import Plot, named_grounds, named_symbol
+from tui_regress.views.marks import Band, Field, Squares
+
+_CELLS_BESIDE_COLOUR_BAR = 3  # the spaces in its entry
+_SHORTEST_COLOUR_BAR = 5
+
+
+def draw_field(plot: Plot, mark: Field) -> None:
+    shading = mark.shading_on(plot.canvas)
+    levels = np.array(ground.MAP, np.uint8)
+    plot.frame.grounds[:] = levels[np.minimum(shading.shares * len(levels), len(levels) - 1).astype(np.intp)]
+
+    room = plot.pane.frame.caption_room - len(mark.name + shading.low + shading.high) - _CELLS_BESIDE_COLOUR_BAR
+    cells = min(max(room, _SHORTEST_COLOUR_BAR), len(levels))
+    colour_bar = levels[np.linspace(0, len(levels) - 1, cells).round().astype(np.intp)]
+    plot.key.append(named_grounds(f"{mark.name} {shading.low} ", colour_bar.tolist(), f" {shading.high}"))
+
+
+def draw_squares(plot: Plot, mark: Squares) -> None:
+    canvas = plot.canvas
+    columns, foot_rows = canvas.place(mark.x, mark.foot)
+    _, far_rows = canvas.place(mark.x, mark.foot + mark.side)
+    columns = np.floor(columns)
+    widths = np.round(np.abs(far_rows - foot_rows) * CELL_ASPECT)
+    fits_left = columns + 1 - widths >= 0
+    fits_right = columns + widths <= canvas.columns
+    goes_left = np.where(fits_left == fits_right, mark.lies_left, fits_left)
+    lefts = np.where(goes_left, columns + 1 - widths, columns)
+    # The height is rounded by itself, so that equal residuals have equal squares.
+    heights = np.round(np.abs(far_rows - foot_rows))
+    tops = np.round((foot_rows + far_rows - heights) / 2)
+
+    edges = np.column_stack([lefts, lefts + widths, tops, tops + heights])
+    limits = [canvas.columns, canvas.columns, canvas.rows, canvas.rows]
+    cover = np.zeros((canvas.rows, canvas.columns), np.intp)
+    for left, right, top, bottom in np.nan_to_num(edges).clip(0, limits).astype(int).tolist():
+        cover[top:bottom, left:right] += 1
+    is_covered = cover > 0
+    plot.frame.grounds[is_covered] = np.take(ground.SQUARES, cover[is_covered] - 1, mode="clip")
+    if mark.name and is_covered.any():
+        plot.key.append(named_grounds("", [ground.SQUARES[1]] * 2, f" {mark.name}"))
+
+
+def draw_band(plot: Plot, mark: Band) -> None:
+    edges = strokes.paths_layer(plot.canvas, [(mark.x, mark.low), (mark.x, mark.high)])
+    strokes.lay_dots(plot, mark, edges if mark.filled else strokes.dashed(edges))
+    if mark.filled:
+        _tint_between_edges(plot, mark)
+    if mark.name:
+        symbol = strokes.stroke_symbol(plot, mark.role, is_dashed=not mark.filled)
+        entry = named_symbol(symbol, ink.of_role(mark.role, mark.group), mark.name)
+        if mark.filled:
+            entry.grounds[0, : len(symbol)] = ground.BAND
+        plot.key.append(entry)
+
+
+def _tint_between_edges(plot: Plot, mark: Band) -> None:
+    canvas = plot.canvas
+    x = canvas.window.x.value((np.arange(canvas.columns) + 0.5) / canvas.columns)
+    _, tops = canvas.place(x, np.interp(x, mark.x, mark.high, np.nan, np.nan))
+    _, bottoms = canvas.place(x, np.interp(x, mark.x, mark.low, np.nan, np.nan))
+    row_middles = np.arange(canvas.rows)[:, None] + 0.5
+    grounds = plot.frame.grounds
+    grounds[(row_middles > tops) & (row_middles < bottoms) & (grounds == ground.NONE)] = ground.BAND

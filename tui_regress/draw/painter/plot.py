@@ -1,0 +1,80 @@
+"""A picture's cells while they are being drawn, and what has still to be named."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tui_regress.base.arrays import Mask
+from tui_regress.draw import ground, ink
+from tui_regress.draw.cell_codes import SPACE
+from tui_regress.draw.frame import Frame, Inked, total_width
+from tui_regress.draw.pane import Pane
+from tui_regress.views.canvas import Canvas
+
+
+def key_entry(*parts: Inked) -> Frame:
+    """An entry is a frame of one row, so that it can hold tints."""
+    entry = Frame.blank(total_width(parts), 1)
+    entry.write_all(0, 0, parts)
+    return entry
+
+
+def named_symbol(symbol: str, style: ink.Ink, name: str) -> Frame:
+    return key_entry((symbol, style), (f" {name}", ink.QUIET))
+
+
+def named_grounds(before: str, grounds: Sequence[ground.Ground], after: str) -> Frame:
+    entry = key_entry((before + " " * len(grounds) + after, ink.QUIET))
+    start = total_width([(before, ink.QUIET)])
+    entry.grounds[0, start : start + len(grounds)] = grounds
+    return entry
+
+
+class LineToName(NamedTuple):
+    name: str
+    style: ink.Ink
+    cells: Mask
+    entry: Frame  # for the key, if there is no room at its end
+
+
+@dataclass(kw_only=True)
+class Plot:
+    pane: Pane
+    canvas: Canvas
+    frame: Frame  # the canvas's cells
+    is_shaded: bool  # by a field, all over
+    key: list[Frame] = field(default_factory=list)
+    lines_to_name: list[LineToName] = field(default_factory=list)
+    lifted_points: list[Frame] = field(default_factory=list)  # drawn over all lines
+    point_cells: Mask | None = None  # which text should not cover
+
+    @property
+    def has_braille(self) -> bool:
+        return self.pane.glyphs == "unicode"
+
+    def cell_of(self, x: float, y: float) -> tuple[int, int] | None:
+        """The column and the row; None outside the plot."""
+        column, row = self.canvas.place(x, y)
+        if 0 <= column < self.canvas.columns and 0 <= row < self.canvas.rows:
+            return int(column), int(row)
+        return None
+
+    def is_blank(self, column: int, row: int, cells: int) -> bool:
+        """Whether these cells are in the plot, and hold no character and no shade of density."""
+        if not (0 <= row < self.frame.height and 0 <= column <= self.frame.width - cells):
+            return False
+        if self.point_cells is not None and self.point_cells[row, column : column + cells].any():
+            return False
+        return bool((self.frame.chars[row, column : column + cells] == SPACE).all())
+
+    def write_text(self, column: int, row: int, text: str, style: ink.Ink) -> None:
+        """Where a ground shows as a shade character, it would fill the spaces between the words."""
+        end = self.frame.write(column, row, text, style)
+        if not self.pane.has_tints and 0 <= row < self.frame.height:
+            self.frame.grounds[row, max(column, 0) : end] = ground.NONE
+
+    def lay(self, layer: Frame) -> None:
+        """Draws the cells of `layer` that hold a character."""
+        is_drawn = layer.chars != SPACE
+        self.frame.chars[is_drawn] = layer.chars[is_drawn]
+        self.frame.inks[is_drawn] = layer.inks[is_drawn]

@@ -1,0 +1,195 @@
+"""Rows as points: a mark each for a few dozen, a braille dot each for hundreds, and shades of density beyond."""
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.background import Pending
+from tui_regress.base.cache import cached
+from tui_regress.base.glyphs import BLANK_BRAILLE, DOT_BITS
+from tui_regress.base.numbers import brief
+from tui_regress.base.text import shorten
+from tui_regress.draw import ground, ink, symbols
+from tui_regress.draw.cell_codes import SPACE, code_points
+from tui_regress.draw.frame import Frame
+from tui_regress.draw.painter.plot import Plot, key_entry, named_grounds, named_symbol
+from tui_regress.draw.pane import DrawnRows
+from tui_regress.regression.model import Model
+from tui_regress.views.canvas import Canvas
+from tui_regress.views.marks import RowPoints
+from tui_regress.views.points import MOST_DOTTED_ROWS, MOST_MARKED_ROWS, NO_ROW, Cloud, Points, cloud
+
+_DOT_ROWS, _DOT_COLUMNS = np.shape(DOT_BITS)
+_WEIGHT_MARKS = "·•●"  # for under a third of the heaviest, under two thirds, and more
+_HEAVY_RATIO = 2  # to the mean weight, past which a row among hundreds gets a large mark
+_WIDEST_NAME = 16
+
+
+def draw_rows(plot: Plot, mark: RowPoints) -> None:
+    """While many rows are counted, those last drawn on this canvas show faded."""
+    memory = plot.pane.memory.rows
+    has_dots = plot.has_braille and (plot.pane.has_tints or not mark.group_names)  # dots differ only in colour
+    try:
+        drawn = _drawn(mark.model, mark.points, plot.canvas, mark.weights_name, mark.forms_curve, has_dots)
+    except Pending:
+        plot.key.append(key_entry(("counting the points…", ink.ACCENT)))
+        last = memory.get(plot.pane.id)
+        if last and last.canvas == plot.canvas:
+            _lay_faded(plot, last)
+        return
+    memory[plot.pane.id] = drawn
+    plot.lay(drawn.under_lines)
+    np.copyto(plot.frame.grounds, drawn.under_lines.grounds, where=drawn.under_lines.grounds != ground.NONE)
+    plot.lifted_points.append(drawn.over_lines)
+    plot.point_cells = drawn.cells
+    for group, name in enumerate(mark.group_names):
+        symbol = symbols.GROUP_MARKS[group] if drawn.has_group_marks else symbols.SAMPLE
+        plot.key.append(key_entry((f"{symbol} {shorten(name, _WIDEST_NAME)}", ink.GROUPS[group])))
+    plot.key += drawn.key
+
+
+def lift_points(plot: Plot) -> None:
+    for layer in plot.lifted_points:
+        plot.lay(layer)
+
+
+def _lay_faded(plot: Plot, drawn: DrawnRows) -> None:
+    plot.lay(drawn.under_lines)
+    plot.lay(drawn.over_lines)
+    plot.frame.inks[drawn.cells] = ink.FAINT
+    plot.frame.grounds[drawn.under_lines.grounds != ground.NONE] = ground.DENSITY[0]
+    plot.point_cells = drawn.cells
+
+
+@cached(keep=8)
+def _drawn(
+    model: Model, points: Points, canvas: Canvas, weights_name: str, forms_curve: bool, has_dots: bool
+) -> DrawnRows:
+    counted = cloud(model, points, canvas)
+    drawn = DrawnRows(
+        canvas=canvas,
+        under_lines=Frame.blank(canvas.columns, canvas.rows),
+        over_lines=Frame.blank(canvas.columns, canvas.rows),
+        cells=((counted.counts > 0) | (counted.excluded != NO_ROW)).reshape(canvas.rows, canvas.columns),
+    )
+    excluded = np.flatnonzero(counted.excluded != NO_ROW)
+    if len(excluded):
+        drawn.over_lines.fill(excluded, ord(symbols.EXCLUDED), ink.QUIET)
+        drawn.key.append(named_symbol(symbols.EXCLUDED, ink.QUIET, "excluded"))
+    if not counted.counts.any():
+        return drawn
+
+    row_count = model.fit.n
+    is_few = row_count <= MOST_MARKED_ROWS
+    weights_name = shorten(weights_name, _WIDEST_NAME)
+    if row_count > MOST_DOTTED_ROWS and not forms_curve:
+        _draw_density(drawn, points, counted, weights_name, has_dots)
+    elif has_dots and (forms_curve or not is_few):
+        fine = canvas._replace(columns=canvas.columns * _DOT_COLUMNS, rows=canvas.rows * _DOT_ROWS)
+        _draw_dots(drawn.over_lines if forms_curve else drawn.under_lines, points, counted, cloud(model, points, fine))
+        if weights_name:
+            _mark_heavy(drawn, points, counted, weights_name)
+    else:
+        _draw_marks(drawn, drawn.over_lines if is_few or forms_curve else drawn.under_lines, points, counted)
+        if weights_name:
+            _size_by_weight(drawn, counted, weights_name)
+    if not is_few:
+        _lift_lone(drawn, counted)
+    return drawn
+
+
+def _inks(points: Points, rows: Ints) -> Ints | ink.Ink:
+    return np.take(ink.GROUPS, points.group_at(rows)) if points.group_at else ink.POINT
+
+
+def _draw_marks(drawn: DrawnRows, layer: Frame, points: Points, counted: Cloud) -> None:
+    cells = np.flatnonzero(counted.counts)
+    rows = counted.rows[cells]
+    layer.fill(cells, ord(symbols.POINT), ink.POINT)
+    if points.group_at:
+        layer.fill(cells, code_points(symbols.GROUP_MARKS)[points.group_at(rows)], _inks(points, rows))
+        drawn.has_group_marks = True
+
+
+def _size_by_weight(drawn: DrawnRows, counted: Cloud, weights_name: str) -> None:
+    """With groups, the heaviest third keep their group's shape."""
+    cells = np.flatnonzero(counted.counts)
+    weights = counted.weights[cells] / counted.counts[cells]
+    sizes = np.ceil(weights / weights.max() * len(_WEIGHT_MARKS)).astype(np.intp) - 1
+    is_light = sizes < len(_WEIGHT_MARKS) - 1
+    for layer in (drawn.under_lines, drawn.over_lines):
+        is_resized = is_light & (layer.chars.take(cells) != SPACE)
+        layer.chars.put(cells[is_resized], code_points(_WEIGHT_MARKS)[sizes[is_resized].clip(0)])
+    span = f"{brief(float(weights.min()), 2)} to {brief(float(weights.max()), 2)}"
+    drawn.key.append(named_symbol(_WEIGHT_MARKS, ink.POINT, f"{weights_name} {span}"))
+
+
+def _draw_dots(layer: Frame, points: Points, counted: Cloud, fine: Cloud) -> None:
+    has_row = (fine.counts > 0).reshape(layer.height, _DOT_ROWS, layer.width, _DOT_COLUMNS)
+    dots = np.einsum("adbe,de->ab", has_row, DOT_BITS).ravel()
+    cells = np.flatnonzero((dots > 0) & (counted.counts > 0))
+    layer.fill(cells, (BLANK_BRAILLE + dots[cells]).astype(np.uint32), _inks(points, counted.rows[cells]))
+
+
+def _mark_heavy(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: str) -> None:
+    """A large mark where the rows in a cell are heavy on average."""
+    cells = np.flatnonzero(counted.counts)
+    weights = counted.weights[cells] / counted.counts[cells]
+    mean = counted.weights.sum() / counted.counts.sum()
+    least = float(brief(min(_HEAVY_RATIO * mean, (mean + weights.max()) / 2), 2))
+    heavy = cells[weights >= least]
+    if len(heavy) < len(cells):
+        drawn.over_lines.fill(heavy, ord(symbols.POINT), _inks(points, counted.rows[heavy]))
+        drawn.key.append(named_symbol(symbols.POINT, ink.POINT, f"{weights_name} {brief(least)} or more"))
+
+
+def _draw_density(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: str, has_dots: bool) -> None:
+    """A cell with one row keeps its dot. With groups, every cell shows one of its rows too."""
+    layer = drawn.under_lines
+    dotted = np.flatnonzero(counted.counts if points.group_at else counted.counts == 1)
+    rows = counted.rows[dotted]
+    if has_dots:
+        columns, lines = drawn.canvas.place(*points.drawn_at(rows))
+        bits = np.array(DOT_BITS)[_dot_of(lines, _DOT_ROWS), _dot_of(columns, _DOT_COLUMNS)]
+        layer.fill(dotted, (BLANK_BRAILLE + bits).astype(np.uint32), _inks(points, rows))
+    else:
+        layer.fill(dotted, ord(symbols.SAMPLE), ink.POINT)
+    if points.group_at:
+        crowded = np.flatnonzero(counted.counts > 1) if has_dots else dotted
+        crowd_rows = counted.rows[crowded]
+        layer.fill(crowded, code_points(symbols.GROUP_MARKS)[points.group_at(crowd_rows)], _inks(points, crowd_rows))
+        drawn.has_group_marks = True
+        return
+
+    shaded = np.flatnonzero(counted.counts > 1)
+    if not len(shaded):
+        return
+    totals = counted.weights[shaded]
+    # By the square root, which shows the thin edge of a cloud as well as its core.
+    levels = np.ceil(np.sqrt(totals / totals.max()) * len(ground.DENSITY)).astype(np.intp) - 1
+    layer.grounds.put(shaded, np.take(ground.DENSITY, levels, mode="clip"))
+    unit = f"total {weights_name}" if weights_name else "rows"
+    least = brief(float(totals.min()), 2)
+    drawn.key.append(named_grounds(f"{least} ", ground.DENSITY, f" {brief(float(totals.max()), 2)} {unit}"))
+
+
+def _dot_of(places: Floats, dots_per_cell: int) -> Ints:
+    return (np.nan_to_num(places) % 1 * dots_per_cell).astype(np.intp).clip(0, dots_per_cell - 1)
+
+
+def _lift_lone(drawn: DrawnRows, counted: Cloud) -> None:
+    """No line hides a row that is far from all others. Among thousands, it gets a larger mark too."""
+    under = drawn.under_lines
+    is_lone = _is_lone(counted.counts.reshape(under.height, under.width)) & (under.chars != SPACE)
+    is_lone &= drawn.over_lines.chars == SPACE
+    is_dense = under.grounds.any()
+    drawn.over_lines.chars[is_lone] = ord(symbols.SAMPLE) if is_dense else under.chars[is_lone]
+    drawn.over_lines.inks[is_lone] = under.inks[is_lone]
+
+
+def _is_lone(counts: Ints) -> Mask:
+    """With no other row within a row or two columns."""
+    padded = np.pad(counts, ((1, 1), (2, 2)))
+    across = sum(padded[:, start : start + counts.shape[1]] for start in range(5))
+    near = np.asarray(across)
+    is_lone: Mask = (counts == 1) & (near[:-2] + near[1:-1] + near[2:] == 1)
+    return is_lone

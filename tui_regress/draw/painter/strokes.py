@@ -1,0 +1,160 @@
+"""Lines, curves, segments and intervals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats
+from tui_regress.base.cache import cached
+from tui_regress.base.glyphs import BLANK_BRAILLE
+from tui_regress.draw import ink, layers
+from tui_regress.draw.cell_codes import Codes
+from tui_regress.draw.painter.plot import LineToName, Plot, named_symbol
+from tui_regress.stats.line import Line
+from tui_regress.views.canvas import Canvas
+from tui_regress.views.marks import Curves, Intervals, Lines, Mark, Path, Role, Segments, Stroke
+
+_THICK_ROLES = (Role.YOURS, Role.MODEL)
+# Without braille, these take one character throughout. Other lines take characters that follow their slant.
+_PLAIN_CHARS = {Role.YOURS: "#", Role.MODEL: "#", Role.BAND: "~", Role.SAMPLE: "'", Role.TRUTH: "$", Role.TRAIL: "*"}
+_UPRIGHT = "│"
+_DASH_PERIOD = 3  # cells, of which the last is left out
+_CAP_SHARE = 0.3  # of an estimate's bar
+
+# The dots of a braille character, as bits of its code.
+_TOP_TWO_ROWS = 0b00011011
+_LEFT_THIRD_ROW = 0b00000100
+_RIGHT_THIRD_ROW = 0b00100000
+_LEFT_BOTTOM = 0b01000000
+_RIGHT_BOTTOM = 0b10000000
+_LEFT_TOP_THREE = 0b00000111
+_RIGHT_TOP_THREE = 0b00111000
+_ALL_DOTS = 0xFF
+
+
+def draw_lines(plot: Plot, mark: Lines) -> None:
+    _draw_stroke(plot, mark, _lines_layer(plot.canvas, mark.lines))
+
+
+def draw_curves(plot: Plot, mark: Curves) -> None:
+    _draw_stroke(plot, mark, paths_layer(plot.canvas, mark.paths))
+
+
+def draw_segments(plot: Plot, mark: Segments) -> None:
+    if np.array_equal(mark.x, mark.end_x, equal_nan=True):
+        layer = _uprights_layer(plot.canvas, mark.x, mark.y, mark.end_y)
+        plot.frame.overlay(layer, ink.of_role(mark.role, mark.group))
+        symbol = _UPRIGHT
+    else:
+        layer = paths_layer(plot.canvas, [_as_path(mark.x, mark.y, mark.end_x, mark.end_y)])
+        lay_dots(plot, mark, layer)
+        symbol = "⠑"
+    if mark.name and layer.any():
+        plot.key.append(named_symbol(symbol, ink.of_role(mark.role, mark.group), mark.name))
+
+
+def draw_intervals(plot: Plot, mark: Intervals) -> None:
+    cap = mark.half_width * _CAP_SHARE
+    bars = _as_path(mark.x - mark.half_width, mark.estimate, mark.x + mark.half_width, mark.estimate)
+    whiskers = [
+        _as_path(mark.x, mark.low, mark.x, mark.high),
+        _as_path(mark.x - cap, mark.low, mark.x + cap, mark.low),
+        _as_path(mark.x - cap, mark.high, mark.x + cap, mark.high),
+    ]
+    style = ink.of_role(mark.role, mark.group)
+    if plot.has_braille:
+        plot.frame.overlay(paths_layer(plot.canvas, [bars, *whiskers]), style)
+    else:
+        plot.frame.overlay(_uprights_layer(plot.canvas, mark.x, mark.low, mark.high), style)
+        lay_dots(plot, mark, paths_layer(plot.canvas, [bars]))
+    if mark.name:
+        plot.key.append(named_symbol("⠤⡧" if plot.has_braille else "#|", style, mark.name))
+
+
+def paths_layer(canvas: Canvas, paths: Sequence[Path]) -> Codes:
+    return layers.curves(canvas.columns, canvas.rows, [canvas.place(x, y) for x, y in paths])
+
+
+def lay_dots(plot: Plot, mark: Mark, layer: Codes) -> None:
+    """A cell has one ink, so where two lines meet the later one takes the dots of both."""
+    frame = plot.frame
+    if plot.has_braille:
+        is_line = (frame.chars & ~np.uint32(_ALL_DOTS) == BLANK_BRAILLE) & (frame.inks == ink.BEST)
+        layer = np.where(is_line & (layer != 0), layer | frame.chars, layer)
+    elif mark.role in _PLAIN_CHARS:
+        layer = np.where(layer != 0, np.uint32(ord(_PLAIN_CHARS[mark.role])), layer)
+    frame.overlay(layer, ink.of_role(mark.role, mark.group))
+
+
+def stroke_symbol(plot: Plot, role: Role, is_dashed: bool) -> str:
+    """What stands for a line in the key."""
+    if plot.has_braille:
+        char = "⠶" if role in _THICK_ROLES else "⠒"
+    else:
+        char = _PLAIN_CHARS.get(role, "-")
+    return f"{char} {char}" if is_dashed else char * 2
+
+
+def dashed(layer: Codes) -> Codes:
+    rows, columns = np.nonzero(layer)
+    if not len(rows):
+        return layer
+    along = columns if np.ptp(columns) >= np.ptp(rows) else rows
+    is_gap = along % _DASH_PERIOD == _DASH_PERIOD - 1
+    layer = layer.copy()
+    layer[rows[is_gap], columns[is_gap]] = 0
+    return layer
+
+
+def _draw_stroke(plot: Plot, mark: Stroke, layer: Codes) -> None:
+    if mark.role in _THICK_ROLES and plot.has_braille:
+        layer = _thickened(layer)
+    lay_dots(plot, mark, dashed(layer) if mark.dashed else layer)
+    if not mark.name:
+        return
+    style = ink.of_role(mark.role, mark.group)
+    cells = layer != 0
+    symbol = stroke_symbol(plot, mark.role, mark.dashed)
+    if not cells.any():
+        plot.key.append(named_symbol(symbol, style, f"{mark.name}: off the plot"))
+    elif mark.named_at_end:
+        plot.lines_to_name.append(LineToName(mark.name, style, cells, named_symbol(symbol, style, mark.name)))
+    else:
+        plot.key.append(named_symbol(symbol, style, mark.name))
+
+
+def _thickened(layer: Codes) -> Codes:
+    """Each dot gets a second: under it, or beside it if the line is steep."""
+    dots = layer & _ALL_DOTS
+    is_drawn = dots != 0
+    is_steep = 2 * np.count_nonzero(is_drawn.any(axis=1)) > 1.5 * np.count_nonzero(is_drawn.any(axis=0))
+    if is_steep:
+        added = (dots & _LEFT_TOP_THREE) << 3 | (dots & _LEFT_BOTTOM) << 1
+        added[:, 1:] |= ((dots & _RIGHT_TOP_THREE) >> 3 | (dots & _RIGHT_BOTTOM) >> 1)[:, :-1]
+    else:
+        added = (dots & _TOP_TWO_ROWS) << 1 | (dots & _LEFT_THIRD_ROW) << 4 | (dots & _RIGHT_THIRD_ROW) << 2
+        added[1:] |= ((dots & _LEFT_BOTTOM) >> 6 | (dots & _RIGHT_BOTTOM) >> 4)[:-1]
+    dots = dots | added
+    return np.where(dots != 0, dots | BLANK_BRAILLE, 0).astype(np.uint32)
+
+
+@cached(keep=8)
+def _lines_layer(canvas: Canvas, lines: tuple[Line, ...]) -> Codes:
+    ends = np.array([canvas.window.x.low, canvas.window.x.high])
+    return paths_layer(canvas, [(ends, line.at(ends)) for line in lines])
+
+
+def _uprights_layer(canvas: Canvas, x: Floats, y: Floats, end_y: Floats) -> Codes:
+    columns, start_rows = canvas.place(x, y)
+    _, end_rows = canvas.place(x, end_y)
+    row_middles = np.arange(canvas.rows)[:, None] + 0.5
+    is_between = (row_middles > np.minimum(start_rows, end_rows)) & (row_middles < np.maximum(start_rows, end_rows))
+    rows, which = np.nonzero(is_between & (columns >= 0) & (columns < canvas.columns))
+    layer = np.zeros((canvas.rows, canvas.columns), np.uint32)
+    layer[rows, columns[which].astype(np.intp)] = ord(_UPRIGHT)
+    return layer
+
+
+def _as_path(x: Floats, y: Floats, end_x: Floats, end_y: Floats) -> Path:
+    gaps = np.full(len(x), np.nan)
+    return np.column_stack([x, end_x, gaps]).ravel(), np.column_stack([y, end_y, gaps]).ravel()

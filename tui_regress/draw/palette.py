@@ -1,0 +1,146 @@
+"""The colours, for a dark and for a light background.
+
+The blue, orange and yellow are near to Okabe and Ito's, which stay apart under each kind of colour blindness.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tui_regress.base.terminal_style import Rgb, Theme
+from tui_regress.views.marks import Role
+
+SQUARE_TINTS = (0.17, 0.30, 0.40)  # the share of your line's colour under one square, two, and more
+BAND_TINT = 0.16
+DENSITY_TINTS = (0.20, 0.30, 0.41, 0.53, 0.66, 0.80)
+
+
+class Colour(NamedTuple):
+    hex: str
+    code: int  # the one of 256 that stands for it
+    basic: str  # and of 16, by Rich's name; empty for the terminal's own text colour
+
+    @property
+    def rgb(self) -> Rgb:
+        return Rgb(*bytes.fromhex(self.hex.removeprefix("#")))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Palette:
+    page: Colour  # a terminal keeps its own background, and its own colour of text
+    text: Colour
+    quiet: Colour
+    faint: Colour
+    point: Colour
+    behind: Colour
+    yours: Colour
+    residual: Colour
+    selected: Colour
+    band: Colour
+    good: Colour
+    warning: Colour
+    groups: tuple[Colour, ...]
+    ramp: tuple[Colour, ...]  # of the loss map, from the lowest loss to the highest
+    # Of 256, for the tints above.
+    square_codes: tuple[int, ...]
+    band_code: int
+    density_codes: tuple[int, ...]
+
+    def colour_of(self, role: Role, group: int | None = None) -> Colour:
+        if group is not None:
+            return self.groups[group]
+        return {
+            Role.DATA: self.point,
+            Role.YOURS: self.yours,
+            Role.BEST: self.text,
+            Role.MODEL: self.yours,
+            Role.RESIDUAL: self.residual,
+            Role.BAND: self.band,
+            Role.SAMPLE: self.quiet,
+            Role.TRUTH: self.good,
+            Role.TRAIL: self.yours,
+            Role.GUIDE: self.yours,
+            Role.REFERENCE: self.quiet,
+            Role.SELECTED: self.selected,
+            Role.EXCLUDED: self.quiet,
+        }[role]
+
+
+DARK = Palette(
+    page=Colour("#14151a", 233, "black"),
+    text=Colour("#e6e8ee", 254, ""),
+    quiet=Colour("#979dac", 247, ""),
+    faint=Colour("#565b69", 240, "bright_black"),
+    point=Colour("#56b4e9", 74, "bright_cyan"),
+    behind=Colour("#4a84ad", 67, "cyan"),
+    yours=Colour("#ff8a3d", 208, "bright_red"),
+    residual=Colour("#c46f35", 130, "red"),
+    selected=Colour("#f5ec5a", 227, "bright_yellow"),
+    band=Colour("#b39df0", 141, "bright_magenta"),
+    good=Colour("#4cd6a0", 79, "bright_green"),
+    warning=Colour("#ff7b84", 210, "bright_red"),
+    groups=(
+        Colour("#56b4e9", 74, "bright_cyan"),
+        Colour("#ff8a3d", 208, "bright_red"),
+        Colour("#b8f0c8", 157, "bright_green"),
+        Colour("#d77fb4", 175, "bright_magenta"),
+        Colour("#d4b83c", 178, "yellow"),
+        Colour("#8c86ff", 105, "bright_blue"),
+        Colour("#22a884", 36, "green"),
+        Colour("#b4b8c2", 249, ""),
+    ),
+    ramp=(
+        Colour("#173f80", 25, "blue"),
+        Colour("#28599c", 25, "blue"),
+        Colour("#4b74a6", 67, "bright_blue"),
+        Colour("#7b8798", 245, "white"),
+        Colour("#7f6468", 95, "bright_red"),
+        Colour("#6c4045", 95, "red"),
+        Colour("#4f272d", 52, "red"),
+    ),
+    square_codes=(236, 238, 240),
+    band_code=235,
+    density_codes=(236, 23, 24, 31, 38, 74),
+)
+
+LIGHT = Palette(
+    page=Colour("#ffffff", 231, "bright_white"),
+    text=Colour("#1b1d23", 234, ""),
+    quiet=Colour("#626875", 241, ""),
+    faint=Colour("#b2b6bf", 249, "bright_black"),
+    point=Colour("#0072b2", 25, "blue"),
+    behind=Colour("#5b93b8", 67, "cyan"),
+    yours=Colour("#c65200", 166, "red"),
+    residual=Colour("#d98445", 173, "red"),
+    selected=Colour("#8a0f6e", 89, "magenta"),
+    band=Colour("#7654c4", 97, "magenta"),
+    good=Colour("#007a58", 29, "green"),
+    warning=Colour("#c01c28", 160, "red"),
+    groups=(
+        Colour("#0072b2", 25, "blue"),
+        Colour("#c65200", 166, "red"),
+        Colour("#00513a", 22, "green"),
+        Colour("#bd5d98", 169, "magenta"),
+        Colour("#8f7400", 136, "yellow"),
+        Colour("#5a44c8", 56, "bright_blue"),
+        Colour("#0d94a0", 30, "cyan"),
+        Colour("#626875", 241, ""),
+    ),
+    ramp=(
+        Colour("#6ea3dc", 75, "bright_blue"),
+        Colour("#98bfe8", 111, "bright_blue"),
+        Colour("#c5dbf2", 153, "bright_cyan"),
+        Colour("#f3f1f0", 255, "bright_white"),
+        Colour("#f6d8cd", 224, "white"),
+        Colour("#eeb8aa", 217, "bright_red"),
+        Colour("#e0968b", 174, "bright_red"),
+    ),
+    square_codes=(223, 216, 215),
+    band_code=189,
+    density_codes=(195, 153, 117, 75, 32, 25),
+)
+
+PALETTES: dict[Theme, Palette] = {"dark": DARK, "light": LIGHT}
+
+
+def mixed(base: Rgb, added: Rgb, share: float) -> Rgb:
+    return Rgb(*(round(old + share * (new - old)) for old, new in zip(base, added, strict=True)))

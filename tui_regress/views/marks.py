@@ -1,0 +1,166 @@
+"""A picture as marks in the data's units. `draw.painter` turns one into cells.
+
+Nothing here knows of cells or colours. A mark's role says what it stands for, and a painter chooses how that looks.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.window import Window
+from tui_regress.regression.model import Model
+from tui_regress.stats.line import Line
+from tui_regress.views.canvas import Canvas
+from tui_regress.views.points import Cloud, Points, cloud
+from tui_regress.views.ticks import Axis
+
+Path = tuple[Floats, Floats]  # x and y; NaN breaks it
+
+
+class Role(Enum):
+    DATA = auto()
+    YOURS = auto()  # your line, drawn thick
+    BEST = auto()  # the best line, beside yours
+    MODEL = auto()  # what the model fits, where there is no line of yours; drawn thick
+    RESIDUAL = auto()
+    BAND = auto()  # of uncertainty
+    SAMPLE = auto()  # the fit to another sample
+    TRUTH = auto()
+    TRAIL = auto()  # of gradient descent
+    GUIDE = auto()  # what points are judged against, such as a smoother
+    REFERENCE = auto()  # a quiet line or label, such as zero
+    SELECTED = auto()
+    EXCLUDED = auto()
+
+
+class Shape(Enum):
+    DOT = auto()
+    SMALL_DOT = auto()
+    RING = auto()
+    PLUS = auto()
+    CROSS = auto()
+    STAR = auto()
+    GRAB = auto()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mark:
+    role: Role
+    name: str = ""  # in the key; a mark without one is left out of it
+    group: int | None = None  # which of the plot's groups it belongs to, whose colour it then takes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RowPoints(Mark):
+    """A model's rows, however many. The excluded ones are shown apart."""
+
+    role: Role = Role.DATA
+    model: Model
+    points: Points
+    group_names: tuple[str, ...] = ()  # in the order of `points.group_at`
+    weights_name: str = ""  # given if the picture should show which rows are heavy
+    forms_curve: bool = False  # as in a Q-Q plot: they are placed finely even if few, and no line hides them
+
+    def counted_on(self, canvas: Canvas) -> Cloud:
+        """At any resolution. Raises `Pending` while many rows are counted."""
+        return cloud(self.model, self.points, canvas)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Stroke(Mark):
+    dashed: bool = False
+    named_at_end: bool = False  # and in the key only if there is no room there
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Lines(Stroke):
+    """Straight, and across the whole window."""
+
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Curves(Stroke):
+    paths: Sequence[Path]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Segments(Mark):
+    x: Floats
+    y: Floats
+    end_x: Floats
+    end_y: Floats
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Squares(Mark):
+    """Square as they are seen. One side of each runs from (x, foot) to (x, foot + side)."""
+
+    x: Floats
+    foot: Floats
+    side: Floats
+    lies_left: Mask  # of that side, where there is room
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Band(Mark):
+    x: Floats  # ascending
+    low: Floats
+    high: Floats
+    filled: bool = True  # otherwise only its edges show, dashed
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Intervals(Mark):
+    """At each x, a level bar at the estimate and an upright one over its interval. NaN for no interval."""
+
+    x: Floats
+    estimate: Floats
+    low: Floats
+    high: Floats
+    half_width: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Markers(Mark):
+    places: Sequence[tuple[float, float]]
+    shape: Shape
+    label: str = ""  # written beside each
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Label(Mark):
+    """Centred on its place."""
+
+    role: Role = Role.REFERENCE
+    x: float
+    y: float
+    text: str
+
+
+class Shading(NamedTuple):
+    shares: Floats  # (rows, columns), from the top left: 0 at the low end of the scale and 1 at or past the high end
+    low: str  # what the ends of the scale stand for
+    high: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Field(Mark):
+    """A value at every place in the window."""
+
+    role: Role = Role.DATA
+    shading_on: Callable[[Canvas], Shading]  # at any resolution
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Picture:
+    title: str
+    x_axis: Axis  # an axis's name is its title
+    y_axis: Axis
+    window: Window
+    marks: Sequence[Mark]  # from the bottom up, except that a painter may lift points over the lines that cross them
+    notes: Sequence[str] = ()  # what a reader must know, such as what is held
+    warning: str = ""  # why something that belongs here is missing
+    equal_scales: bool = False  # a unit of x should look as long as a unit of y
