@@ -128,7 +128,7 @@ def test_a_reader_that_leaves_early_causes_no_traceback():
 def test_the_command_left_on_quit_reproduces_the_fit_whatever_the_names(tmp_path):
     name = "-it's $(touch hit) [1].csv"
     (tmp_path / name).write_text("title\n`a` $b;y\n1;2\n2;?!\n3;5\n4;9\n5;3\n")
-    doc = Player(from_file(tmp_path / name, missing=("?!",), header=2)).press("x H").doc
+    doc = Player(from_file(tmp_path / name, missing=("?!",), header=2)).press("x H down*2 enter").doc
     command = reproducing_command(doc, None).splitlines()[1].replace("tui-regress", shlex.join(APP), 1)
     again = report("-c", f'{command} "$@"', "bash", command=["bash"])
     assert [term["estimate"] for term in again["coefficients"]] == pytest.approx(doc.model.fit.coefficients)

@@ -40,4 +40,4 @@ def test_stepping_goes_on_after_the_cache_is_cleared(start, key, result_cache):
 
 
 def test_the_kind_of_errors_does_not_restart_the_influence_ranking():
-    assert Player(from_sample("duncan")).press("i H i").state.message.startswith("#2")
+    assert Player(from_sample("duncan")).press("i H down*2 enter i").state.message.startswith("#2")

@@ -140,7 +140,7 @@ def test_added_variable_plots_are_residuals_on_the_other_predictors():
 
 
 def test_rows_sort_and_share_the_selection():
-    player = Player(from_sample("duncan", BOTH)).press("6 left space")
+    player = Player(from_sample("duncan", BOTH)).press("6 left*2 space")
     assert [line.split()[2] for line in player.lines[3:5]] == ["minister", "conductor"]
     assert "row 16" in player.press("down 1").screen
 

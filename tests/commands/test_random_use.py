@@ -17,6 +17,8 @@ from tui_regress.base.cache import Cache
 from tui_regress.base.rect import Size
 from tui_regress.commands.table import COMMANDS
 from tui_regress.regression.fitting import fit_afresh
+from tui_regress.regression.options import ModelOptions
+from tui_regress.regression.refusals import check_request
 from tui_regress.storage.restoring import restore
 from tui_regress.storage.saved import decode, encode
 
@@ -27,8 +29,35 @@ KEYS = [
     for binding in command.bindings
     if binding.key not in ["q", "ctrl+z", "s", "e", "O", "S", "Q", "J", ":"]
 ]
+SEEDS = range(int(os.environ.get("RANDOM_USE_SEEDS", "36")))
 OFTEN = ["up", "down", "left", "right", "space", "x", "1", "tab", "escape", "enter"]
 SIZES = [(80, 24), (80, 24), (140, 42), (72, 20), (40, 12), (200, 60), (13, 6), (5, 3), (1, 1)]
+CONDITIONS = [
+    "x > 0",
+    'g != "a"',
+    "t > 3 & !is.na(z)",
+    "x > mean(x)",
+    "lag(x) < 1",
+    "row < 9",
+    "w == 1",
+    "x > 99",
+    "x >",
+    "",
+]
+WEIGHTS = ["w", "w + 1", "1 / w", "x", "abs(x)", "0 * w", "lag(w)", "g", ""]
+FORMULAS = [
+    "y ~ x",
+    "y ~ x + lag(x)",
+    "y ~ lag(y)",
+    "y ~ x | g",
+    "y ~ x + z | g + k",
+    "y ~ 1 | k",
+    "y ~ x + k | k",
+    "y ~ x + offset(z)",
+    "y > 0 ~ x + g",
+    "log(w) ~ t + z",
+]
+CELLS = ["0", "-1", "2.5", "1e12", "NA", "", "a", "b [c]", "2020-01-05", "12:30", "?"]
 
 
 def odd_data(seed):
@@ -60,6 +89,54 @@ def odd_data(seed):
     ][seed % 18]()
 
 
+def real_data(seed):
+    draw = np.random.default_rng(seed)
+    n = int(draw.choice([4, 12, 40, 300]))
+    x, z, e = draw.normal(size=(3, n))
+    state = from_columns(
+        FORMULAS[seed % len(FORMULAS)],
+        t=np.arange(n),
+        day=[f"{np.datetime64('2020-01-01') + day}" for day in range(n)],
+        g=["a", "a", *draw.choice(["a", "b [c]", "世界"], n - 2)],
+        k=draw.integers(0, n // 3 + 1, n),
+        w=[1, 2, 1, *draw.integers(0, 4, n - 3)],
+        x=x,
+        z=np.where(draw.random(n) < 0.1, np.nan, z),
+        y=x + e,
+    )
+    options = [ModelOptions(), ModelOptions(weights="w"), ModelOptions(cluster=["t"], where="t > 0")][seed % 3]
+    return state.with_request(options.applied_to(state.request))
+
+
+def use_a_dialog(player, chance):
+    player.press("escape escape")
+    match chance.choice(["filter", "weights", "errors", "formula", "variables", "cell", "cell"]):
+        case "filter":
+            player.press("& ctrl+u").key(f"paste {chance.choice(CONDITIONS)}")
+        case "weights":
+            player.press("H end enter ctrl+u").key(f"paste {chance.choice(WEIGHTS)}")
+        case "errors":
+            player.press(f"H down*{chance.randrange(7)} enter down*{chance.randrange(4)}")
+        case "formula":
+            player.press("F ctrl+u").key(f"paste {chance.choice(FORMULAS)}")
+        case "variables":
+            player.press(f"v down*{chance.randrange(9)} {chance.choice(['|', 'space', 'tab', 'left', 'right'])}")
+        case "cell":
+            player.press(f"6 down*{chance.randrange(3)} right*{chance.randrange(5)} =")
+            if player.state.dialog:
+                player.press("ctrl+u").key(f"paste {chance.choice(CELLS)}")
+    assert_drawn_cleanly(player)
+    player.key("enter")
+
+
+def assert_drawn_cleanly(player):
+    screen = player.screen
+    with Cache().in_use():
+        assert player.screen == screen
+    words = screen.split()
+    assert "nan" not in words and "inf" not in words and "\x1b" not in screen
+
+
 def assert_fresh(doc):
     shown = doc.model
     fresh = fit_afresh(doc.request)
@@ -72,7 +149,7 @@ def assert_fresh(doc):
         np.testing.assert_allclose(predicted, fresh.fit.predict(rows.design), rtol=0, atol=1e-7 * size)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_USE_SEEDS", "36"))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_random_keys(seed):
     chance = random.Random(seed)
     try:
@@ -80,20 +157,31 @@ def test_random_keys(seed):
     except ValueError as error:  # a text column whose few values all differ is taken for labels
         assert "label" in str(error)
         return
+    use_at_random(player, chance, steps=70, dialog_share=0.0)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_filters_weights_errors_and_cells(seed):
+    chance = random.Random(seed)
+    use_at_random(Player(real_data(seed), chance.choice(SIZES[:4])), chance, steps=30, dialog_share=0.3)
+
+
+def use_at_random(player, chance, steps, dialog_share):
     start = player.doc
-    for _ in range(70):
+    for _ in range(steps):
+        if chance.random() < dialog_share:
+            use_a_dialog(player, chance)
+            assert_drawn_cleanly(player)
+            player.press(f"escape {chance.randint(1, 6)}")
         key = chance.choice(OFTEN if chance.random() < 0.45 else KEYS)
         for _ in range(chance.choice([1, 1, 1, 2, 6])):
             player.key(key, gap=chance.choice([0.03, 0.4, 1.0]))
         if chance.random() < 0.05:
             player.state = replace(player.state, size=Size(*chance.choice(SIZES)))
-        screen = player.screen
-        with Cache().in_use():
-            assert player.screen == screen
-        words = screen.split()
-        assert "nan" not in words and "inf" not in words and "\x1b" not in screen
+        assert_drawn_cleanly(player)
         with np.errstate(all="ignore"):
             assert_fresh(player.doc)
+            check_request(player.request)
         if player.state.dialog and chance.random() < 0.3:
             player.key("escape")
 

@@ -34,7 +34,7 @@ def test_a_warning_leaves_all_the_tabs_where_there_is_room():
 
 
 def test_the_border_names_every_change():
-    player = Player(size=(140, 42)).press("n space up enter right x H L")
+    player = Player(size=(140, 42)).press("n space up enter right x H down*2 enter L")
     assert " excluded · 1 moved · noise ×1 · HC3 · absolute loss ─" in player.lines[-2]
     assert "absolute loss in Fit only" in player.press("2").lines[-2]
 

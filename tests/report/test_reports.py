@@ -18,6 +18,7 @@ from tui_regress import fit
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.exports import content, perform
 from tui_regress.files.source import stamp_of
+from tui_regress.regression.options import ModelOptions
 from tui_regress.report.summary import Summary
 from tui_regress.state.effects import Export
 
@@ -225,10 +226,13 @@ def test_the_python_script_holds_only_the_rows_that_it_needs():
 
 @needs_r
 def test_the_r_script_prints_the_robust_errors(tmp_path):
-    state = Player(from_sample("duncan", "prestige ~ income + type")).press("H").state
+    state = from_sample("duncan", "prestige ~ income + type")
+    state = state.with_request(ModelOptions(robust=True).applied_to(state.request))
     (tmp_path / "fit.R").write_text(export("r", state))
-    printed = run_r("fit.R").split("standard errors:")[-1]
-    assert list(map(float, re.findall(r"\d+\.\d+", printed))) == pytest.approx(wanted_by(state, "std_error"), 1e-8)
+    printed = run_r("fit.R").split("Std. Error")[-1]
+    assert list(map(float, re.findall(r"\d+\.\d+", printed)))[1::2] == pytest.approx(
+        wanted_by(state, "std_error"), 1e-8
+    )
 
 
 @pytest.mark.parametrize("char", ["\ufffe", "\uffff", "\x01", "\u202e"])

@@ -88,7 +88,7 @@ def gate(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "keys", ["i x i x", "space up*5 space n u", "L f w L", "N N 3 i x", "4 right 2 H", "6 left space down x"]
+    "keys", ["i x i x", "space up*5 space n u", "L f w L", "N N 3 i x", "4 right 2 H down enter", "6 left space down x"]
 )
 def test_background_work_ends_where_doing_it_at_once_does(large, keys):
     live = Live(large).settle()

@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 ANYWHERE = (Mode.ALWAYS,)
 
+_Condition = Callable[[State], bool]
+
 _ARROWS = {"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT}
 _VIM_KEYS = {"up": "k", "down": "j", "left": "h", "right": "l"}
 
@@ -37,6 +39,7 @@ class Command:
     keys_shown: tuple[str, ...]
     aliases_shown: tuple[str, ...] = ()
     hint: str = ""  # its label on the bottom line
+    hint_if: _Condition | None = None  # where given, the bottom line offers it only while this holds
     in_palette: bool = True
     needs_focus: bool = False  # it acts on a pane's cursor, so the palette offers it only in that pane
 
@@ -57,6 +60,7 @@ def single(
     title: str,
     scopes: tuple[Scope, ...] = ANYWHERE,
     hint: str = "",
+    hint_if: _Condition | None = None,
     alias: str | None = None,
     in_palette: bool = True,
     needs_focus: bool = False,
@@ -68,6 +72,7 @@ def single(
         keys_shown=(key,),
         aliases_shown=() if alias is None else (alias,),
         hint=hint,
+        hint_if=hint_if,
         in_palette=in_palette,
         needs_focus=needs_focus,
     )
@@ -80,6 +85,7 @@ def family(
     title: str,
     scopes: tuple[Scope, ...] = ANYWHERE,
     hint: str = "",
+    hint_if: _Condition | None = None,
 ) -> Command:
     """Keys that call one function, each with its own argument. `title` has a `{}` for each key's word."""
     bindings = tuple(
@@ -99,6 +105,7 @@ def family(
         keys_shown=tuple(variant.key for variant in variants),
         aliases_shown=tuple(variant.alias for variant in variants if variant.alias),
         hint=hint,
+        hint_if=hint_if,
     )
 
 
@@ -108,6 +115,7 @@ def arrows(
     title: str,
     scopes: tuple[Scope, ...],
     hint: str = "",
+    hint_if: _Condition | None = None,
     modifier: str = "",
 ) -> Command:
     """`modifier` is a prefix such as "shift+". Without one, h, j, k and l work too."""
@@ -121,7 +129,13 @@ def arrows(
         for name, direction in _ARROWS.items()
     )
     return Command(
-        scopes=scopes, bindings=bindings, summary=title, keys_shown=(f"{modifier}arrows",), hint=hint, in_palette=False
+        scopes=scopes,
+        bindings=bindings,
+        summary=title,
+        keys_shown=(f"{modifier}arrows",),
+        hint=hint,
+        hint_if=hint_if,
+        in_palette=False,
     )
 
 

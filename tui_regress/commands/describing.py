@@ -1,6 +1,7 @@
 """The sheet that says what the data is and how it was read."""
 
 from tui_regress.base.text import counted
+from tui_regress.regression.error_notes import error_notes
 from tui_regress.regression.notes import data_notes, fit_notes
 from tui_regress.state.dialogs import BULLET, Sheet, SheetEntry
 from tui_regress.state.state import State
@@ -17,7 +18,7 @@ def describe_data(state: State) -> State:
     entries.append(SheetEntry("size", f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"))
     entries += [SheetEntry(what, how or "none") for what, how in table.reading]
 
-    notes = [*data_notes(state.model), *fit_notes(state.model)]
+    notes = [*data_notes(state.model), *fit_notes(state.model), *error_notes(state.model)]
     if notes:
         entries.append(SheetEntry("Notes"))
         entries += [SheetEntry(BULLET, note) for note in notes]

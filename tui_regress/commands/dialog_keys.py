@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from tui_regress.base.errors import InputError
 from tui_regress.commands import prompt_keys
+from tui_regress.commands.modelling import with_formula_text
 from tui_regress.formula.parse import FormulaError
-from tui_regress.state.dialogs import Menu, MenuItem, Prompt, Sheet
+from tui_regress.state.dialogs import Menu, MenuItem, Offer, Prompt, Sheet
 from tui_regress.state.state import State
 from tui_regress.views.dialog_layout import sheet_area, sheet_lines
 
@@ -26,15 +27,33 @@ def press_in_dialog(state: State, key: str) -> State:
     if isinstance(dialog, Sheet):
         return _press_in_sheet(state, dialog, key)
     try:
+        if key == "enter" and dialog.offer:
+            return dialog.offer.take(state.with_dialog(None))
         if isinstance(dialog, Prompt):
             return _press_in_prompt(state, dialog, key)
         return _press_in_menu(state, dialog, key)
     except InputError as error:
         if error.remedies:
             raise
-        if isinstance(dialog, Prompt) and isinstance(error, FormulaError):
-            return state.with_dialog(replace(dialog, error=error.reason, error_span=(error.start, error.end)))
-        return state.with_dialog(replace(dialog, error=str(error)))
+        return with_refusal_shown(state, error)
+
+
+def with_refusal_shown(state: State, error: InputError) -> State:
+    """In the open prompt or menu; with none, on the bottom line."""
+    dialog = state.dialog
+    if dialog is None or isinstance(dialog, Sheet):
+        return state.saying(str(error))
+    offer = _offer_for(error)
+    if isinstance(dialog, Prompt) and isinstance(error, FormulaError):
+        return state.with_dialog(replace(dialog, error=error.reason, error_span=(error.start, error.end), offer=offer))
+    return state.with_dialog(replace(dialog, error=str(error), offer=offer))
+
+
+def _offer_for(error: InputError) -> Offer[State] | None:
+    formula = error.suggested_formula if isinstance(error, FormulaError) else None
+    if formula is None:
+        return None
+    return Offer("absorb it", lambda state: with_formula_text(state, formula))
 
 
 def _typed_text(key: str) -> str:
@@ -56,7 +75,7 @@ def _press_in_prompt(state: State, prompt: Prompt[State], key: str) -> State:
         prompt = prompt_keys.with_word_completed(state, prompt)
     else:
         prompt = prompt_keys.with_editing_key(prompt, key)
-    return state.with_dialog(replace(prompt, text_is_suggestion=False, error="", error_span=(0, 0)))
+    return state.with_dialog(replace(prompt, text_is_suggestion=False, error="", error_span=(0, 0), offer=None))
 
 
 def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:
@@ -67,7 +86,7 @@ def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:
             return state.with_dialog(None)
         return item.choose(state.with_dialog(None)) if item else state
 
-    menu = replace(menu, error="", enter_only_closes=False)
+    menu = replace(menu, error="", offer=None, enter_only_closes=False)
     if item and key in item.keys:
         return _press_on_item(state, menu, item, key)
     cursor = _moved_cursor(menu.cursor, len(items), key)

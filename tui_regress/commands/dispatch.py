@@ -6,7 +6,8 @@ from functools import partial
 from tui_regress.base.errors import InputError
 from tui_regress.commands import axes, history, lesson, remedies
 from tui_regress.commands.bindings import binding_in
-from tui_regress.commands.dialog_keys import press_in_dialog
+from tui_regress.commands.dialog_keys import press_in_dialog, with_refusal_shown
+from tui_regress.commands.request_checks import check_change
 from tui_regress.commands.scopes import active_scopes
 from tui_regress.state.state import Action, State
 from tui_regress.views.pages import PAGES
@@ -32,6 +33,10 @@ def apply(state: State, action: Action, press: history.KeyPress | None = None) -
         return before.saying(str(error))
     if _leaves_grabbed_point(before, after):
         after = replace(after, grabbed=None)
+    try:
+        check_change(before, after)
+    except InputError as error:
+        return with_refusal_shown(before, error)
     return lesson.with_goal_checked(history.with_change_recorded(before, after, press))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from tui_regress.commands import opening
+from tui_regress.commands import filtering, opening
 from tui_regress.commands.command import Command
 from tui_regress.commands.navigation import show_page
 from tui_regress.commands.scopes import Mode, active_scopes
@@ -39,7 +39,7 @@ def show_palette(state: State, commands: Iterable[Command]) -> State:
     for command in commands:
         if command.in_palette:
             items += _palette_items(state, command)
-    items += [opening.OPEN_FILE_ITEM, *opening.sample_items()]
+    items += [MenuItem("Weights…", "", filtering.type_weights), opening.OPEN_FILE_ITEM, *opening.sample_items()]
     return state.with_dialog(Menu("Commands", lambda _: items))
 
 

@@ -26,18 +26,21 @@ _LABELS: dict[Mode | PaneKind, tuple[str, ...]] = {
 
 def hints(state: State) -> list[Hint]:
     """The most useful first, ending with help and quit."""
-    return list(_hints_in(active_scopes(state)))
+    found = []
+    for label, commands in _commands_by_label(active_scopes(state)).items():
+        offered = [command for command in commands if command.hint_if is None or command.hint_if(state)]
+        if offered:
+            found.append(Hint(" ".join(map(_short_keys, offered)), label))
+    return found
 
 
 @cache
-def _hints_in(scopes: tuple[Scope, ...]) -> tuple[Hint, ...]:
-    labels = dict.fromkeys(label for scope in scopes for label in _labels_of(scope))
-    found = []
-    for label in labels:
-        commands = [command for command in COMMANDS if command.hint == label and _works_in(scopes, command)]
-        if commands:
-            found.append(Hint(" ".join(map(_short_keys, commands)), label))
-    return tuple(found)
+def _commands_by_label(scopes: tuple[Scope, ...]) -> dict[str, list[Command]]:
+    labels = [label for scope in scopes for label in _labels_of(scope)]
+    return {
+        label: [command for command in COMMANDS if command.hint == label and _works_in(scopes, command)]
+        for label in labels
+    }
 
 
 def _labels_of(scope: Scope) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from tui_regress.base.text import listed
 from tui_regress.commands.selection import select
 from tui_regress.regression.fragility import CAUTION, Fragility, check_fragility
 from tui_regress.regression.notes import row_name
-from tui_regress.regression.results import all_row_results, influence_ranking
+from tui_regress.regression.results import all_row_results, influence_ranking, row_results_are_approximate
 from tui_regress.state.dialogs import BULLET, Sheet, SheetEntry
 from tui_regress.state.effects import Task
 from tui_regress.state.state import Action, InfluencePlace, State
@@ -33,7 +33,8 @@ def step_influential(state: State, count: int) -> State:
     state = replace(_select_showing_influence(state, row), influence_place=InfluencePlace(state.request, rank))
 
     distance = float(all_row_results(state.model).cooks_distance[row])
-    size = "leverage 1" if math.isnan(distance) else f"Cook's D {brief(distance, 3)}"
+    about = "≈" if row_results_are_approximate(state.model) else ""
+    size = "leverage 1" if math.isnan(distance) else f"Cook's D {about}{brief(distance, 3)}"
     message = f"#{rank + 1}: {row_name(state.request.table, row)}, {size}"
     if page_of(state) is not FIT:  # whose sidebar says this
         preview = removal_preview(state)

@@ -2,13 +2,17 @@
 
 import math
 import re
+from datetime import datetime
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.numbers import DAY_OF_BARE_TIMES, days_since_1970
+from tui_regress.base.window import LARGEST_VALUE
 
 _DIGITS_KEPT_BELOW_STEP = 9
 
 # Spaces or a semicolon. A bare comma counts only before a decimal point or a name: `0,5` may be meant as a half.
 _SEPARATOR = re.compile(r"[,;]?\s+|;|,(?=\S*[.=])")
+_TIME_ALONE = re.compile(r"\d\d:")
 _EQUALS_AND_SPACES = re.compile(r"\s*=\s*")
 
 
@@ -25,6 +29,28 @@ def number_or_nan(text: str) -> float:
         return float(text)
     except ValueError:
         return math.nan
+
+
+def is_lone_number(text: str) -> bool:
+    """Whether `parse_pair` would be given one value, with no name."""
+    return len(text.split()) == 1 and not any(mark in text for mark in "=,;")
+
+
+def parse_number(text: str) -> float:
+    value = number_or_nan(text.replace("−", "-"))
+    if not abs(value) < LARGEST_VALUE:
+        raise InputError("Type a number.")
+    return value
+
+
+def parse_date(text: str) -> float:
+    """In days since 1970. A time alone is held on the first of them, as the file's are."""
+    if _TIME_ALONE.match(text):
+        text = DAY_OF_BARE_TIMES + text
+    try:
+        return days_since_1970(datetime.fromisoformat(text))
+    except (ValueError, TypeError):
+        raise InputError("Type a date, such as 2024-12-31.") from None
 
 
 def parse_pair(text: str, current: dict[str, float]) -> tuple[float, float]:

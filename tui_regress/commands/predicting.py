@@ -1,14 +1,13 @@
 """Commands of the Predict pane, which set the values at which predictors are held."""
 
 import math
-from datetime import datetime
 
 from tui_regress.base.errors import InputError
-from tui_regress.base.numbers import days_since_1970, round_step
+from tui_regress.base.numbers import round_step
 from tui_regress.base.window import LARGEST_VALUE
 from tui_regress.commands.axes import with_ranges_released
 from tui_regress.commands.direction import Direction
-from tui_regress.commands.numbers import number_or_nan
+from tui_regress.commands.numbers import parse_date, parse_number
 from tui_regress.regression.predictors import ChosenValues, Levels, category_levels, held_value, predictor_summary
 from tui_regress.regression.results import model_result
 from tui_regress.state.dialogs import Prompt
@@ -44,9 +43,9 @@ def type_held(state: State) -> State:
         text = text.strip()
         if axis.levels:
             return _holding(now, name, _parse_level(text, axis.levels))
-        return _holding(now, name, _parse_date(text) if axis.is_date else _parse_number(text))
+        return _holding(now, name, parse_date(text) if axis.is_date else parse_number(text))
 
-    text = cell_text(state.request.table.column(name), held_value(state.model, name, state.view.held))
+    text = cell_text(state.model.data.table.column(name), held_value(state.model, name, state.view.held))
     prompt = Prompt("Predict", f"The value of {name}", submit, text=text, cursor=len(text), text_is_suggestion=True)
     return state.with_dialog(prompt)
 
@@ -79,17 +78,3 @@ def _parse_level(text: str, levels: Levels) -> float:
         if name.casefold() == text.casefold():
             return value
     raise InputError(f"The levels are {', '.join(name for _, name in levels)}.")
-
-
-def _parse_date(text: str) -> float:
-    try:
-        return days_since_1970(datetime.fromisoformat(text))
-    except (ValueError, TypeError):
-        raise InputError("Type a date, such as 2024-12-31.") from None
-
-
-def _parse_number(text: str) -> float:
-    value = number_or_nan(text)
-    if not abs(value) < LARGEST_VALUE:
-        raise InputError("Type a number.")
-    return value

@@ -7,7 +7,9 @@ from tui_regress.commands import (
     camera,
     describing,
     editing,
+    error_menu,
     exporting,
+    filtering,
     help_and_palette,
     history,
     influence,
@@ -20,7 +22,18 @@ from tui_regress.commands import (
     opening,
     picture,
     predicting,
+    retyping,
     selection,
+    variables,
+)
+from tui_regress.commands.availability import (
+    can_retype,
+    can_undo,
+    has_line,
+    has_other_model,
+    has_other_predictor,
+    has_predictor,
+    has_third_predictor,
 )
 from tui_regress.commands.command import Command, Variant, arrows, family, single
 from tui_regress.commands.scopes import Mode
@@ -83,6 +96,7 @@ _YOUR_LINE = (
         title="{} the slope w",
         scopes=_LINE_PAGES,
         hint="line",
+        hint_if=has_line,
     ),
     family(
         (Variant("b", "raise", 1), Variant("B", "lower", -1)),
@@ -90,20 +104,35 @@ _YOUR_LINE = (
         title="{} the intercept b",
         scopes=_LINE_PAGES,
         hint="line",
+        hint_if=has_line,
     ),
-    arrows(line.slide, title="On the sliders: choose and slide", scopes=(PaneKind.SLIDERS,), hint="slide"),
-    arrows(line.walk_on_map, title="On the map: walk the dot", scopes=(PaneKind.LOSS_MAP,), hint="walk"),
+    arrows(
+        line.slide, title="On the sliders: choose and slide", scopes=(PaneKind.SLIDERS,), hint="slide", hint_if=has_line
+    ),
+    arrows(
+        line.walk_on_map, title="On the map: walk the dot", scopes=(PaneKind.LOSS_MAP,), hint="walk", hint_if=has_line
+    ),
     family(
         (Variant("<", "finer", -1), Variant(">", "coarser", 1)),
         line.resize_steps,
         title="Take {} steps",
         scopes=_LINE_PAGES,
         hint="steps",
+        hint_if=has_line,
     ),
-    single("=", line.type_line, title="Type w and b", scopes=_LINE_PAGES, hint="type"),
-    single("f", line.snap_to_best, title="Fit: snap to the best line", scopes=_LINE_PAGES, hint="fit"),
-    single("p", line.switch_pivot, title="Pivot at x = 0, or at the mean of x", scopes=_LINE_PAGES, hint="pivot"),
-    single("g", line.descend, title="Step down the gradient", scopes=_LINE_PAGES, hint="descend"),
+    single("=", line.type_line, title="Type w and b", scopes=_LINE_PAGES, hint="type", hint_if=has_line),
+    single(
+        "f", line.snap_to_best, title="Fit: snap to the best line", scopes=_LINE_PAGES, hint="fit", hint_if=has_line
+    ),
+    single(
+        "p",
+        line.switch_pivot,
+        title="Pivot at x = 0, or at the mean of x",
+        scopes=_LINE_PAGES,
+        hint="pivot",
+        hint_if=has_line,
+    ),
+    single("g", line.descend, title="Step down the gradient", scopes=_LINE_PAGES, hint="descend", hint_if=has_line),
     family(
         (Variant("(", "lower", -1), Variant(")", "raise", 1)),
         line.change_rate,
@@ -111,7 +140,12 @@ _YOUR_LINE = (
         scopes=_LINE_PAGES,
     ),
     single(
-        "L", line.next_loss, title="Next loss: squared, absolute, Huber, perpendicular", scopes=_LINE_PAGES, hint="loss"
+        "L",
+        line.next_loss,
+        title="Next loss: squared, absolute, Huber, perpendicular",
+        scopes=_LINE_PAGES,
+        hint="loss",
+        hint_if=has_line,
     ),
     single("N", line.draw_sample, title="Draw a new sample and keep its line", scopes=_FIT),
     family(
@@ -137,6 +171,7 @@ _THE_PICTURE = (
         title="Show the {} predictor",
         scopes=_LINE_PAGES,
         hint="predictor",
+        hint_if=has_other_predictor,
     ),
     single("y", picture.toggle_raw_y, title="Raw y, or y adjusted for the other predictors", scopes=_FIT),
     single("C", picture.next_grouping, title="A line for each level of a category, or one line", scopes=_FIT),
@@ -149,25 +184,59 @@ _THE_MODEL = (
         scopes=(PaneKind.SUMMARY,),
         hint="term",
     ),
-    single("v", modelling.choose_variables, title="Choose the variables", hint="variables"),
+    single("v", variables.choose_variables, title="Choose the variables", hint="variables"),
     single("F", modelling.type_formula, title="Type a formula", hint="formula"),
-    single("H", modelling.toggle_robust, title="Robust (HC3) or classical standard errors", hint="robust"),
+    single("&", filtering.type_filter, title="Filter: keep the rows that meet a condition", hint="filter"),
+    single(
+        "H",
+        error_menu.choose_errors,
+        title="Standard errors (robust, clustered, Newey-West) and weights",
+        hint="errors",
+    ),
     single(
         "K",
         influence.check_or_step_fragility,
         title="Check a coefficient's fragility, then step through its rows",
         hint="fragility",
     ),
-    arrows(predicting.change_held, title="In Predict: choose and change a value", scopes=_PREDICT, hint="change"),
-    single("=", predicting.type_held, title="Type a value to predict at", scopes=_PREDICT, hint="type", alias="space"),
-    single("0", predicting.release_held, title="Predict at the medians again", scopes=_PREDICT, hint="medians"),
-    arrows(modelling.step_tried, title="In Models tried: choose one", scopes=_MODELS_TRIED, hint="choose"),
+    arrows(
+        predicting.change_held,
+        title="In Predict: choose and change a value",
+        scopes=_PREDICT,
+        hint="change",
+        hint_if=has_predictor,
+    ),
+    single(
+        "=",
+        predicting.type_held,
+        title="Type a value to predict at",
+        scopes=_PREDICT,
+        hint="type",
+        hint_if=has_predictor,
+        alias="space",
+    ),
+    single(
+        "0",
+        predicting.release_held,
+        title="Predict at the medians again",
+        scopes=_PREDICT,
+        hint="medians",
+        hint_if=has_predictor,
+    ),
+    arrows(
+        modelling.step_tried,
+        title="In Models tried: choose one",
+        scopes=_MODELS_TRIED,
+        hint="choose",
+        hint_if=has_other_model,
+    ),
     single(
         "space",
         modelling.return_to_tried,
         title="Return to it",
         scopes=_MODELS_TRIED,
         hint="return to it",
+        hint_if=has_other_model,
         alias="enter",
         needs_focus=True,
     ),
@@ -183,6 +252,7 @@ _THREE_D_PAGE = (
         title="Put another predictor on the second axis",
         scopes=_THREE_D,
         hint="other axis",
+        hint_if=has_third_predictor,
     ),
 )
 
@@ -191,6 +261,15 @@ _ALGEBRA_PAGE = (arrows(navigation.step_card, title="Next or previous card", sco
 _ROWS_PAGE = (
     arrows(selection.move_in_table, title="Choose a row and a column", scopes=_ROWS, hint="move"),
     single("space", selection.sort_table, title="Sort by the column", scopes=_ROWS, hint="sort", alias="enter"),
+    single(
+        "=",
+        retyping.retype_cell,
+        title="Retype the cell",
+        scopes=_ROWS,
+        hint="retype",
+        hint_if=can_retype,
+        needs_focus=True,
+    ),
     family(
         (Variant("<", "up", -1, alias="pageup"), Variant(">", "down", 1, alias="pagedown")),
         selection.page_table,
@@ -212,7 +291,7 @@ _EVERYWHERE = (
     single("shift+tab", partial(navigation.step_pane, count=-1), title="Previous pane"),
     single("z", navigation.toggle_maximised, title="Fill the screen with this pane, or stop", hint="enlarge"),
     single("escape", navigation.cancel, title="Cancel"),
-    single("u", history.undo, title="Undo", hint="undo"),
+    single("u", history.undo, title="Undo", hint="undo", hint_if=can_undo),
     single("U", history.redo, title="Redo"),
     single("O", opening.open_menu, title="Open a file, a sample or earlier work"),
     single("S", opening.ask_for_simulation, title="Simulate data"),

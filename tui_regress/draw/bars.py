@@ -10,11 +10,14 @@ from tui_regress.draw import ink
 from tui_regress.draw.cell_codes import as_string
 from tui_regress.draw.frame import Frame, Inked, total_width
 from tui_regress.regression.errors.table import error_tag
+from tui_regress.regression.model import Model
 from tui_regress.regression.notes import missing_count
 from tui_regress.regression.results import model_result
+from tui_regress.regression.row_selection import Reason
 from tui_regress.state.changes import Change, changes_in
 from tui_regress.state.dialogs import Hint
 from tui_regress.state.state import State
+from tui_regress.views.layout import has_options_line
 from tui_regress.views.pages import PAGES, page_of
 
 _SEPARATOR = " · "
@@ -88,10 +91,7 @@ def _changes(state: State) -> list[str]:
     edits = request.edits
     changes = changes_in(state.doc)
     model = if_ready(lambda: state.model)
-    missing = missing_count(model) if model else 0
-    parts = []
-    if missing:
-        parts.append(f"{counted(missing, 'row')} missing")
+    parts = _left_out(model) if model else []
     if Change.EXCLUDED in changes:
         count = len(edits.excluded)
         which = f"row {min(edits.excluded) + 1}" if count == 1 else counted(count, "row")
@@ -102,13 +102,27 @@ def _changes(state: State) -> list[str]:
         parts.append(f"{edits.added} added")
     if Change.NOISE in changes:
         parts.append(f"noise ×{len(edits.noise)}")
-    if Change.ERRORS in changes:
+    if Change.ERRORS in changes and not has_options_line(state):
         parts.append(error_tag(request))
     if Change.LOSS in changes:
         where = "" if page_of(state).shows_chosen_loss else " in Fit only"
         parts.append(f"{state.doc.loss} loss{where}")
     if request.table.notes:
         parts.append(f"{counted(len(request.table.notes), 'note')} on the file: d")
+    return parts
+
+
+def _left_out(model: Model) -> list[str]:
+    missing = missing_count(model)
+    weightless = model.left_out.count(Reason.ZERO_WEIGHT)
+    singletons = model.left_out.count(Reason.SINGLETON)
+    parts = []
+    if missing:
+        parts.append(f"{counted(missing, 'row')} missing")
+    if weightless:
+        parts.append(f"{weightless:,} of weight 0")
+    if singletons:
+        parts.append(counted(singletons, "singleton"))
     return parts
 
 

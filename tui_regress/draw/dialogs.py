@@ -1,15 +1,25 @@
 """Prompts, menus and sheets."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from tui_regress.base.background import if_ready
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import clusters, pad, shorten, width, wrap, wrap_whole
-from tui_regress.draw import ink
+from tui_regress.draw import ink, symbols
 from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.ink import Ink
-from tui_regress.state.dialogs import Hint, Menu, MenuItem, Prompt, Sheet
+from tui_regress.state.dialogs import Hint, ItemPreview, Menu, MenuItem, Prompt, Sheet
 from tui_regress.state.state import Dialog, State
-from tui_regress.views.dialog_layout import dialog_area, dialog_text_width, sheet_area, sheet_lines
+from tui_regress.views.dialog_layout import (
+    can_dock,
+    dialog_area,
+    dialog_text_width,
+    docked_area,
+    docked_text_width,
+    sheet_area,
+    sheet_lines,
+)
 from tui_regress.views.layout import screenful
 
 _ENTRY_COLUMN = 3  # after the margin and "> "
@@ -22,6 +32,47 @@ _ROWS_AROUND_TALL_MENU = 12
 _FEWEST_ITEM_ROWS = 3  # which a long heading must leave
 _FEWEST_ABOUT_LINES = 5
 _GAP_BEFORE_DETAIL = "  "
+_WARNING_ROWS = 2  # under a list of items that have previews
+_DOCKED_SCREEN_SHARE = 0.4  # that the inside of a searchable menu takes
+_CURRENT_MARK = "● "
+
+
+class _ItemText(NamedTuple):
+    label: str
+    detail: str
+    detail_style: Ink
+
+
+class _MenuLayout(NamedTuple):
+    area: Rect
+    heading: list[list[Inked]]
+    items_top: int
+    warning_rows: int
+
+
+def docked_rows(state: State) -> int:
+    """How many rows the page gives up to the open dialog; 0 if that lies over the page."""
+    dialog = state.dialog
+    if dialog is None or isinstance(dialog, Sheet) or not _is_docked(state, dialog):
+        return 0
+    area = _prompt_area(state, dialog) if isinstance(dialog, Prompt) else _menu_layout(state, dialog).area
+    return area.height
+
+
+def _is_docked(state: State, dialog: Prompt[State] | Menu[State]) -> bool:
+    return dialog.docked and can_dock(state.size)
+
+
+def _area(state: State, dialog: Prompt[State] | Menu[State], line_count: int) -> Rect:
+    return docked_area(state.size, line_count) if _is_docked(state, dialog) else dialog_area(state.size, line_count)
+
+
+def _text_width(state: State, dialog: Prompt[State] | Menu[State]) -> int:
+    return docked_text_width(state.size) if _is_docked(state, dialog) else dialog_text_width(state.size)
+
+
+def _error_text(dialog: Prompt[State] | Menu[State]) -> str:
+    return f"{dialog.error} (Enter does that)" if dialog.offer else dialog.error
 
 
 def paint_dialog(screen: Frame, state: State, dialog: Dialog) -> Sequence[Hint]:
@@ -61,11 +112,17 @@ def _paint_entry(inside: Frame, row: int, text: str, cursor: int, style: Ink, fa
         place += len(cluster.text)
 
 
+def _prompt_area(state: State, prompt: Prompt[State]) -> Rect:
+    cells = _text_width(state, prompt)
+    rows_below_entry = min(len(wrap(_error_text(prompt), cells)), _MOST_ERROR_LINES)
+    if prompt.complete and prompt.preview:
+        rows_below_entry = max(rows_below_entry, 2)
+    return _area(state, prompt, len(wrap(prompt.about, cells)) + 1 + rows_below_entry)
+
+
 def _paint_prompt(screen: Frame, state: State, prompt: Prompt[State]) -> list[Hint]:
-    cells = dialog_text_width(state.size)
-    about_rows = len(wrap(prompt.about, cells))
-    rows_below_entry = min(len(wrap(prompt.error, cells)), _MOST_ERROR_LINES)
-    inside = _empty_box(screen, dialog_area(state.size, about_rows + 1 + rows_below_entry), prompt.title)
+    about_rows = len(wrap(prompt.about, _text_width(state, prompt)))
+    inside = _empty_box(screen, _prompt_area(state, prompt), prompt.title)
 
     row = 0
     if inside.height > about_rows:
@@ -73,24 +130,49 @@ def _paint_prompt(screen: Frame, state: State, prompt: Prompt[State]) -> list[Hi
     style = ink.FOCUS if prompt.text_is_suggestion else ink.STRONG
     _paint_entry(inside, row, prompt.text, prompt.cursor, style, range(*prompt.error_span))
     if prompt.error:
-        inside.paragraph(row + 1, prompt.error, ink.WARNING)
-    elif prompt.complete:
-        _, words = prompt.complete(state, prompt.text, prompt.cursor)
-        inside.write_all(_ENTRY_COLUMN, row + 1, [("  ".join(words[:_MOST_COMPLETIONS]), ink.QUIET)], margin=1)
+        inside.paragraph(row + 1, _error_text(prompt), ink.WARNING)
+    else:
+        for line_row, line in enumerate(_lines_below_entry(state, prompt), row + 1):
+            inside.write_all(_ENTRY_COLUMN, line_row, [line], margin=1)
 
-    hints = [Hint("enter", "accept")]
+    hints = [Hint("enter", prompt.offer.label if prompt.offer else "accept")]
     if prompt.complete:
         hints.append(Hint("tab", "complete"))
     return [*hints, Hint("esc", "cancel")]
 
 
-def _paint_menu(screen: Frame, state: State, menu: Menu[State]) -> Sequence[Hint]:
-    item_rows = min(len(menu.items(state)), max(_USUAL_ITEM_ROWS, state.size.height - _ROWS_AROUND_TALL_MENU))
+def _lines_below_entry(state: State, prompt: Prompt[State]) -> list[Inked]:
+    lines = []
+    if prompt.complete:
+        _, words = prompt.complete(state, prompt.text, prompt.cursor)
+        lines.append(("  ".join(words[:_MOST_COMPLETIONS]), ink.QUIET))
+    preview = prompt.preview
+    if preview:
+        text = if_ready(lambda: preview(state, prompt.text))
+        lines.append((symbols.PENDING if text is None else text, ink.ACCENT))
+    return lines
+
+
+def _menu_layout(state: State, menu: Menu[State]) -> _MenuLayout:
+    items = menu.items(state)
     search_rows = 1 if menu.searchable else 0
-    most_rows = dialog_area(state.size, state.size.height).inside.height
-    heading = _menu_heading(state, menu, most_rows - search_rows - min(item_rows, _FEWEST_ITEM_ROWS))
+    has_previews = any(item.preview for item in items)
+    warning_rows = _WARNING_ROWS if has_previews and not menu.error else 0
+    most_rows = _area(state, menu, state.size.height).inside.height
+    heading = _menu_heading(state, menu, most_rows - search_rows - min(len(items), _FEWEST_ITEM_ROWS))
     top = len(heading) + search_rows
-    area = dialog_area(state.size, top + item_rows)
+    if not _is_docked(state, menu):
+        item_rows = max(_USUAL_ITEM_ROWS, state.size.height - _ROWS_AROUND_TALL_MENU)
+    elif not menu.searchable:
+        item_rows = len(items)
+    else:
+        item_rows = max(int(state.size.height * _DOCKED_SCREEN_SHARE) - top - warning_rows, _FEWEST_ITEM_ROWS)
+    area = _area(state, menu, top + min(len(items), item_rows) + warning_rows)
+    return _MenuLayout(area=area, heading=heading, items_top=top, warning_rows=warning_rows)
+
+
+def _paint_menu(screen: Frame, state: State, menu: Menu[State]) -> Sequence[Hint]:
+    area, heading, top, warning_rows = _menu_layout(state, menu)
     inside = _empty_box(screen, area, menu.title)
 
     for row, parts in enumerate(heading):
@@ -105,19 +187,51 @@ def _paint_menu(screen: Frame, state: State, menu: Menu[State]) -> Sequence[Hint
         inside.write(1, top, "Nothing matches.", ink.QUIET)
         return menu.hints
     cursor = min(menu.cursor, len(items) - 1)
-    shown = screenful(len(items), cursor, inside.height - top)
-    _paint_items(inside, top, items[shown.start : shown.stop], cursor - shown.start)
+    shown = screenful(len(items), cursor, inside.height - top - warning_rows)
+    shown_items = items[shown.start : shown.stop]
+    previews = _previews(shown_items)
+    has_marks = any(item.is_current for item in menu.items(state))
+    _paint_items(inside, top, _item_texts(shown_items, previews, has_marks), cursor - shown.start)
+    if warning_rows:
+        warning_top = max(inside.height - warning_rows, top + len(shown))
+        inside.paragraph(warning_top, previews[cursor - shown.start].warning, ink.WARNING)
     if len(shown) < len(items):
         screen.part(area).caption([(f"{cursor + 1} of {len(items)}", ink.QUIET)], right=True)
+    if menu.offer:
+        return [Hint("enter", menu.offer.label), Hint("esc", "cancel")]
     return menu.hints
+
+
+def _previews(items: Sequence[MenuItem[State]]) -> list[ItemPreview]:
+    """One is computed at a time, so that a choice does not have to wait behind them all."""
+    previews = []
+    is_waiting = False
+    for item in items:
+        if item.preview is None:
+            previews.append(ItemPreview(item.detail))
+            continue
+        preview = None if is_waiting else if_ready(item.preview)
+        is_waiting = preview is None
+        previews.append(preview or ItemPreview(f"{symbols.PENDING} {item.detail}"))
+    return previews
+
+
+def _item_texts(items: Sequence[MenuItem[State]], previews: Sequence[ItemPreview], has_marks: bool) -> list[_ItemText]:
+    blank_mark = " " * len(_CURRENT_MARK) if has_marks else ""
+    return [
+        _ItemText(label=_CURRENT_MARK + item.label, detail=preview.detail, detail_style=ink.FOCUS)
+        if item.is_current
+        else _ItemText(label=blank_mark + item.label, detail=preview.detail, detail_style=ink.QUIET)
+        for item, preview in zip(items, previews, strict=True)
+    ]
 
 
 def _menu_heading(state: State, menu: Menu[State], room: int) -> list[list[Inked]]:
     """Its error or what it is about, which may hold advice and so comes first; then as much of the excerpt as fits."""
     about = menu.about if isinstance(menu.about, str) else menu.about(state)
-    text = menu.error or about
+    text = _error_text(menu) or about
     style = ink.WARNING if menu.error else ink.STRONG
-    lines = wrap_whole(text, dialog_text_width(state.size)) if text else []
+    lines = wrap_whole(text, _text_width(state, menu)) if text else []
     heading = [[(line, style)] for line in lines[: max(room, _FEWEST_ABOUT_LINES)]]
 
     excerpt = menu.excerpt[: max(room - len(heading), 0)]
@@ -127,7 +241,7 @@ def _menu_heading(state: State, menu: Menu[State], room: int) -> list[list[Inked
     return heading
 
 
-def _paint_items(inside: Frame, top: int, items: Sequence[MenuItem[State]], cursor: int) -> None:
+def _paint_items(inside: Frame, top: int, items: Sequence[_ItemText], cursor: int) -> None:
     cells = inside.text_width
     gap = len(_GAP_BEFORE_DETAIL)
     widest_detail = max(width(item.detail) for item in items)
@@ -139,9 +253,7 @@ def _paint_items(inside: Frame, top: int, items: Sequence[MenuItem[State]], curs
         if index == cursor:
             inside.write(0, top + index, pad(f" {label}{detail}", inside.width), ink.SELECTED)
         else:
-            # The detail of an item with keys of its own is its setting, and starts with a blank when that is off.
-            is_set = bool(item.keys) and not detail.startswith(" ")
-            inside.write_all(1, top + index, [(label, ink.PLAIN), (detail, ink.FOCUS if is_set else ink.QUIET)])
+            inside.write_all(1, top + index, [(label, ink.PLAIN), (detail, item.detail_style)])
 
 
 def _paint_sheet(screen: Frame, state: State, sheet: Sheet) -> list[Hint]:

@@ -19,6 +19,21 @@ class Hint(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Offer(Generic[StateT]):
+    """A way past a refusal, which Enter takes."""
+
+    label: str
+    take: Callable[[StateT], StateT]
+
+
+class ItemPreview(NamedTuple):
+    """What choosing a menu's item would give."""
+
+    detail: str  # in place of the item's own
+    warning: str = ""  # under the list, while the cursor is on the item
+
+
+@dataclass(frozen=True)
 class Prompt(Generic[StateT]):
     title: str
     about: str
@@ -29,6 +44,9 @@ class Prompt(Generic[StateT]):
     # From the text and the cursor: where the word being typed starts, and the words that could replace it.
     complete: Callable[[StateT, str, int], tuple[int, list[str]]] | None = None
     text_is_suggestion: bool = False  # typing replaces it
+    preview: Callable[[StateT, str], str] | None = None  # what the text would give; it may raise `Pending`
+    docked: bool = False  # the page makes room for it, and is not covered
+    offer: Offer[StateT] | None = None
     error: str = ""
     error_span: tuple[int, int] = (0, 0)  # the part of the text that the error is about
 
@@ -39,6 +57,9 @@ class MenuItem(Generic[StateT]):
     detail: str
     choose: Callable[[StateT], StateT]  # on Enter
     keys: Mapping[str, Callable[[StateT], StateT]] = field(default_factory=dict)  # others, which leave the menu open
+    _: KW_ONLY
+    preview: Callable[[], ItemPreview] | None = None  # asked for only while the item shows; it may raise `Pending`
+    is_current: bool = False  # it is part of the model as it stands
 
 
 @dataclass(frozen=True)
@@ -52,6 +73,8 @@ class Menu(Generic[StateT]):
     searchable: bool = True
     cancel: Callable[[StateT], StateT] | None = None  # takes back what the items' keys did
     enter_only_closes: bool = False  # after one of an item's own keys, which has done the choosing
+    docked: bool = False  # the page makes room for it, and is not covered
+    offer: Offer[StateT] | None = None
     query: str = ""
     cursor: int = 0
     error: str = ""

@@ -12,6 +12,9 @@ _LEAST_SIDE_MARGINS = 8  # with less room beside it, a dialog takes the whole wi
 _BORDER_ROWS = 2
 _BORDER_AND_MARGIN_COLUMNS = 4
 _NARROWEST_TEXT = 4
+_HINT_ROWS = 1
+_SHORTEST_SCREEN_FOR_DOCKING = 20
+_FEWEST_ROWS_BESIDE_DOCK = 8
 
 
 class SheetLine(NamedTuple):
@@ -29,6 +32,21 @@ def dialog_area(screen: Size, line_count: int, wanted_width: int = _DIALOG_WIDTH
     spare_rows = screen.height - height
     top = max(spare_rows // 3, min(spare_rows, 1))
     return Rect((screen.width - width) // 2, top, width, height)
+
+
+def can_dock(screen: Size) -> bool:
+    """Whether the screen is tall enough to show a dialog and a page together."""
+    return screen.height >= _SHORTEST_SCREEN_FOR_DOCKING
+
+
+def docked_area(screen: Size, line_count: int) -> Rect:
+    """The whole width, just above the hints."""
+    height = min(line_count + _BORDER_ROWS, screen.height - _FEWEST_ROWS_BESIDE_DOCK)
+    return Rect(0, screen.height - _HINT_ROWS - height, screen.width, height)
+
+
+def docked_text_width(screen: Size) -> int:
+    return max(screen.width - _BORDER_AND_MARGIN_COLUMNS, 1)
 
 
 def dialog_text_width(screen: Size) -> int:

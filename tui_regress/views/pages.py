@@ -24,7 +24,20 @@ class Page:
 FIT = Page(
     name="Fit",
     module="fit",
-    hints=("select", "grab", "line", "fit", "noise", "undo", "pane", "influence", "exclude", "variables", "export"),
+    hints=(
+        "select",
+        "grab",
+        "line",
+        "fit",
+        "noise",
+        "undo",
+        "pane",
+        "influence",
+        "exclude",
+        "variables",
+        "filter",
+        "export",
+    ),
     focus_order=arrangements.fit_focus_order,
     arrange=arrangements.arrange_fit,
     shows_your_line=True,
@@ -34,7 +47,7 @@ FIT = Page(
 MODEL = Page(
     name="Model",
     module="model",
-    hints=("pane", "variables", "formula", "fragility", "robust", "export"),
+    hints=("pane", "variables", "formula", "filter", "errors", "fragility", "export"),
     focus_order=arrangements.model_focus_order,
     arrange=arrangements.arrange_model,
 )
@@ -61,7 +74,11 @@ ALGEBRA = Page(
     shows_your_line=True,
     moves_points=True,
 )
-ROWS = Page(name="Rows", module="rows", hints=("move", "sort", "exclude", "find", "page", "influence", "undo"))
+ROWS = Page(
+    name="Rows",
+    module="rows",
+    hints=("move", "sort", "retype", "exclude", "undo", "filter", "find", "page", "influence"),
+)
 
 PAGES = (FIT, MODEL, CHECK, THREE_D, ALGEBRA, ROWS)  # in the order of their number keys
 

@@ -12,6 +12,7 @@ from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.table import Table
 from tui_regress.regression.fitting import edited_data
 from tui_regress.regression.model import Model, cells_of_model
+from tui_regress.regression.request import Recipe
 from tui_regress.regression.results import all_row_results
 from tui_regress.state.state import State
 from tui_regress.stats.influence import RowTable
@@ -53,12 +54,17 @@ class RowOrder(NamedTuple):
 
 def listed_columns(state: State) -> list[ListedColumn]:
     """The model's columns, its results for each row, and then the table's other columns."""
+    return _listed_columns(state.request.table, state.request.recipe)
+
+
+@cached(keep=1)
+def _listed_columns(table: Table, recipe: Recipe) -> list[ListedColumn]:
     columns = [ROW_NUMBER]
-    labels = state.request.table.labels
+    labels = table.labels
     if labels is not None:
         columns.append(ListedColumn(ColumnRole.LABEL, labels.name))
-    in_model = state.request.recipe.columns
-    others = [column.name for column in state.request.table.columns if column is not labels]
+    in_model = [name for name in recipe.columns if labels is None or name != labels.name]
+    others = [column.name for column in table.columns if column is not labels]
     columns += [ListedColumn(ColumnRole.DATA, name) for name in in_model]
     columns += RESULT_COLUMNS
     columns += [ListedColumn(ColumnRole.DATA, name) for name in others if name not in in_model]
@@ -68,6 +74,13 @@ def listed_columns(state: State) -> list[ListedColumn]:
 def data_holding(model: Model, name: str) -> EditedTable:
     """The edited data in which a listed column is found. A lag is only in the model's own."""
     return model.data if name in model.request.recipe.columns else edited_data(model.request)
+
+
+def edited_cells(model: Model, column: ListedColumn, rows: tuple[int, ...]) -> list[bool]:
+    """Whether each of these rows of the file has had this cell moved or retyped."""
+    stored_count = len(model.request.table)
+    changed = model.request.edits.cells_in(column.name).rows
+    return [column.role is ColumnRole.DATA and row < stored_count and row in changed for row in rows]
 
 
 def column_at_cursor(state: State) -> ListedColumn:

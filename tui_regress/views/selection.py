@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tui_regress.base.numbers import digits_to_resolve, figure
-from tui_regress.regression.results import Estimate, estimate_without_row, estimates
+from tui_regress.regression.results import Estimate, estimate_without_row, estimates, row_results_are_approximate
 from tui_regress.state.state import State
 from tui_regress.views.pages import MODEL, page_of
 
@@ -35,4 +35,5 @@ def removal_preview(state: State) -> RemovalPreview:
     before = coefficient.value
     after = estimate_without_row(state.model, coefficient.column, state.view.selected)
     digits = min(digits_to_resolve(before, after - before), _MOST_PREVIEW_DIGITS)
-    return RemovalPreview(coefficient.name, f"{figure(before, digits)} → {figure(after, digits)}")
+    about = "≈" if row_results_are_approximate(state.model) else ""
+    return RemovalPreview(coefficient.name, f"{figure(before, digits)} → {about}{figure(after, digits)}")

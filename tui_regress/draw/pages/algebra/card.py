@@ -24,6 +24,8 @@ _SPELLED_OUT = {
     "σ": "sigma",
     "Σ e": "sum e",
     "Σ (": "sum (",
+    "Σ w": "sum w",
+    "α": "a",
     "≈": "~",
 }
 

@@ -9,6 +9,7 @@ from tui_regress.base.rect import CELL_ASPECT, Rect, Size
 from tui_regress.draw import ink, layers, symbols
 from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.pages.algebra.card import INDENT, Card
+from tui_regress.draw.pages.algebra.notation import notation_for
 from tui_regress.draw.pages.algebra.typesetting import matrix, side_by_side
 from tui_regress.regression.results import model_result
 from tui_regress.views.algebra import Algebra, excerpt
@@ -36,13 +37,15 @@ _SHORTEST_BAR = 4
 
 
 def write_right_angle(card: Card, algebra: Algebra) -> None:
+    xte = f"{notation_for(algebra.model).xt}e"
+    proviso = ", once each row is multiplied by √w" if algebra.model.request.weights else ""
     card.paragraph(
-        "Xᵀe is minus half the slope of S. It is zero at the best line, "
-        "where the residuals stand square to every column of X."
+        f"{xte} is minus half the slope of S. It is zero at the best line, "
+        f"where the residuals stand square to every column of X{proviso}."
     )
     top = card.row + 1
     shown = excerpt(len(algebra.your_xte), _MOST_ENTRIES)
-    vector = side_by_side(matrix("Xᵀe", algebra.your_xte[shown.indices], gap_row=shown.gap))
+    vector = side_by_side(matrix(xte, algebra.your_xte[shown.indices], gap_row=shown.gap))
     is_best = not algebra.your_xte.any()
     lines = ["For your line:", *vector, "", f"angle {_angle_text(algebra.angle, is_best)}"]
     for row, line in enumerate(lines, top):
@@ -94,10 +97,18 @@ def _draw_projection(frame: Frame, angle: float, is_exact: bool) -> None:
 
 
 def write_sums_of_squares(card: Card, algebra: Algebra) -> None:
-    r_squared = model_result(algebra.model).r_squared
-    centre = "its mean" if algebra.model.formula.intercept else "zero"
-    card.paragraph(f"The right angle gives Pythagoras. The spread of y about {centre} splits in two:")
-    card.formula("SST = SSR + SSE")
+    model = algebra.model
+    result = model_result(model)
+    r_squared = result.r_squared if result.within_r_squared is None else result.within_r_squared
+    name = "within R²" if model.formula.absorbed else "R²"
+    centre = "its mean" if model.formula.intercept else "zero"
+    spread = f"spread of y about {centre}"
+    if model.formula.absorbed:
+        spread = "spread that the effects leave in y"
+    if model.request.weights:
+        spread = f"weighted {spread}"
+    card.paragraph(f"The right angle gives Pythagoras. The {spread} splits in two:")
+    card.formula("SST = SSR + SSE,  where SSE = Σ w·e²" if model.request.weights else "SST = SSR + SSE")
 
     total_cells = 0
     explained_cells = 0
@@ -108,13 +119,13 @@ def write_sums_of_squares(card: Card, algebra: Algebra) -> None:
     _write_sum(card, "SSR explained", algebra.ssr, ("▓" * explained_cells, ink.BEST))
     _write_sum(card, "SSE left over", algebra.sse, ("░" * (total_cells - explained_cells), ink.YOURS), explained_cells)
 
-    definition = f"R² = SSR / SST = 1 - SSE / SST = {figure(r_squared, 4)}"
+    definition = f"{name} = SSR / SST = 1 - SSE / SST = {figure(r_squared, 4)}"
     if algebra.has_constant_y:
         card.formula(f"{definition} (y is constant)")
         return
     card.formula(definition)
     card.paragraph(
-        f"Your line has SSE {figure(algebra.your_sse)}, so R² {figure(algebra.your_r_squared, 4)}. "
+        f"Your line has SSE {figure(algebra.your_sse)}, so {name} {figure(algebra.your_r_squared, 4)}. "
         "For a line that is not the best, SSR + SSE need not be SST."
     )
 

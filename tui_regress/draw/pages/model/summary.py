@@ -1,25 +1,28 @@
 """The coefficients, the whole model's figures, and the selected coefficient in words."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from tui_regress.base.background import if_ready
 from tui_regress.base.numbers import brief, figure, p_clause, probability
-from tui_regress.base.text import shorten_middle, width, wrap
+from tui_regress.base.text import counted, shorten_middle, width, wrap
 from tui_regress.draw import ink, symbols
 from tui_regress.draw.frame import Frame, Inked
+from tui_regress.draw.ink import Ink
 from tui_regress.draw.pages.model.table import Figures, figures_width, write_table
 from tui_regress.draw.pane import Pane
 from tui_regress.regression import results
+from tui_regress.regression.error_notes import error_cautions, error_notes
 from tui_regress.regression.errors.table import error_tag
 from tui_regress.regression.interpretation import coefficient_sentence
 from tui_regress.regression.model import Model
 from tui_regress.regression.notes import fit_notes
 from tui_regress.regression.results import CoefficientResult
+from tui_regress.regression.row_selection import Reason
 from tui_regress.report.r_style import stars
 from tui_regress.views.layout import screenful
 
 _HEADING_ROWS = 1
-_TOTAL_ROWS = 3
 _BLANK_ROWS = 2  # above and below the totals, if there is room
 _FEWEST_COEFFICIENT_ROWS = 2
 # The rows that the words can take from the table.
@@ -34,7 +37,29 @@ _NAME_WIDTH_WORTH_DIGITS = 20
 _NAME_WIDTH_WORTH_COLUMNS = 11
 _NARROWEST_NAME = 4
 _SPARE_COLUMNS = (("t",), ("VIF",), ("2.5%", "97.5%"))  # in the order in which they are left out
-_QUANTILE_LABELS_WIDTH = 41
+_QUANTILE_LABELS_WIDTH = 30
+_LONGEST_TAG_IN_HEADING = 4
+
+
+class _Words(NamedTuple):
+    """The lines under the table."""
+
+    cautions: list[Inked]  # about the errors and p-values
+    sentence: list[Inked]
+    notes: list[Inked]
+    kind_of_errors: list[Inked]  # which is named elsewhere on the screen too
+
+    @property
+    def line_count(self) -> int:
+        return len(self.cautions) + len(self.sentence) + len(self.notes) + len(self.kind_of_errors)
+
+    def lines_for(self, rows: int) -> list[Inked]:
+        """Where there is no room for all, the kind of errors gives way whole, and then the sentence."""
+        if self.line_count <= rows:
+            return [*self.cautions, *self.sentence, *self.notes, *self.kind_of_errors]
+        if self.line_count - len(self.kind_of_errors) <= rows:
+            return [*self.cautions, *self.sentence, *self.notes]
+        return [*self.cautions, *self.notes]
 
 
 def paint_summary(pane: Pane) -> None:
@@ -45,28 +70,42 @@ def paint_summary(pane: Pane) -> None:
         return
     coefficients = results.coefficient_table(model)
     cursor = pane.state.view.coefficient_cursor % len(coefficients)
+    totals = _totals(model, inside.width)
     words = _words(model, coefficients[cursor], inside.text_width)
-    word_rows = max(len(words), _FEWEST_WORD_ROWS)
-    room = inside.height - _HEADING_ROWS - _TOTAL_ROWS
+    word_rows = max(words.line_count, _FEWEST_WORD_ROWS)
+    room = inside.height - _HEADING_ROWS - len(totals)
     shown = screenful(len(coefficients), cursor, max(room - min(word_rows, _MOST_WORD_ROWS), _FEWEST_COEFFICIENT_ROWS))
     _write_coefficients(inside, model, coefficients[shown.start : shown.stop], cursor - shown.start, pane.focused)
 
     gap = 1 if room - len(shown) - word_rows >= _BLANK_ROWS else 0
     totals_top = _HEADING_ROWS + len(shown) + gap
-    for row, parts in enumerate(_totals(model, inside.width), totals_top):
+    for row, parts in enumerate(totals, totals_top):
         inside.write_all(1, row, parts)
-    for row, (line, style) in enumerate(words, totals_top + _TOTAL_ROWS + gap):
+    words_top = totals_top + len(totals) + gap
+    rows_left = inside.height - words_top
+    for row, (line, style) in enumerate(words.lines_for(rows_left), words_top):
         inside.write(1, row, line, style)
+
+    captions = []
+    if len(words.cautions) + len(words.notes) > rows_left:
+        captions.append("more notes: d")
     if len(shown) < len(coefficients):
-        pane.frame.caption([(f"terms {shown.start + 1}–{shown.stop} of {len(coefficients)}", ink.QUIET)], right=True)
+        captions.append(f"terms {shown.start + 1}–{shown.stop} of {len(coefficients)}")
+    pane.frame.caption([(" · ".join(captions), ink.QUIET)], right=True)
 
 
-def _words(model: Model, selected: CoefficientResult, cells: int) -> list[Inked]:
-    """One for each line."""
-    lines = [(line, ink.PLAIN) for line in wrap(coefficient_sentence(model, selected.column), cells)]
-    for note in fit_notes(model):
-        lines += [(line, ink.ACCENT) for line in wrap(f"Note: {note}.", cells)]
-    return lines
+def _words(model: Model, selected: CoefficientResult, cells: int) -> _Words:
+    def lines(texts: Iterable[str], style: Ink) -> list[Inked]:
+        return [(line, style) for text in texts for line in wrap(text, cells)]
+
+    cautions = error_cautions(model)
+    kind_of_errors = [note for note in error_notes(model) if note not in cautions]
+    return _Words(
+        cautions=lines((f"Caution: {caution}." for caution in cautions), ink.WARNING),
+        sentence=lines([coefficient_sentence(model, selected.column)], ink.PLAIN),
+        notes=lines((f"Note: {note}." for note in fit_notes(model)), ink.ACCENT),
+        kind_of_errors=lines((f"Note: {note}." for note in kind_of_errors), ink.ACCENT),
+    )
 
 
 def _write_coefficients(
@@ -76,7 +115,7 @@ def _write_coefficients(
     cells = inside.width - 2
     widest_name = max(width(each.name) for each in shown)
     tag = error_tag(model.request)
-    error_heading = f"{tag} s.e." if tag else "Std.Err"
+    error_heading = f"{tag} s.e." if 0 < len(tag) <= _LONGEST_TAG_IN_HEADING else "Std.Err"
     for digits in range(_FULL_DIGITS, _FEWEST_DIGITS - 1, -1):
         figures = _figures(shown, error_heading, digits)
         if cells - figures_width(figures) >= min(widest_name, _NAME_WIDTH_WORTH_DIGITS):
@@ -127,8 +166,22 @@ def _totals(model: Model, cells: int) -> list[list[Inked]]:
         "F": f"{figure(test.statistic, 4)} on {test.df_model} and {test.df_residual:,} df, {p_clause(test.p_value)}",
         "AIC": figure(result.aic),
     }
-    quantiles = zip(results.QUANTILE_NAMES, _quantile_texts(model, cells), strict=True)
-    return [[("Residuals  ", ink.QUIET), *_labelled(quantiles)], _labelled(sizes.items()), _labelled(tests.items())]
+    label = "Weighted residuals " if model.request.weights else "Residuals  "
+    quantiles = zip(results.QUANTILE_NAMES, _quantile_texts(model, cells - len(label)), strict=True)
+    lines = [[(label, ink.QUIET), *_labelled(quantiles)], _labelled(sizes.items()), _labelled(tests.items())]
+    if model.formula.absorbed:
+        lines.append(_labelled(_absorbed_figures(model).items()))
+    return lines
+
+
+def _absorbed_figures(model: Model) -> dict[str, str]:
+    figures = {"Within R²": figure(results.model_result(model).within_r_squared, 4)}
+    effects = results.absorbed_effects(model)
+    figures["groups"] = ", ".join(f"{effect.group_count:,} {effect.name}" for effect in effects)
+    singletons = model.left_out.count(Reason.SINGLETON)
+    if singletons:
+        figures["dropped"] = counted(singletons, "singleton")
+    return figures
 
 
 def _quantile_texts(model: Model, cells: int) -> list[str]:
