@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 from tui_regress.formula.naming import combinations
 from tui_regress.formula.spec import DesignSpec
-from tui_regress.formula.terms import Formula, Term, Variable, formula_text
+from tui_regress.formula.terms import Term, Variable, formula_text
 from tui_regress.formula.writing import PythonWriter, RWriter
+
+# R stops at a factor with one level, as a filter can leave it, unless it comes with contrasts.
+_R_ONE_LEVEL = "one_level <- function(x) structure(factor(rep(1, length(x))), contrasts = matrix(1))"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,16 +48,26 @@ def python_design(spec: DesignSpec, column: Callable[[str], str]) -> PythonDesig
 
 def r_design(spec: DesignSpec, rename: Mapping[str, str]) -> RDesign:
     """For a data frame in which text columns are factors and dates are days. `rename` gives some columns' names."""
-    writer = RWriter(spec.knowledge, rename, lets_r_learn=True)
-    formula = _r_formula(spec.formula, writer)
-    return RDesign(setup=writer.setup, formula=formula, needs_all_rows=bool(spec.knowledge))
+    lets_r_learn = not spec.formula.absorbed  # fixest cannot learn from rows that it does not fit
+    writer = RWriter(spec.knowledge, rename, lets_r_learn=lets_r_learn)
+    formula = _r_formula(spec, writer)
+    setup = writer.setup
+    if any(len(levels) == 1 for levels in spec.levels.values()):
+        setup.append(_R_ONE_LEVEL)
+    return RDesign(setup=setup, formula=formula, needs_all_rows=lets_r_learn and bool(spec.knowledge))
 
 
-def _r_formula(formula: Formula, writer: RWriter) -> str:
+def _r_formula(spec: DesignSpec, writer: RWriter) -> str:
+    formula = spec.formula
     response = writer.write(formula.response.tree)
 
     def variable_source(variable: Variable) -> str:
         source = writer.write(variable.tree)
+        level_count = len(spec.levels.get(variable.label, ()))
+        if level_count == 1:
+            return f"one_level({source})"
+        if formula.absorbed and 0 < level_count < (variable.tree.levels.count() or 0):
+            return f"factor({source})"  # fixest would keep the levels that have no rows
         return f"I({source})" if variable.needs_brackets else source
 
     def term_source(term: Term) -> str:
@@ -65,4 +78,5 @@ def _r_formula(formula: Formula, writer: RWriter) -> str:
         right = (piece if isinstance(piece, str) else variable_source(piece) for piece in formula.grouping)
         return f"{response} ~ {''.join(right)}"
     terms = [*map(term_source, formula.terms), *map(variable_source, formula.offsets)]
-    return formula_text(response, terms, formula.intercept, [term_source(effect) for effect in formula.absorbed])
+    effects = ["^".join(writer.write(each.tree) for each in effect.variables) for effect in formula.absorbed]
+    return formula_text(response, terms, formula.intercept, effects)

@@ -10,6 +10,7 @@ from tui_regress.base.progress import spans, tick
 from tui_regress.formula.functions.function import Call, Function, Parameter, as_number_rows, option
 from tui_regress.formula.learned import Learned
 from tui_regress.formula.limits import MAX_DEGREE
+from tui_regress.formula.spelling import r_numbers
 from tui_regress.formula.tree import Operation
 
 _ROUNDING = 4 * np.finfo(np.float64).eps
@@ -74,6 +75,13 @@ def _learn_recurrence(x: Floats, degree: int) -> Learned:
         previous = current
         current = following / norm
 
+    def in_r(source: str) -> str:
+        """R keeps the same recurrence in x's own units, with each polynomial's sum of squares."""
+        alpha = centre + radius * np.array(shifts)
+        squares = np.cumprod([1, len(x), *np.square(radius * np.array(norms))])
+        coefs = f"list(alpha = {r_numbers(alpha)}, norm2 = {r_numbers(squares)})"
+        return f"poly({source}, degree = {degree}, coefs = {coefs})"
+
     problem = ""
     if len(shifts) < degree:
         problem = f"needs {degree + 1} distinct values and the rows used have {len(shifts) + 1}"
@@ -86,7 +94,8 @@ def _learn_recurrence(x: Floats, degree: int) -> Learned:
             "norms": np.array(norms),
         },
         problem=problem,
-        r_setup=_R_POLY_OF_FINITE_VALUES,
+        r=None if problem else in_r,
+        r_setup=_R_POLY_OF_FINITE_VALUES if problem else "",
     )
 
 
