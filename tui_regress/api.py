@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import Literal
 
 from tui_regress.base.arrays import Floats
@@ -51,9 +52,20 @@ class Result:
     sigma: float | None
     r_squared: float | None
     adj_r_squared: float | None
+    within_r_squared: float | None
     f_statistic: float | None
+    f_df_model: int
+    df_tests: int
     f_p_value: float | None
     aic: float | None
+    where: str | None
+    weights: str | None
+    errors: str
+    clusters: dict[str, int]
+    lags: int | None
+    absorbed: dict[str, int]
+    left_out: dict[str, int]
+    row_figures_approximate: bool
     coefficients: dict[str, Coefficient]
     notes: list[str]
     _summary: Summary = field(repr=False, compare=False)
@@ -84,18 +96,20 @@ def fit(
     where: str | None = None,
     weights: str | None = None,
     errors: str | None = None,
-    cluster: str | Sequence[str] = (),
+    cluster: str | Sequence[str] | None = None,
     lags: int | None = None,
     robust: bool = False,
     options: ReadOptions | None = None,
 ) -> Result:
     """Fits `formula` to a file, a mapping of names to arrays, or a pandas or polars data frame.
 
-    `exclude` holds row numbers, from 1. `robust` gives HC3 standard errors. `options` are the flags for reading a file.
-    Raises `InputError` if the data or the formula cannot be used.
+    `exclude` holds row numbers, from 1. `where` is a condition and `weights` a column or an expression, both as text in
+    R's syntax. `errors` is "classical", "hc1", "hc3" or "newey-west", which `lags` goes with; `robust` is "hc3".
+    `cluster` names one column or two. `options` are the flags for reading a file.
+    Raises `InputError` if the data, the formula or an argument cannot be used.
     """
-    model_options = ModelOptions(
-        where=where, weights=weights, errors=errors, cluster=_names(cluster), lags=lags, robust=robust
+    model_options = _model_options(
+        where=where, weights=weights, errors=errors, cluster=cluster, lags=lags, robust=robust
     )
     state = _first_state(_dataset(data, options), formula, exclude, model_options)
     return _result(state.doc)
@@ -109,7 +123,7 @@ def explore(
     where: str | None = None,
     weights: str | None = None,
     errors: str | None = None,
-    cluster: str | Sequence[str] = (),
+    cluster: str | Sequence[str] | None = None,
     lags: int | None = None,
     robust: bool = False,
     options: ReadOptions | None = None,
@@ -118,8 +132,8 @@ def explore(
     dataset = _dataset(data, options)
     if dataset.source.kind == "memory":
         dataset = replace(dataset, frame=data)
-    model_options = ModelOptions(
-        where=where, weights=weights, errors=errors, cluster=_names(cluster), lags=lags, robust=robust
+    model_options = _model_options(
+        where=where, weights=weights, errors=errors, cluster=cluster, lags=lags, robust=robust
     )
     state = _first_state(dataset, formula, exclude, model_options)
     if not has_screen():
@@ -150,25 +164,73 @@ def _first_state(data: Dataset, formula: str | None, exclude: Iterable[int], mod
     return state.with_request(model_options.applied_to(state.request.excluding(exclude)))
 
 
-def _names(columns: str | Sequence[str]) -> Sequence[str]:
-    return (columns,) if isinstance(columns, str) else columns
+def _model_options(
+    *, where: object, weights: object, errors: object, cluster: object, lags: object, robust: object
+) -> ModelOptions:
+    """Checks the types, which a caller's own type checker may never have seen."""
+    if isinstance(robust, str):
+        raise InputError('robust takes True or False; name other kinds of errors as in errors="hc1"')
+    return ModelOptions(
+        where=_text(where, 'where takes a condition as text, such as "x > 0"'),
+        weights=_text(weights, 'weights takes a column\'s name or an expression as text, such as "1/size"'),
+        errors=_text(errors, 'errors takes the name of a kind, such as "hc1"'),
+        cluster=_cluster_names(cluster),
+        lags=_lag_count(lags),
+        robust=bool(robust),
+    )
+
+
+def _text(value: object, expectation: str) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    raise InputError(f"{expectation}, not {type(value).__name__}")
+
+
+def _cluster_names(cluster: object) -> Sequence[str]:
+    if cluster is None:
+        return ()
+    if isinstance(cluster, str):
+        return (cluster,)
+    if isinstance(cluster, list | tuple) and all(isinstance(name, str) for name in cluster):
+        return tuple(cluster)
+    raise InputError('cluster takes the name of a column or a list of two names, such as ["firm", "year"]')
+
+
+def _lag_count(lags: object) -> int | None:
+    if lags is None:
+        return None
+    if isinstance(lags, Integral) and not isinstance(lags, bool):
+        return int(lags)
+    raise InputError(f"lags takes a whole number, not {type(lags).__name__}")
 
 
 def _result(doc: Document) -> Result:
     cache = Cache()
     with cache.in_use():
         summary = Summary(doc)
+        request = doc.request
         whole = summary.model_result
         return Result(
-            formula=doc.request.formula.text,
+            formula=request.formula.text,
             n=whole.n,
             df_residual=whole.df_residual,
             sigma=number_or_none(whole.sigma),
             r_squared=number_or_none(whole.r_squared),
             adj_r_squared=number_or_none(whole.adj_r_squared),
+            within_r_squared=number_or_none(whole.within_r_squared),
             f_statistic=number_or_none(summary.overall_test.statistic),
+            f_df_model=summary.overall_test.df_model,
+            df_tests=summary.overall_test.df_residual,
             f_p_value=number_or_none(summary.overall_test.p_value),
             aic=number_or_none(whole.aic),
+            where=request.where.text if request.where else None,
+            weights=request.weights.text if request.weights else None,
+            errors=request.errors.kind,
+            clusters=summary.clusters,
+            lags=summary.lags,
+            absorbed=summary.absorbed,
+            left_out=summary.left_out,
+            row_figures_approximate=summary.row_figures_are_approximate,
             # The design gives every column a name of its own, even level B of `site` beside a column `siteB`.
             coefficients={result.name: _coefficient(result) for result in summary.coefficients},
             notes=list(summary.notes),

@@ -98,7 +98,7 @@ SCRIPTED = {
     "edited": lambda: Player(from_sample("duncan", "prestige ~ income * type")).press("i x n . space up right a").state,
     "missing": lambda: (
         Player(from_sample("penguins", "log(body_mass_g) ~ poly(bill_length_mm, 2) + sex + factor(year)"))
-        .press("x H")
+        .press("x")
         .state
     ),
     "no intercept": lambda: from_sample("penguins", "bill_depth_mm/2 ~ species:bill_length_mm + I(year^2) - 1"),

@@ -10,7 +10,9 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.terminal_style import terminal_style
 from tui_regress.base.text import printable
 from tui_regress.cli.output import print_error_line
+from tui_regress.formula.errors import FormulaError
 from tui_regress.report.kinds import REPORTS
+from tui_regress.report.shell_quoting import can_be_quoted, command_text
 
 _BAD_INPUT = 1
 _BAD_FLAG = 2
@@ -21,6 +23,7 @@ _EXAMPLES = """\b
   tui-regress --lesson                        a guided class
   tui-regress data.csv                        picks x and y, and says which
   tui-regress data.csv "mpg ~ wt + log(hp)"   or: -y mpg -x wt -x hp
+  tui-regress data.csv "y ~ x | firm + year" --where "year > 2000" --cluster firm
   cut -f2,5 log.tsv | tui-regress             keys still come from the terminal
   tui-regress data.csv "y ~ x" --exclude 6,16 --report json
 """
@@ -89,6 +92,8 @@ def run() -> None:
     except click.ClickException as error:
         one_line = " ".join(error.format_message().split())
         status = _fail(f"{one_line} See --help.", _BAD_FLAG)
+    except FormulaError as error:
+        status = _fail(_with_formula_to_paste(error), _BAD_INPUT)
     except InputError as error:
         status = _fail(str(error), _BAD_INPUT)
     except MemoryError:
@@ -99,6 +104,17 @@ def run() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python fails again, flushing on its way out
         status = _fail(f"could not write the output: {error.strerror}", _BAD_INPUT)
     sys.exit(status)
+
+
+def _with_formula_to_paste(error: FormulaError) -> str:
+    """Ends the message with any suggested formula, whole and quoted: a shell would take its bar for a pipe."""
+    message = str(error)
+    formula = error.suggested_formula
+    if formula is None or not can_be_quoted(formula):
+        return message
+    if message.endswith(formula):
+        return message.removesuffix(formula) + command_text([formula])
+    return f"{message}, which gives {command_text([formula])}"
 
 
 def _fail(message: str, status: int) -> int:

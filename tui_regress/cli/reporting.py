@@ -17,8 +17,8 @@ from tui_regress.cli.slow_work import run_interruptibly, showing_progress
 from tui_regress.exports import content
 from tui_regress.regression.fragility import check_fragility
 from tui_regress.regression.model import Model
-from tui_regress.regression.notes import data_notes
 from tui_regress.report.kinds import KINDS
+from tui_regress.report.model_notes import notes_naming_errors
 from tui_regress.report.summary import Summary
 from tui_regress.state.state import State
 
@@ -38,7 +38,7 @@ def print_report(state: State, flags: Flags, style: TerminalStyle) -> None:
     with showing_progress("Fitting"), np.errstate(all="ignore"):
         pieces = run_interruptibly(make_report)
     if not kind.shows_notes:
-        for note in data_notes(state.model):
+        for note in notes_naming_errors(state.model):
             print_error_line(f"note: {printable(note)}", style)
     # A program gets names as they are, whatever the locale; only a person's terminal needs the stand-ins.
     if kind.is_read_by_programs and not flags.ascii_only and not os.isatty(1):

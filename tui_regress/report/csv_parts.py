@@ -7,6 +7,8 @@ import polars as pl
 
 from tui_regress.base.progress import spans
 from tui_regress.regression.model import Model
+from tui_regress.regression.notes import STATUS_OF_REASON
+from tui_regress.regression.row_selection import Reason, Reasons
 
 _ROWS_PER_PIECE = 1 << 18
 _SPREADSHEET_FORMULA_START = r"^(\s*[=+\-@])"
@@ -28,11 +30,20 @@ def status_column(model: Model, span: slice) -> pl.Series:
     """What became of each row: the first status that applies."""
     rows = np.arange(span.start, span.stop)
     edits = model.request.edits
-    applies = {
-        "excluded": edits.excluded.contains_each(rows),
-        "missing": ~model.uses(rows),
-        "added": rows >= len(model.request.table),
-        "moved": edits.changed.contains_each(rows),
-    }
-    statuses = pl.Series("status", [*applies, "noise added" if edits.noise else "used"])
-    return statuses.gather(np.select(list(applies.values()), range(len(applies)), default=len(applies)))
+    reasons = reasons_in(model, span)
+    conditions = [("excluded", edits.excluded.contains_each(rows))]
+    conditions += [(status, reasons == reason) for reason, status in STATUS_OF_REASON.items()]
+    conditions += [("added", rows >= len(model.request.table)), ("moved", edits.changed.contains_each(rows))]
+    statuses = [status for status, _ in conditions]
+    statuses.append("noise added" if edits.noise else "used")
+    first = np.select([applies for _, applies in conditions], range(len(conditions)), default=len(conditions))
+    return pl.Series("status", statuses).gather(first)
+
+
+def reasons_in(model: Model, span: slice) -> Reasons:
+    """Why each row is left out, if it is. Rows added after the reasons were found have none."""
+    reasons = np.full(span.stop - span.start, Reason.NONE, np.uint8)
+    if model.left_out.reasons is not None:
+        known = model.left_out.reasons[span]
+        reasons[: len(known)] = known
+    return reasons

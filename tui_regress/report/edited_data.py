@@ -11,6 +11,7 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.text import printable
 from tui_regress.data.table import ROW_NUMBER, Column, NumberColumn, TextColumn
 from tui_regress.files.source import Dataset
+from tui_regress.regression.fitting import edited_data
 from tui_regress.regression.model import Model
 from tui_regress.report.cell_spelling import Spelling, plain_spelling, spelling_like, usual_decimal_mark
 from tui_regress.report.csv_parts import csv_pieces, status_column, without_formulas
@@ -35,7 +36,7 @@ class _EditedCells:
     """The text of every cell: the source's own where it is untouched, and otherwise its new value."""
 
     def __init__(self, model: Model) -> None:
-        self._data = model.data
+        self._data = edited_data(model.request)
         self._table = model.request.table
         self._edits = model.request.edits
         self._originals = _original_cells(model.request.data)
@@ -70,9 +71,10 @@ class _EditedCells:
         return usual_decimal_mark(self._table, self._originals)
 
     def _is_edited(self, column: Column, span: slice) -> Mask:
+        is_retyped = self._edits.cells_in(column.name).rows.contains_each(np.arange(span.start, span.stop))
         if column.name in self._noisy_names:
-            return self._holds_number(column, span)
-        return self._edits.cells_in(column.name).rows.contains_each(np.arange(span.start, span.stop))
+            return is_retyped | self._holds_number(column, span)
+        return is_retyped
 
     def _holds_number(self, column: Column, span: slice) -> Mask:
         if isinstance(column, TextColumn):

@@ -11,9 +11,9 @@ from tui_regress.data.simulate import Simulation
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Source
 from tui_regress.regression.errors.table import error_kind
-from tui_regress.regression.notes import data_notes, fit_notes
 from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.results import estimates, model_result
+from tui_regress.report.model_notes import notes_naming_errors
 from tui_regress.report.shell_quoting import can_be_quoted, command_text
 from tui_regress.state.changes import CHANGES_WITHOUT_FLAGS, changes_in
 from tui_regress.state.document import Document
@@ -36,7 +36,7 @@ def short_result(doc: Document) -> str:
     lines += [f"  {line}" for line in aligned(terms[:_MOST_TERMS], gap=2)]
     if len(terms) > _MOST_TERMS:
         lines.append(f"  and {len(terms) - _MOST_TERMS} more terms")
-    lines += [f"  ({note})" for note in (*data_notes(model), *fit_notes(model))]
+    lines += [f"  ({note})" for note in notes_naming_errors(model)]
     return "\n".join(printable(line) for line in lines)
 
 

@@ -14,8 +14,8 @@ from tui_regress.report.summary import InfluentialRow, Summary
 JsonObject = dict[str, object]
 
 
-def number_or_none(value: float) -> float | None:
-    return float(value) if math.isfinite(value) else None
+def number_or_none(value: float | None) -> float | None:
+    return float(value) if value is not None and math.isfinite(value) else None
 
 
 def json_report(summary: Summary) -> str:
@@ -29,10 +29,13 @@ def json_report(summary: Summary) -> str:
         "sigma": number_or_none(whole.sigma),
         "r_squared": number_or_none(whole.r_squared),
         "adj_r_squared": number_or_none(whole.adj_r_squared),
+        "within_r_squared": number_or_none(whole.within_r_squared),
         "f_statistic": number_or_none(summary.overall_test.statistic),
+        "f_df_model": summary.overall_test.df_model,
+        "df_tests": summary.overall_test.df_residual,
         "f_p_value": number_or_none(summary.overall_test.p_value),
         "aic": number_or_none(whole.aic),
-        "robust": error_kind(request) is HC3,
+        **_how_it_was_fitted(summary),
         "coefficients": [_coefficient(result) for result in summary.coefficients],
         "influential_rows": [_influential_row(request.table, row) for row in summary.influential_rows],
         "findings": [_finding(finding) for finding in summary.findings],
@@ -43,8 +46,23 @@ def json_report(summary: Summary) -> str:
     report["excluded_rows"] = edited.excluded
     report["moved_rows"] = edited.moved
     report["added_rows"] = edited.added
+    report["left_out"] = summary.left_out
+    report["row_figures_approximate"] = summary.row_figures_are_approximate
     report["notes"] = summary.notes
     return json.dumps(report, indent=2, allow_nan=False) + "\n"
+
+
+def _how_it_was_fitted(summary: Summary) -> JsonObject:
+    request = summary.request
+    return {
+        "where": request.where.text if request.where else None,
+        "weights": request.weights.text if request.weights else None,
+        "errors": request.errors.kind,
+        "robust": error_kind(request) is HC3,
+        "clusters": summary.clusters,
+        "lags": summary.lags,
+        "absorbed": summary.absorbed,
+    }
 
 
 def _coefficient(result: CoefficientResult) -> JsonObject:

@@ -112,7 +112,7 @@ REPORTS = tuple(name for name, kind in KINDS.items() if kind.is_report)
 
 
 def needs_data_file(request: "ModelRequest", kind: str) -> bool:
-    cell_count = request.row_count * len(request.formula.columns)
+    cell_count = request.row_count * len(request.recipe.columns)
     return KINDS[kind].write_data is not None and cell_count > _MOST_CELLS_IN_SCRIPT
 
 

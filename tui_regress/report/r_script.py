@@ -1,49 +1,54 @@
-"""A script in R that reproduces the fit."""
+"""A script in R that reproduces the fit: with fixest's `feols` if it absorbs effects, and otherwise with `lm`."""
 
 import math
 import os
-import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from tui_regress.formula.script_source import r_design
+from tui_regress.regression.errors.classical import CLASSICAL
 from tui_regress.regression.errors.table import error_kind
 from tui_regress.regression.model import Model
 from tui_regress.regression.results import least_independent_share
+from tui_regress.regression.row_selection import Reason
 from tui_regress.report import script_parts
+from tui_regress.report.r_text import new_names, string, strings, unused_name
 from tui_regress.report.summary import Summary
 
 _DEFAULT_TOLERANCE = 1e-7  # of `lm`
+_DEFAULT_FIXEST_TOLERANCE = 1e-9  # of `feols`, for the sum of squares that a column has left
 _TOLERANCE_MARGIN = 10
-_DOTS = re.compile(r"\.|\.\.\.|\.\.\d+")  # in R these mean other columns or arguments, even between backticks
+_FIXEST_TOLERANCE_MARGIN = 1000
+_OLDEST_VERSIONS = {"fixest": "0.13"}
+
+_TABLE_OF_TESTS = """\
+t_values <- estimates / errors
+p_values <- 2 * pt(-abs(t_values), df = {df})
+printCoefmat(cbind(Estimate = estimates, `Std. Error` = errors, `t value` = t_values, `Pr(>|t|)` = p_values))"""
 
 
 def r_script(summary: Summary, data_file: Path | None) -> str:
     script_parts.check_there_is_a_fit(summary)
     model = summary.model
-    new_names = _new_names(model.formula.columns)
-    design = r_design(model.spec, new_names)
-    names = [new_names.get(name, name) for name in model.formula.columns]
-    arguments = [design.formula, "data = d", *_tolerance_arguments(model)]
-    if _needs_unusable_rows(model):
-        usable = _unused_name("usable", names)
-        names.append(usable)
-        arguments.append(f"subset = {usable} == 1")
+    kind = error_kind(model.request)
+    covariance = kind.r_after_feols(model) if model.absorbed else kind.r_after_lm(model)
+    packages = ["fixest", *covariance.packages] if model.absorbed else covariance.packages
+    renamed = new_names(model)
     lines = [
         *script_parts.opening_comments(summary),
         "",
-        f"d <- read.csv({_data_source(model, data_file)}, row.names = 1)",
-        f"names(d) <- {_strings(names)}",
-        *_preparing_lines(model, new_names),
+        *_package_checks(packages),
+        *_data_lines(model, data_file, renamed),
         "",
-        *design.setup,
-        f"m <- lm({', '.join(arguments)})",
-        "print(summary(m))",
-        "print(coef(m), digits = 12)",
+        *_fitting_lines(model, renamed),
+        "",
+        script_parts.comment(f"Standard errors: {kind.description(model)}"),
+        *_lines_before_covariance(model, renamed),
+        *covariance.lines,
+        *_printing_lines(summary),
     ]
-    error_lines = error_kind(model.request).r_lines
-    if error_lines:
-        lines += ["", *error_lines]
     return "\n".join(lines) + "\n"
 
 
@@ -51,25 +56,43 @@ def r_data(model: Model) -> Iterator[bytes]:
     return script_parts.script_data(model, with_unusable_rows=_needs_unusable_rows(model))
 
 
+def _package_checks(packages: Sequence[str]) -> list[str]:
+    lines = []
+    for package in packages:
+        condition = f'!requireNamespace("{package}", quietly = TRUE)'
+        needed = package
+        if package in _OLDEST_VERSIONS:
+            condition += f' || packageVersion("{package}") < "{_OLDEST_VERSIONS[package]}"'
+            needed += f" {_OLDEST_VERSIONS[package]} or later"
+        message = f"""'This script needs the package {needed}: install.packages("{package}")'"""
+        lines += [f"if ({condition})", f"  stop({message}, call. = FALSE)", ""]
+    return lines
+
+
 def _needs_unusable_rows(model: Model) -> bool:
     """A row that lacks one value still shapes the curves in its other values."""
     return model.spec.usable is not None and r_design(model.spec, {}).needs_all_rows
 
 
-def _data_source(model: Model, data_file: Path | None) -> str:
-    if data_file:
-        return _string(os.path.abspath(data_file))  # an R script has no portable way to find its own folder
-    return f'text = "\n{script_parts.as_text(r_data(model))}"'
+def _usable_column(model: Model) -> str:
+    return unused_name("usable", model.request.recipe.columns)
 
 
-def _preparing_lines(model: Model, new_names: dict[str, str]) -> list[str]:
-    """These turn codes into factors and drop the excluded rows."""
-    lines = []
-    for name, new_name in new_names.items():
-        lines.append(script_parts.comment(f"{new_name} is the column {name!r}, a name that R cannot use"))
+def _data_lines(model: Model, data_file: Path | None, renamed: dict[str, str]) -> list[str]:
+    """These make `d`, turn its codes into factors and drop the excluded rows."""
+    names = [renamed.get(name, name) for name in model.request.recipe.columns]
+    if _needs_unusable_rows(model):
+        names.append(_usable_column(model))
+    lines = [
+        f'd <- read.csv({_data_source(model, data_file)}, row.names = 1, na.strings = "NaN")',
+        f"names(d) <- {strings(names)}",
+        *script_parts.lag_comments(model),
+    ]
+    for name, new_name in renamed.items():
+        lines.append(script_parts.comment(f"{new_name} is the column {name!r}, a name that cannot be used here"))
     for column in script_parts.text_columns(model):
-        cells = f"d[[{_string(new_names.get(column.name, column.name))}]]"
-        levels = f"levels = 1:{len(column.levels)}, labels = {_strings(column.levels)}"
+        cells = f"d[[{string(renamed.get(column.name, column.name))}]]"
+        levels = f"levels = 1:{len(column.levels)}, labels = {strings(column.levels)}"
         lines.append(f"{cells} <- factor({cells} + 1, {levels})")
     excluded = model.request.edited_rows.excluded
     if excluded:
@@ -78,40 +101,85 @@ def _preparing_lines(model: Model, new_names: dict[str, str]) -> list[str]:
     return lines
 
 
-def _new_names(names: tuple[str, ...]) -> dict[str, str]:
-    """For the columns whose names cannot stand in an R formula."""
-    new_names = {}
-    for number, name in enumerate(names, start=1):
-        if _DOTS.fullmatch(name) or not name.isprintable():
-            new_names[name] = _unused_name(f"column{number}", names)
-    return new_names
+def _data_source(model: Model, data_file: Path | None) -> str:
+    if data_file:
+        return string(os.path.abspath(data_file))  # an R script has no portable way to find its own folder
+    return f'text = "\n{script_parts.as_text(r_data(model))}"'
 
 
-def _unused_name(name: str, taken: Collection[str]) -> str:
-    while name in taken:
-        name += "_"
-    return name
+def _fitting_lines(model: Model, renamed: dict[str, str]) -> list[str]:
+    """These filter `d`, and make and print the model `m`."""
+    rules = model.rows.rules
+    design = r_design(model.spec, renamed)
+    setup = list(design.setup)
+    lines = []
+    arguments = [design.formula, "data = d"]
+    if rules.where:
+        where = rules.where.r_source(renamed)
+        setup += where.setup
+        lines.append(f"d <- subset(d, {where.expression})")
+    if rules.weights:
+        weights = rules.weights.r_source(renamed)
+        setup += weights.setup
+        if model.left_out.count(Reason.ZERO_WEIGHT):
+            lines.append(f"d <- subset(d, ({weights.expression}) > 0)  # a weight of zero leaves its row out")
+        if model.absorbed:
+            arguments.append(f"weights = with(d, {weights.expression})")
+        else:
+            arguments.append(f"weights = {weights.expression}")
+    lines += _feols_lines(model, arguments) if model.absorbed else _lm_lines(model, arguments)
+    return [*dict.fromkeys(setup), *lines]
 
 
-def _tolerance_arguments(model: Model) -> list[str]:
-    """R's default would drop columns, such as timestamps, that the fit here keeps."""
+def _lm_lines(model: Model, arguments: list[str]) -> list[str]:
+    options = []
     share = least_independent_share(model)
-    if share > _TOLERANCE_MARGIN * _DEFAULT_TOLERANCE:
-        return []
-    return [f"tol = 1e{math.floor(math.log10(share / _TOLERANCE_MARGIN))}"]
+    if share <= _TOLERANCE_MARGIN * _DEFAULT_TOLERANCE:  # R would drop columns, such as timestamps, that are kept here
+        options.append(f"tol = {_power_of_ten_below(share / _TOLERANCE_MARGIN)}")
+    if _needs_unusable_rows(model):
+        options.append(f"subset = {_usable_column(model)} == 1")
+    if any(len(levels) == 1 for levels in model.spec.levels.values()):
+        options.append("x = TRUE")  # sandwich could not make this design again
+    return [f"m <- lm({', '.join(arguments + options)})", "print(summary(m))"]
 
 
-def _strings(texts: Iterable[str]) -> str:
-    return f"c({', '.join(map(_string, texts))})"
+def _feols_lines(model: Model, arguments: list[str]) -> list[str]:
+    options = ["fixef.tol = 1e-11"]
+    # fixest's test for a redundant column depends on the column's units.
+    least_left = float(np.min(1 / np.abs(model.fit.inverse.diagonal()[1:]))) ** 2
+    tolerance = least_left / _FIXEST_TOLERANCE_MARGIN
+    if tolerance < _DEFAULT_FIXEST_TOLERANCE or model.fit.rank < model.coefficient_count:
+        options.append(f"collin.tol = {_power_of_ten_below(tolerance)}")
+    return [f"m <- fixest::feols({', '.join(arguments + options)})", 'print(fixest::r2(m, c("r2", "wr2")))']
 
 
-def _string(text: str) -> str:
-    return '"' + "".join(map(_escaped, text)) + '"'
+def _power_of_ten_below(value: float) -> str:
+    return f"1e{math.floor(math.log10(value))}"
 
 
-def _escaped(char: str) -> str:
-    if char in '\\"':
-        return f"\\{char}"
-    if char == "\0":  # which no string in R can hold
-        return "<NUL>"
-    return char if char.isprintable() else f"\\U{{{ord(char):x}}}"
+def _lines_before_covariance(model: Model, renamed: dict[str, str]) -> list[str]:
+    """These set what `RLines` can use."""
+    if model.absorbed:
+        free_groups = model.absorbed.df + 1
+        lines = [f"df_residual <- nobs(m) - length(coef(m)) - {free_groups}  # the groups that are not redundant"]
+        rows = ""
+    else:
+        lines = ["df_residual <- df.residual(m)"]
+        rows = "names(resid(m))"
+    clusters = [renamed.get(name, name) for name in model.request.errors.clusters]
+    if clusters:
+        lines.append(f"clusters <- lapply(d[{rows}, {strings(clusters)}, drop = FALSE], factor)")
+    return lines
+
+
+def _printing_lines(summary: Summary) -> list[str]:
+    kind = error_kind(summary.request)
+    lines = ["estimates <- coef(m)[!is.na(coef(m))]", "errors <- sqrt(diag(covariance))"]
+    undefined = ", ".join(str(place + 1) for place in script_parts.positions_without_error(summary))
+    if undefined:
+        lines.append(f"errors[c({undefined})] <- NA  # the notes at the top say why")
+    if summary.model.absorbed or kind is not CLASSICAL:  # otherwise `summary` has printed the tests
+        title = string(f"Standard errors: {kind.description(summary.model)}")
+        lines.append(f'cat("\\n", {title}, "\\n", sep = "")')
+        lines.append(_TABLE_OF_TESTS.format(df=summary.overall_test.df_residual))
+    return [*lines, "print(cbind(Estimate = estimates, `Std. Error` = errors), digits = 12)"]

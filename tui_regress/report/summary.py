@@ -9,12 +9,15 @@ from tui_regress.base.numbers import brief
 from tui_regress.base.text import counted
 from tui_regress.regression import results
 from tui_regress.regression.error_notes import error_notes
+from tui_regress.regression.errors.clustered import cluster_counts
+from tui_regress.regression.errors.newey_west import NEWEY_WEST, lag_count
 from tui_regress.regression.findings import Finding, findings
 from tui_regress.regression.fitting import model_for_report
 from tui_regress.regression.fragility import CAUTION, Fragility
 from tui_regress.regression.model import Model
-from tui_regress.regression.notes import data_notes, fit_notes, row_name
+from tui_regress.regression.notes import STATUS_OF_REASON, row_name
 from tui_regress.regression.request import ModelRequest
+from tui_regress.report.model_notes import model_notes
 from tui_regress.state.document import Document
 from tui_regress.state.state import State
 from tui_regress.stats.inference import FTest
@@ -60,6 +63,34 @@ class Summary:
         return results.coefficient_table(self.model)
 
     @property
+    def absorbed(self) -> dict[str, int]:
+        """The number of groups in each absorbed effect."""
+        counts = dict.fromkeys((term.label for term in self.request.formula.absorbed), 0)  # if no row is left
+        return counts | {effect.name: effect.group_count for effect in results.absorbed_effects(self.model)}
+
+    @property
+    def clusters(self) -> dict[str, int]:
+        return cluster_counts(self.model)
+
+    @property
+    def lags(self) -> int | None:
+        """That Newey-West errors use, whether given or by default."""
+        return lag_count(self.model) if self.request.errors.kind == NEWEY_WEST.name else None
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """How many rows are out of the fit, by status. Excluded rows are not counted."""
+        excluded = self.request.edits.excluded
+        counts: dict[str, int] = dict.fromkeys(STATUS_OF_REASON.values(), 0)
+        for reason, status in STATUS_OF_REASON.items():
+            counts[status] += int((~excluded.contains_each(self.model.left_out.rows(reason))).sum())
+        return counts
+
+    @property
+    def row_figures_are_approximate(self) -> bool:
+        return results.row_results_are_approximate(self.model)
+
+    @property
     def findings(self) -> tuple[Finding, ...]:
         return findings(self.model)
 
@@ -78,7 +109,7 @@ class Summary:
 
     @cached_property
     def notes(self) -> list[str]:
-        notes = [*data_notes(self.model), *fit_notes(self.model)]
+        notes = model_notes(self.model)
         for row in self._rows_with_leverage_one():
             notes.append(f"row {row + 1} has leverage 1: it alone sets a coefficient, and has no Cook's distance")
         notes += [*error_notes(self.model), _loss_note(self.doc)]
@@ -105,10 +136,11 @@ class Summary:
 
     def _influence_sentence(self, influential: InfluentialRow) -> str:
         name = row_name(self.request.table, influential.row)
-        leverage = f"leverage {brief(influential.leverage, 3)}"
+        about = "about " if self.row_figures_are_approximate else ""
+        leverage = f"leverage {about}{brief(influential.leverage, 3)}"
         if not math.isfinite(influential.cooks_distance):
             return f"{name}: {leverage}"
-        return f"{name}: Cook's distance {brief(influential.cooks_distance, 3)}, {leverage}"
+        return f"{name}: Cook's distance {about}{brief(influential.cooks_distance, 3)}, {leverage}"
 
     def _fragility_sentences(self) -> list[str]:
         sentences = []

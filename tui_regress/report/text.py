@@ -1,7 +1,10 @@
 """The text report: R's summary, then what R leaves to further commands."""
 
+import math
+
 from tui_regress.base.numbers import figure
 from tui_regress.base.text import aligned, listed, printable
+from tui_regress.regression.errors.table import error_tag
 from tui_regress.regression.results import QUANTILE_NAMES, estimates, residual_quantiles
 from tui_regress.report import r_style
 from tui_regress.report.summary import Summary
@@ -67,13 +70,19 @@ def fit_lines(summary: Summary) -> list[str]:
     whole = summary.model_result
     test = summary.overall_test
     lines = [f"Residual standard error: {r_style.single(whole.sigma)} on {whole.df_residual} degrees of freedom"]
-    if test.df_model:
+    if test.df_model or whole.within_r_squared is not None:
         r_squared = r_style.general(whole.r_squared)
         adjusted = r_style.general(whole.adj_r_squared)
         lines.append(f"Multiple R-squared:  {r_squared},\tAdjusted R-squared:  {adjusted} ")
+    if whole.within_r_squared is not None:
+        lines.append(f"Within R-squared:  {r_style.general(whole.within_r_squared)}")
+    if test.df_model:
         statistic = r_style.general(test.statistic)
         p_value = r_style.overall_p_value(test.p_value)
         lines.append(f"F-statistic: {statistic} on {test.df_model} and {test.df_residual} DF,  p-value: {p_value}")
+    tag = error_tag(summary.request)
+    if tag:
+        lines.append(f"Standard errors: {printable(tag)}")
     return lines
 
 
@@ -85,15 +94,26 @@ def _table(summary: Summary, columns: Columns) -> list[str]:
 def _residual_lines(summary: Summary) -> list[str]:
     quantiles = r_style.quantiles(residual_quantiles(summary.model).tolist())
     width = max(len(text) for text in (*quantiles, *QUANTILE_NAMES))
-    lines = ["Residuals:"]
+    lines = ["Weighted Residuals:" if _weights_differ(summary) else "Residuals:"]
     for row in (QUANTILE_NAMES, quantiles):
         lines.append("".join(f"{text:>{width}} " for text in row))
     return lines
 
 
+def _weights_differ(summary: Summary) -> bool:
+    """Only then does R call the residuals weighted."""
+    model = summary.model
+    weights = model.rows.weights(slice(None))
+    if weights is None:
+        return False
+    if model.used is not None:
+        weights = weights[model.used]
+    return bool((weights != weights[:1]).any())
+
+
 def _coefficient_lines(summary: Summary) -> list[str]:
     title = "Coefficients:"
-    undefined_count = len(summary.coefficients) - summary.model_result.rank
+    undefined_count = len([row for row in summary.coefficients if math.isnan(row.estimate)])
     if undefined_count:
         title += f" ({undefined_count} not defined because of singularities)"
     table = _table(summary, coefficient_columns(summary))

@@ -10,6 +10,7 @@ from tui_regress.base.text import counted
 from tui_regress.regression.absorbed import groups_in
 from tui_regress.regression.errors.kind import ErrorKind
 from tui_regress.regression.errors.scores import scores
+from tui_regress.regression.errors.scripting import PythonLines, RLines, fixest_with_exact_df, has_redundant_groups
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.stats.absorb.groups import Groups, is_nested
 from tui_regress.stats.block import used_blocks
@@ -20,6 +21,15 @@ MOST_CLUSTER_COLUMNS = 2
 
 _FEWEST_TRUSTED_CLUSTERS = 30
 _ROUNDING_RATIO = 1e-10  # of a negative variance to the largest one
+
+
+_PYTHON_SUMS = """\
+def clustered_by(*keys):
+    _, groups = np.unique(np.column_stack(keys), axis=0, return_inverse=True)
+    sums = np.array([np.bincount(groups.ravel(), scores) for scores in pull * residuals])
+    return sums @ sums.T
+
+"""
 
 
 @cached(keep=4, cells=cells_of_model)
@@ -33,16 +43,21 @@ def clusters_of(model: Model) -> list[Groups]:
 
 
 def small_sample_factor(model: Model) -> float:
-    """G/(G−1) × (N−1)/(N−K). K leaves out absorbed effects that are nested in a cluster."""
+    """G/(G−1) × (N−1)/(N−K)."""
     fit = model.fit
+    cluster_count = min(groups.count for groups in clusters_of(model))
+    return cluster_count / (cluster_count - 1) * (fit.n - 1) / (fit.n - _parameter_count(model))
+
+
+def _parameter_count(model: Model) -> int:
+    """K, which leaves out absorbed effects that are nested in a cluster."""
+    fit = model.fit
+    if not model.absorbed:
+        return fit.rank
     clusters = clusters_of(model)
-    cluster_count = min(groups.count for groups in clusters)
-    parameter_count = fit.rank
-    if model.absorbed:
-        effects = model.absorbed.groups
-        not_nested = [effect for effect in effects if not any(is_nested(effect, groups) for groups in clusters)]
-        parameter_count += min(sum(effect.count - 1 for effect in not_nested), fit.absorbed_df)
-    return cluster_count / (cluster_count - 1) * (fit.n - 1) / (fit.n - parameter_count)
+    effects = model.absorbed.groups
+    not_nested = [effect for effect in effects if not any(is_nested(effect, groups) for groups in clusters)]
+    return fit.rank + min(sum(effect.count - 1 for effect in not_nested), fit.absorbed_df)
 
 
 def _covariance(model: Model) -> Covariance:
@@ -96,14 +111,16 @@ def _root_without_negative_variances(model: Model, covariance: Floats) -> tuple[
     return root, was_repaired
 
 
-def _named_clusters(model: Model) -> list[tuple[str, int]]:
-    return [
-        (name, groups.count) for name, groups in zip(model.request.errors.clusters, clusters_of(model), strict=True)
-    ]
+def cluster_counts(model: Model) -> dict[str, int]:
+    """By column. Empty under other kinds of errors."""
+    names = model.request.errors.clusters
+    if not names:
+        return {}
+    return {name: groups.count for name, groups in zip(names, clusters_of(model), strict=True)}
 
 
 def _refusal(model: Model) -> str:
-    for name, count in _named_clusters(model):
+    for name, count in cluster_counts(model).items():
         if count == 1:
             return f"clustered errors need two clusters or more, and {name} has one value in the rows used"
     return ""
@@ -111,7 +128,7 @@ def _refusal(model: Model) -> str:
 
 def _description(model: Model) -> str:
     return "clustered by " + " and ".join(
-        f"{name} ({counted(count, 'cluster')})" for name, count in _named_clusters(model)
+        f"{name} ({counted(count, 'cluster')})" for name, count in cluster_counts(model).items()
     )
 
 
@@ -119,9 +136,46 @@ def _cautions(model: Model) -> list[str]:
     return [
         f"{name} has only {counted(count, 'cluster')}, too few to trust: under {_FEWEST_TRUSTED_CLUSTERS}, "
         "clustered errors tend to be too small"
-        for name, count in _named_clusters(model)
+        for name, count in cluster_counts(model).items()
         if count < _FEWEST_TRUSTED_CLUSTERS
     ]
+
+
+def _r_after_lm(model: Model) -> RLines:
+    if len(model.request.errors.clusters) == 1:
+        lines = ['covariance <- sandwich::vcovCL(m, cluster = clusters, type = "HC1")']
+    else:
+        lines = [
+            'covariance <- sandwich::vcovCL(m, cluster = clusters, type = "HC0", cadjust = FALSE, fix = TRUE)',
+            "G <- min(sapply(clusters, nlevels))",
+            "covariance <- covariance * G / (G - 1) * (nobs(m) - 1) / df_residual",
+        ]
+    return RLines(lines, packages=("sandwich",))
+
+
+def _r_after_feols(model: Model) -> RLines:
+    if has_redundant_groups(model):
+        return fixest_with_exact_df("cluster = clusters", f"(nobs(m) - 1) / (nobs(m) - {_parameter_count(model)})")
+    return RLines(["covariance <- vcov(m, cluster = clusters)"])
+
+
+def _python(model: Model) -> PythonLines:
+    keys = [f"d[{name!r}]" for name in model.request.errors.clusters]
+    lines = ["", _PYTHON_SUMS]
+    if len(keys) == 1:
+        lines.append(f"covariance = clustered_by({keys[0]})")
+    else:
+        first, second = keys
+        lines.append(f"covariance = clustered_by({first}) + clustered_by({second}) - clustered_by({first}, {second})")
+        if model.fit.df > 0 and _covariance(model).was_repaired:
+            lines.append("variances, axes = np.linalg.eigh(covariance)")
+            lines.append("covariance = axes * np.maximum(variances, 0) @ axes.T  # negative variances are set to zero")
+    lines += [
+        f"G = {min(cluster_counts(model).values())}  # clusters",
+        f"K = {_parameter_count(model)}  # coefficients, and any absorbed groups that are not nested in a cluster",
+        "covariance *= G / (G - 1) * (n - 1) / (n - K)",
+    ]
+    return PythonLines(lines)
 
 
 CLUSTERED = ErrorKind(
@@ -135,4 +189,7 @@ CLUSTERED = ErrorKind(
     description=_description,
     cautions=_cautions,
     why_undefined="the model has a coefficient for each cluster, which leaves none of their variation to measure",
+    r_after_lm=_r_after_lm,
+    r_after_feols=_r_after_feols,
+    python=_python,
 )

@@ -2,6 +2,7 @@
 
 from tui_regress.base.arrays import Floats
 from tui_regress.regression.errors.kind import ErrorKind
+from tui_regress.regression.errors.scripting import PythonLines, RLines
 from tui_regress.regression.model import Model
 from tui_regress.stats.block import Block, used_blocks
 from tui_regress.stats.fit import Fit
@@ -29,6 +30,28 @@ def _refusal(model: Model) -> str:
     return ""
 
 
+def _r_after_feols(model: Model) -> RLines:
+    """fixest's own leverages stop at redundant columns and at combined effects."""
+    lines = [
+        "w <- weights(m)" if model.request.weights else "w <- rep(1, nobs(m))",
+        "effects <- m$fixef_id[order(-m$fixef_sizes)]",
+        "# Leverage comes from the largest effect, and from what it leaves of the columns and of any other effects.",
+        "left <- fixest::demean(model.matrix(m), effects[1], weights = w)",
+        "for (groups in effects[-1]) {",
+        '  dummies <- outer(as.vector(groups), unique(groups), "==") + 0',
+        "  left <- cbind(left, round(fixest::demean(dummies, effects[1], weights = w), 12))",
+        "}",
+        "leverage <- w / ave(w, effects[[1]], FUN = sum) + hat(left * sqrt(w), intercept = FALSE)",
+        "covariance <- crossprod(m$scores %*% (m$cov.iid / m$sigma2) / (1 - leverage))",
+    ]
+    return RLines(lines)
+
+
+def _python(_: Model) -> PythonLines:
+    lines = ["scores = pull * residuals / (1 - leverage)", "covariance = scores @ scores.T"]
+    return PythonLines(lines, uses_leverage=True)
+
+
 HC3 = ErrorKind(
     name="hc3",
     title="HC3",
@@ -39,11 +62,7 @@ HC3 = ErrorKind(
     refusal=_refusal,
     description=lambda _: "robust (HC3)",
     why_undefined="a row with leverage 1 leaves HC3 errors undefined",
-    r_lines=(
-        "X <- model.matrix(m)[, !is.na(coef(m)), drop = FALSE]",
-        "pull <- X %*% summary(m)$cov.unscaled * (resid(m) / (1 - hatvalues(m)))",
-        'cat("\\nRobust (HC3) standard errors:\\n")',
-        "print(sqrt(colSums(pull^2)), digits = 12)",
-    ),
-    python_lines=("errors = np.linalg.norm(pull * residuals / (1 - leverage), axis=1)  # HC3",),
+    r_after_lm=lambda _: RLines(["covariance <- crossprod(dfbeta(m))  # from each row's effect when it is left out"]),
+    r_after_feols=_r_after_feols,
+    python=_python,
 )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tui_regress.regression.errors.scripting import PythonLines, RLines
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import Errors
 from tui_regress.stats.inference import Covariance
@@ -22,7 +23,7 @@ class ErrorKind:
     cautions: Callable[[Model], list[str]] = lambda _: []
     why_undefined: str = "the rows say too little about it"  # for a coefficient that has no error
 
-    # For exported scripts. The R lines follow `m <- lm(...)` and print the errors.
-    r_lines: tuple[str, ...] = ()
-    # The Python lines set `errors`. They can use `X`, `y`, `residuals`, `leverage` and `pull`, the pseudoinverse of X.
-    python_lines: tuple[str, ...] = ()
+    # For exported scripts. R fits a model that absorbs effects with fixest's `feols`, and any other with `lm`.
+    r_after_lm: Callable[[Model], RLines]
+    r_after_feols: Callable[[Model], RLines]
+    python: Callable[[Model], PythonLines]

@@ -9,6 +9,7 @@ from tui_regress.base.cache import cached
 from tui_regress.base.text import counted
 from tui_regress.regression.errors.kind import ErrorKind
 from tui_regress.regression.errors.scores import scores
+from tui_regress.regression.errors.scripting import PythonLines, RLines
 from tui_regress.regression.fitting import edited_data
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import Errors
@@ -61,6 +62,28 @@ def _flags(errors: Errors) -> list[str]:
     return flags
 
 
+def _r_lines(model: Model) -> RLines:
+    lines = [
+        f"covariance <- sandwich::NeweyWest(m, lag = {lag_count(model)}, prewhite = FALSE, adjust = FALSE)",
+        "covariance <- covariance * nobs(m) / df_residual",
+    ]
+    return RLines(lines, packages=("sandwich",))
+
+
+def _python(model: Model) -> PythonLines:
+    return PythonLines(
+        [
+            f"lags = {lag_count(model)}",
+            "scores = pull * residuals",
+            "covariance = scores @ scores.T",
+            "for lag in range(1, lags + 1):",
+            "    products = scores[:, lag:] @ scores[:, :-lag].T",
+            "    covariance += (1 - lag / (lags + 1)) * (products + products.T)",
+            "covariance *= n / df_residual",
+        ]
+    )
+
+
 NEWEY_WEST = ErrorKind(
     name="newey-west",
     title="Newey-West",
@@ -70,4 +93,7 @@ NEWEY_WEST = ErrorKind(
     covariance=_covariance,
     refusal=_refusal,
     description=lambda model: f"Newey-West with {counted(lag_count(model), 'lag')}, in the file's order",
+    r_after_lm=_r_lines,
+    r_after_feols=_r_lines,
+    python=_python,
 )
