@@ -69,7 +69,7 @@ def _added_variable_line(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]
     column = diagnostics.added_variable_column(scatter.model, diagnostic)
     if column is None:
         return []
-    slope = estimates(scatter.model)[column].value
+    slope = next(each.value for each in estimates(scatter.model) if each.column == column)
     return [Lines(role=Role.GUIDE, name=f"slope {figure(slope, 4)}", lines=(Line(slope=slope, x=0.0, y=0.0),))]
 
 
