@@ -172,7 +172,7 @@ def _selected_row_lines(state: State, hand: HandFit | None, cells: int) -> list[
 
 def _place_text(state: State, x: float, y: float) -> str:
     """The selected row's own values. `y` is its height in the plot, which may be adjusted or transformed."""
-    table = state.request.table
+    table = state.model.data.table
     response = state.request.formula.response.columns[0]
     raw_y = state.model.data.cell(response, state.view.selected)
     window = state.view.window
