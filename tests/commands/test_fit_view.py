@@ -55,8 +55,8 @@ def test_your_figures_are_those_of_your_residuals():
     assert f"{sse:.5g}" in player.screen and f"{1 - sse / (20 * y.var()):.4f}" in player.screen
 
 
-def test_a_drag_moves_by_a_cell_and_the_best_line_follows_while_yours_stays():
-    player = Player(from_sample("cars")).press(".*20")
+def test_a_drag_moves_by_a_cell_and_the_best_line_follows_while_a_line_that_was_moved_stays():
+    player = Player(from_sample("cars")).press("w .*20")
     x, y = point(player)
     canvas = data_scatter(player.state).canvas
     yours = player.hand.yours
@@ -89,8 +89,43 @@ def test_a_drag_under_a_logarithm_moves_by_a_cell_on_that_scale():
 
 
 def test_a_point_cannot_be_dragged_out_of_the_models_domain():
-    player = Player(from_sample("cars", "dist ~ log(speed)")).press("space left*30")
+    player = Player(from_sample("cars", "dist ~ speed + log(speed)")).press("space left*30")
     assert player.doc.model.fit.n == 50 and "undefined" in player.state.message
+
+
+def test_squares_are_for_the_classroom():
+    assert Player().state.view.residuals == "squares"
+    assert Player(from_sample("cars")).state.view.residuals == own_data().state.view.residuals == "lines"
+
+
+@pytest.mark.parametrize("keys", ["i x", "space up space", "a up space", "n", "w f i x", "L i x", "L w f i x"])
+def test_your_line_follows_the_best_one_until_it_is_moved_and_again_after_f(keys):
+    player = Player(from_sample("cars"))
+    first = player.hand.yours
+    assert player.press(keys).hand.yours == player.hand.surface.best != first
+    moved = player.press("b").hand.yours
+    assert player.press(". x").hand.yours == moved
+
+
+def test_in_the_classroom_too_f_makes_your_line_follow():
+    player = Player().press("f i x")
+    assert player.hand.yours == player.hand.bowl.best
+
+
+def test_in_the_lesson_your_line_stays_to_show_where_the_fit_was():
+    player = Player().press("Q f")
+    fitted = player.hand.yours
+    assert player.press("space up space L").hand.yours == fitted != player.hand.bowl.best
+
+
+@pytest.mark.parametrize("keys", ["right", "i", "w .", "space up space"])
+def test_typing_after_handling_a_point_asks_which_is_meant(keys):
+    player = Player().press(keys)
+    line = player.doc.line
+    assert "The selected point" in player.press("=").screen and "Your line" in player.screen
+    assert point(player.press("enter").enter("3 5")) == (3, 5) and player.doc.line == line
+    assert player.press("= down enter").enter("2 1").hand.place_of(player.hand.yours) == (2, 1)
+    assert player.press("=").state.dialog.title == "Your line"
 
 
 @pytest.mark.parametrize(

@@ -84,9 +84,11 @@ def test_a_vertical_principal_axis_is_said_to_be_so():
 
 @pytest.mark.parametrize("loss", ["squared", "absolute", "Huber", "perpendicular"])
 def test_the_map_and_the_gradient_belong_to_the_same_loss(loss):
-    hand = Player(from_sample().with_doc(loss=loss)).hand
-    (w, b), h = hand.spot(hand.yours), 1e-6
-    grid = hand.surface.over(w + np.array([-h, 0, h]), b + np.array([[-h], [0], [h]]), 0.0)
+    state = from_sample()
+    hand = Player(state.with_doc(state.doc.with_loss(loss))).hand
+    w, b = hand.place_of(hand.yours)
+    nudges = np.array([-1e-6, 0, 1e-6])
+    grid = hand.surface.mean_losses(w + nudges, b + nudges[:, None], 0.0)
     assert grid[1, 1] == pytest.approx(hand.surface.mean_loss(hand.yours))
     numeric = np.array([grid[1, 0] - grid[1, 2], grid[0, 1] - grid[2, 1]])
     downhill = hand.surface.downhill(hand.yours, 0.0)

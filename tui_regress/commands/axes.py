@@ -11,7 +11,7 @@ from tui_regress.views.hand_fit import hand_fit
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.pages import page_of
 from tui_regress.views.points import extent, window_around
-from tui_regress.views.scatter import data_scatter, data_window
+from tui_regress.views.scatter import data_scatter, wanted_window
 
 _ZOOM_PER_PRESS = 1.4
 _PANS_PER_SCREEN = 10
@@ -24,7 +24,7 @@ def with_ranges_held(state: State) -> State:
     view = state.view
     if not (page.moves_points or page.shows_your_line):
         return state
-    window = if_ready(lambda: data_window(state)) if page.moves_points else None
+    window = if_ready(lambda: wanted_window(state)) if page.moves_points else None
     hand = if_ready(lambda: hand_fit(state)) if page.shows_your_line else None
     if hand is None:
         return state.with_view(window=window or view.window)
@@ -50,12 +50,13 @@ def with_selection_in_view(state: State) -> State:
     if window is None or not state.view.zoomed:
         return state
     x, y = _selected_position(state)
-    return state.with_view(window=Window(_showing(window.x, x), _showing(window.y, y)))
+    shown = data_scatter(state).canvas.window
+    return state.with_view(window=Window(_showing(window.x, shown.x, x), _showing(window.y, shown.y, y)))
 
 
 def zoom(state: State, notches: int) -> State:
-    """About the selected point, which stays where it is on screen."""
-    window = data_scatter(state).canvas.window
+    """About the selected point, which stays about where it is on screen."""
+    window = wanted_window(state)
     factor = _ZOOM_PER_PRESS**-notches
     x, y = _selected_position(state)
     zoomed = Window(_scaled_about(window.x, x, factor), _scaled_about(window.y, y, factor))
@@ -82,8 +83,9 @@ def toggle_panning(state: State) -> State:
 
 def pan(state: State, direction: Direction) -> State:
     canvas = data_scatter(state).canvas
-    x = _panned(canvas.window.x, canvas.columns, direction.right)
-    y = _panned(canvas.window.y, canvas.rows, direction.up)
+    window = wanted_window(state)
+    x = _panned(window.x, canvas.columns, canvas.cell_width * direction.right)
+    y = _panned(window.y, canvas.rows, canvas.cell_height * direction.up)
     return state.with_view(window=Window(x, y), zoomed=True)
 
 
@@ -96,8 +98,8 @@ def _window_of_points(state: State, with_excluded: bool) -> Window:
     return window_around(extent(state.model, points, with_excluded), points.x_axis)
 
 
-def _showing(span: Span, value: float) -> Span:
-    if span.holds(value, _EDGE_MARGIN) or not math.isfinite(value):
+def _showing(span: Span, shown: Span, value: float) -> Span:
+    if shown.holds(value, _EDGE_MARGIN) or not math.isfinite(value):
         return span
     return span.moved_to(value)
 
@@ -107,7 +109,6 @@ def _scaled_about(span: Span, value: float, factor: float) -> Span:
     return Span.centred(fixed + (span.middle - fixed) * factor, span.length / 2 * factor)
 
 
-def _panned(span: Span, cell_count: int, sign: int) -> Span:
+def _panned(span: Span, cell_count: int, one_cell: float) -> Span:
     """By whole cells, so that the picture shifts without changing shape."""
-    cells_moved = sign * max(cell_count // _PANS_PER_SCREEN, 1)
-    return span.moved_to(span.middle + cells_moved * span.length / cell_count)
+    return span.moved_to(span.middle + one_cell * max(cell_count // _PANS_PER_SCREEN, 1))

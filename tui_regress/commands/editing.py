@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from tui_regress.base.background import if_ready
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief, round_step
 from tui_regress.commands.axes import with_new_axes
@@ -19,7 +18,7 @@ _SLOPE_STEPS_PER_SIGMA = 3  # so many steps move the truth by one sigma, at one 
 
 
 def with_edits(state: State, edits: Edits) -> State:
-    return _with_line_pinned(state).with_request(replace(state.request, edits=edits))
+    return with_line_kept_in_lesson(state).with_request(replace(state.request, edits=edits))
 
 
 def toggle_excluded(state: State) -> State:
@@ -33,6 +32,7 @@ def toggle_excluded(state: State) -> State:
 
 
 def reset(state: State) -> State:
+    """The formula, the filter, the weights and the kind of errors stay."""
     request = replace(state.request, edits=Edits())
     doc = state.doc.with_request(request).with_loss("squared").with_line(starting_line(request))
     state = with_selection_in_range(with_new_axes(replace(state, doc=doc, grabbed=None)))
@@ -53,12 +53,14 @@ def step_true_slope(state: State, count: int) -> State:
 
     source = replace(data.source, simulation=replace(simulation, coefficients=(intercept, *slopes)))
     request = replace(state.request, data=load_again(data, source))
-    return _with_line_pinned(state).with_request(request).saying(f"True slope of {name}: {brief(slopes[index])}.")
+    return (
+        with_line_kept_in_lesson(state).with_request(request).saying(f"True slope of {name}: {brief(slopes[index])}.")
+    )
 
 
-def _with_line_pinned(state: State) -> State:
-    """Your line then stays where it is while the best one follows the data."""
-    if state.doc.line is not None:
+def with_line_kept_in_lesson(state: State) -> State:
+    """The lesson compares the fit before and after a change, so there your line stays while the best one moves."""
+    if state.lesson is None or state.doc.line is not None:
         return state
-    hand = if_ready(lambda: hand_fit(state))
+    hand = hand_fit(state)
     return state.with_doc(state.doc.with_line(hand.yours)) if hand else state

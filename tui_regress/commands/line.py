@@ -6,10 +6,13 @@ from typing import get_args
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief, digits_to_resolve
 from tui_regress.base.window import LARGEST_VALUE
+from tui_regress.commands import moving
 from tui_regress.commands.direction import Direction
-from tui_regress.commands.numbers import parse_pair, stepped
-from tui_regress.state.dialogs import Prompt
-from tui_regress.state.state import State
+from tui_regress.commands.editing import with_line_kept_in_lesson
+from tui_regress.commands.numbers import is_lone_number, parse_pair, stepped
+from tui_regress.regression.notes import row_name
+from tui_regress.state.dialogs import Menu, MenuItem, Prompt
+from tui_regress.state.state import MapWalk, State
 from tui_regress.stats.line import Line
 from tui_regress.stats.losses import Loss
 from tui_regress.views import layout, panes, resampling
@@ -23,6 +26,7 @@ _TYPED_PARTS_PER_STEP = 1000  # the prompt shows enough digits for this fraction
 _MOST_SAMPLES = 200
 _RUNAWAY_SPREADS = 1e4  # of y, past which a diverging descent stops
 _DIVERGING_GROWTH = 1.01
+_MAP_EDGE = 1e-6  # a dot this near the edge, as a share of the range, may be drawn past it
 
 _LOSS_MESSAGES: dict[Loss, str] = {
     "squared": "Squared loss: least squares.",
@@ -53,13 +57,24 @@ def slide(state: State, direction: Direction) -> State:
 
 
 def walk_on_map(state: State, direction: Direction) -> State:
-    """By one cell of the map, or less when the steps are finer."""
+    """By one cell of the map, or less when the steps are finer. Steps do not lengthen when the map has to grow."""
     hand = _required_hand_fit(state)
-    canvas = hand.map_canvas(layout.pane_areas(state)[panes.LOSS_MAP])
+    pane = layout.map_area(state)
+    canvas = hand.map_canvas(pane)
+    cell_width = canvas.cell_width
+    cell_height = canvas.cell_height
+    last = state.map_walk
+    if last and last.doc is state.doc and last.pane == pane:
+        cell_width = min(cell_width, last.cell_width)
+        cell_height = min(cell_height, last.cell_height)
+
     slope, height = hand.place_of(hand.yours)
-    slope += direction.right * canvas.cell_width * hand.step_factor
-    height += direction.up * canvas.cell_height * hand.step_factor
-    return _with_line_at(hand, MapPlace(slope, height))
+    slope += direction.right * cell_width * hand.step_factor
+    height += direction.up * cell_height * hand.step_factor
+    moved = _with_line_at(hand, MapPlace(slope, height))
+    is_on_map = canvas.window.x.holds(slope, _MAP_EDGE) and canvas.window.y.holds(height, _MAP_EDGE)
+    walk = MapWalk(doc=moved.doc, pane=pane, cell_width=cell_width, cell_height=cell_height, is_on_map=is_on_map)
+    return replace(moved, map_walk=walk)
 
 
 def resize_steps(state: State, notches: int) -> State:
@@ -70,12 +85,35 @@ def resize_steps(state: State, notches: int) -> State:
 
 
 def type_line(state: State) -> State:
+    """Where the user may mean the selected point, this asks which."""
+    if not _point_was_handled_last(state) or moving.why_not_movable(state):
+        return _ask_for_line(state)
+    if hand_fit(state) is None:
+        return moving.type_point(state)
+    row = row_name(state.request.table, state.view.selected)
+    items = [
+        MenuItem("The selected point", row, moving.type_point),
+        MenuItem("Your line", "its slope and intercept", _ask_for_line),
+    ]
+    return state.with_dialog(Menu("Type values for which?", lambda _: items, searchable=False))
+
+
+def _point_was_handled_last(state: State) -> bool:
+    """Whether, in the plot, a point was moved by the last change or has been selected since."""
+    if layout.focused_pane(state) not in (panes.DATA, panes.FIGURES):
+        return False
+    if not state.past:
+        return state.view.selected != 0
+    last = state.past[-1]
+    return state.view.selected != last.view.selected or state.request.edits.cells != last.doc.request.edits.cells
+
+
+def _ask_for_line(state: State) -> State:
     hand = _required_hand_fit(state)
     place = hand.place_of(hand.yours)
 
     def submit(now: State, text: str) -> State:
-        is_lone_number = len(text.split()) == 1 and "=" not in text and "," not in text
-        if is_lone_number and now.view.adjuster == "b":
+        if is_lone_number(text) and now.view.adjuster == "b":
             text = f"b={text}"
         slope, height = parse_pair(text, {"w": place.slope, "b": place.height})
         return _with_line_at(_required_hand_fit(now), MapPlace(slope, height))
@@ -97,12 +135,11 @@ def switch_pivot(state: State) -> State:
 
 def snap_to_best(state: State) -> State:
     hand = _required_hand_fit(state)
-    best = hand.surface.best
-    if best is None:
+    if hand.surface.best is None:
         through_means = replace(hand.bowl.best, slope=hand.yours.slope)
         return _with_line(state, through_means).saying(hand.surface.why_no_best)
     name = "least-squares" if state.doc.loss == "squared" else f"best {state.doc.loss}-loss"
-    return _with_line(state, best).saying(f"Your line is the {name} line.")
+    return _with_line(state, None).saying(f"Your line is the {name} line, and follows it.")
 
 
 def descend(state: State) -> State:
@@ -127,7 +164,8 @@ def change_rate(state: State, notches: int) -> State:
 def next_loss(state: State) -> State:
     losses: tuple[Loss, ...] = get_args(Loss)
     loss = losses[(losses.index(state.doc.loss) + 1) % len(losses)]
-    doc = state.doc.with_line(_required_hand_fit(state).yours).with_loss(loss)
+    _required_hand_fit(state)
+    doc = with_line_kept_in_lesson(state).doc.with_loss(loss)
     return state.with_doc(doc).saying(_LOSS_MESSAGES[loss])
 
 

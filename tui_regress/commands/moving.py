@@ -1,6 +1,7 @@
 """Commands that grab, move and add points."""
 
 import math
+from collections.abc import Collection
 from dataclasses import replace
 
 from tui_regress.base.errors import InputError
@@ -10,27 +11,43 @@ from tui_regress.commands import history
 from tui_regress.commands.axes import with_selection_in_view
 from tui_regress.commands.direction import Direction
 from tui_regress.commands.editing import with_edits
-from tui_regress.commands.numbers import parse_pair
-from tui_regress.commands.row_cells import Cells, cell_giving_response, model_is_defined_at, response_at, selected_cells
+from tui_regress.commands.new_point import new_point
+from tui_regress.commands.numbers import is_lone_number, parse_pair
+from tui_regress.commands.row_cells import Cells, cell_giving, cells_for_0_and_1, selected_cells, value_of, why_unfit
+from tui_regress.formula.terms import Variable
 from tui_regress.regression.fitting import edited_data
-from tui_regress.regression.predictors import held_value
+from tui_regress.regression.notes import row_name
+from tui_regress.regression.transforms import transform_of
 from tui_regress.state.dialogs import Prompt
 from tui_regress.state.state import State
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.pages import FIT, page_of
-from tui_regress.views.scatter import data_scatter, drag_canvas
+from tui_regress.views.scatter import drag_canvas
 
 _ROUNDING_PER_STEP = 1e-6  # a drag that ends this near the file's value, as a share of a step, has come back to it
 _TYPED_PARTS_PER_AXIS = 1e4  # the prompt shows enough digits for this fraction of an axis
+_TYPED_DIGITS_IF_TRANSFORMED = 6
 
 
 def grab(state: State) -> State:
-    if state.view.selected >= state.request.row_count or not model_is_defined_at(state, selected_cells(state)):
-        raise InputError("This row has no point to grab: a value is missing. The arrows select another.")
+    reason = why_not_movable(state)
+    if reason:
+        raise InputError(f"This row has no point to grab: {reason}. The arrows select another.")
     if page_of(state) is FIT:
         state = state.with_view(focus=0)
     state = with_selection_in_view(state)
     return replace(state, grabbed=history.step_of(state), panning=False)
+
+
+def why_not_movable(state: State) -> str:
+    """Of the selected row; empty if it can be moved."""
+    row = state.view.selected
+    if row >= state.request.row_count:
+        return "there are no rows"
+    reason = why_unfit(state, selected_cells(state))
+    if reason or not state.request.formula.absorbed or state.model.is_used(row):
+        return reason
+    return "it is excluded" if row in state.request.edits.excluded else "no other row is in its group"
 
 
 def drop(state: State) -> State:
@@ -48,48 +65,109 @@ def drag(state: State, direction: Direction) -> State:
     cells = selected_cells(state)
     if direction.up:
         name = state.request.formula.response.columns[0]
-        value = cell_giving_response(state, cells, response_at(state, cells) + direction.up * canvas.cell_height)
-    elif state.request.formula.is_category(state.doc.predictor):
-        name = state.doc.predictor
-        value = _next_level(state, cells[name], direction.right)
+        value = _dragged_y(state, cells, direction.up * canvas.cell_height)
     else:
         name = state.doc.predictor
-        value = cells[name] + direction.right * canvas.cell_width
+        value = _dragged_x(state, cells, direction.right * canvas.cell_width)
     return _with_point_moved(state, {name: value}, tolerance=abs(value - cells[name]) * _ROUNDING_PER_STEP)
 
 
 def type_point(state: State) -> State:
+    """In the columns' own units, whatever the axes are."""
+    formula = state.request.formula
     x_name = state.doc.predictor
-    y_name = state.request.formula.columns[0]
+    y_name = formula.response.columns[0]
     cells = selected_cells(state)
+    zero_and_one = cells_for_0_and_1(state) if formula.response_event else {}
+    if formula.is_category(y_name) and not zero_and_one:
+        raise InputError(f"{y_name} is a category: = in the Rows view retypes it.")
+    window = drag_canvas(state).window
+    x_text = _editable(cells[x_name], None if transform_of(formula, x_name) else window.x)
+    y_text = _editable(cells[y_name], window.y if formula.response.is_bare else None)
+    if zero_and_one:
+        y_text = brief(value_of(state, formula.response, cells))
+    is_x_fixed = bool(_why_x_cannot_be_typed(state))
 
     def submit(now: State, text: str) -> State:
-        x, y = parse_pair(text, {"x": cells[x_name], "y": cells[y_name]})
-        if x != cells[x_name] and now.request.formula.is_category(x_name):
-            raise InputError(f"{x_name} is a category: give y alone, such as y=1.5")
-        return _with_point_moved(now, {x_name: x, y_name: y}, tolerance=0.0)
+        if is_x_fixed and is_lone_number(text):
+            text = f"y={text}"
+        x, y = parse_pair(text, {"x": float(x_text), "y": float(y_text)})
+        # A number that is left as it was shown keeps the digits that were not shown.
+        changes = {}
+        if x != float(x_text):
+            if is_x_fixed:
+                raise InputError(f"{_why_x_cannot_be_typed(now)}: give y alone, such as y=1.5")
+            changes[x_name] = x
+        if zero_and_one and y not in zero_and_one:
+            raise InputError(f"y is 1 where {formula.response_event}, and otherwise 0.")
+        if y != float(y_text):
+            changes[y_name] = zero_and_one.get(y, y)
+        return _with_point_moved(now, changes, tolerance=0.0)
 
-    window = drag_canvas(state).window
-    text = f"{_editable(cells[x_name], window.x)} {_editable(cells[y_name], window.y)}"
-    about = f"{x_name}, then {y_name}; or one: y=1.5"
-    prompt = Prompt("Place the point", about, submit, text=text, cursor=len(text), text_is_suggestion=True)
-    return state.with_dialog(prompt)
+    text = y_text if is_x_fixed else f"{x_text} {y_text}"
+    about = f"Its {y_name}" if is_x_fixed else f"{x_name}, then {y_name}; or one: y=1.5"
+    title = f"Place the point: {row_name(state.request.table, state.view.selected)}"
+    return state.with_dialog(Prompt(title, about, submit, text=text, cursor=len(text), text_is_suggestion=True))
 
 
 def add_point(state: State) -> State:
     """The new point is already grabbed, so adding and placing it are one step of undo."""
     row = state.request.row_count
-    cells = _cells_in_middle_of_plot(state)
-    if not model_is_defined_at(state, cells):
-        raise InputError("The model is undefined in the middle of the picture; pan to where it is defined.")
-    added = with_edits(state, state.request.edits.with_added_row(row, cells)).with_view(selected=row, focus=0)
-    return replace(added, grabbed=history.step_of(state), panning=False).saying(f"Added row {row + 1}.")
+    point = new_point(state)
+    added = with_edits(state, state.request.edits.with_added_row(row, point.cells)).with_view(selected=row, focus=0)
+    message = f"Added row {row + 1}, {point.origin}." if point.origin else f"Added row {row + 1}."
+    return replace(added, grabbed=history.step_of(state), panning=False).saying(message)
+
+
+def _dragged_y(state: State, cells: Cells, distance: float) -> float:
+    formula = state.request.formula
+    zero_and_one = cells_for_0_and_1(state)
+    if zero_and_one:
+        return zero_and_one[1.0 if distance > 0 else 0.0]
+    if formula.response_event:
+        raise InputError(f"{formula.response.label} is only ever 0 or 1. = types the value that it comes from.")
+    return _cell_after_shift(state, formula.response, cells, distance)
+
+
+def _dragged_x(state: State, cells: Cells, distance: float) -> float:
+    formula = state.request.formula
+    name = state.doc.predictor
+    _refuse_lags(state, [name])
+    if formula.is_category(name):
+        return _next_level(state, cells[name], distance)
+    variable = transform_of(formula, name)
+    return _cell_after_shift(state, variable, cells, distance) if variable else cells[name] + distance
+
+
+def _cell_after_shift(state: State, variable: Variable, cells: Cells, distance: float) -> float:
+    target = value_of(state, variable, cells) + distance
+    cell = cell_giving(state, variable, cells, target)
+    if math.isnan(cell):
+        name = variable.columns[0]
+        raise InputError(f"The point cannot go there: no nearby {name} makes {variable.label} {brief(target, 3)}.")
+    return cell
+
+
+def _why_x_cannot_be_typed(state: State) -> str:
+    name = state.doc.predictor
+    if any(lag.name == name for lag in state.request.formula.lags):
+        return f"{name} belongs to an earlier row"
+    return f"{name} is a category" if state.request.formula.is_category(name) else ""
+
+
+def _refuse_lags(state: State, names: Collection[str]) -> None:
+    for lag in state.request.formula.lags:
+        if lag.name in names:
+            earlier_row = state.view.selected + 1 - lag.steps
+            raise InputError(f"{lag.name} belongs to an earlier row: change {lag.tree.text} in row {earlier_row}.")
 
 
 def _with_point_moved(state: State, changes: Cells, tolerance: float) -> State:
     """A value within `tolerance` of the table's own is not an edit any more."""
-    if not model_is_defined_at(state, {**selected_cells(state), **changes}):
-        raise InputError("The point cannot go there: the model is undefined at that value.")
+    _refuse_lags(state, changes)
+    reason = why_unfit(state, {**selected_cells(state), **changes})
+    if reason:
+        raise InputError(f"The point cannot go where {reason}.")
     row = state.view.selected
     table = edited_data(state.request).table
     edits = state.request.edits.with_cells(row, changes)
@@ -99,32 +177,14 @@ def _with_point_moved(state: State, changes: Cells, tolerance: float) -> State:
     return with_selection_in_view(with_edits(state, edits))
 
 
-def _next_level(state: State, level: float, sign: int) -> float:
+def _next_level(state: State, level: float, sign: float) -> float:
     """The same one, if there is none further that way."""
     further = [value for value, _ in slice_of(state).points.x_axis.levels if (value - level) * sign > 0]
     return min(further, key=lambda value: abs(value - level), default=level)
 
 
-def _editable(value: float, axis: Span) -> str:
+def _editable(value: float, axis: Span | None) -> str:
+    """`axis` is None if the plot's is in other units."""
+    if axis is None:
+        return brief(value, max(_TYPED_DIGITS_IF_TRANSFORMED, digits_to_resolve(value, 1.0)))
     return brief(value, digits_to_resolve(value, axis.length / _TYPED_PARTS_PER_AXIS))
-
-
-def _cells_in_middle_of_plot(state: State) -> dict[str, float]:
-    """With the other predictors where they are held."""
-    formula = state.request.formula
-    window = data_scatter(state).canvas.window
-    # The response's columns start from the selected row's values, from which a logarithm can be inverted.
-    cells = selected_cells(state)
-    for name in formula.predictors:
-        cells[name] = held_value(state.model, name, state.view.held)
-    for name, value in cells.items():
-        if not math.isfinite(value):
-            cells[name] = 0.0 if formula.is_category(name) else 1.0
-    if not formula.is_category(state.doc.predictor):
-        cells[state.doc.predictor] = window.x.middle
-
-    y_name = formula.response.columns[0]
-    if cells[y_name] == 0:
-        cells[y_name] = 1.0  # where a logarithm is defined
-    cells[y_name] = cell_giving_response(state, cells, window.y.middle)
-    return cells

@@ -10,6 +10,7 @@ from tui_regress.base.arrays import Floats, Mask, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.base.progress import tick
 from tui_regress.data.row_set import RowSet
+from tui_regress.formula.spec import DesignSpec
 from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.reduced_table import ReducedTable, TouchedRows
@@ -87,15 +88,18 @@ def values_at(held: Mapping[str, float], varying: Mapping[str, Floats]) -> dict[
     return values or {"": np.zeros(count)}  # a model with no predictor still needs to know the number of rows
 
 
-def predict(model: Model, values: Mapping[str, Floats]) -> Floats:
-    predicted = model.fit.predict(model.spec.design(values))
-    offset = model.spec.offset(values)
+def predict(model: Model, values: Mapping[str, Floats], spec: DesignSpec | None = None) -> Floats:
+    """`spec` is for values that are not in the units that the model's own takes."""
+    spec = spec or model.spec
+    predicted = model.fit.predict(spec.design(values))
+    offset = spec.offset(values)
     return predicted if offset is None else predicted + offset
 
 
-def predict_with_intervals(model: Model, values: Mapping[str, Floats]) -> Predictions:
-    margins = prediction_margins(model.fit, covariance_of(model), model.spec.design(values))
-    return Predictions(predict(model, values), margins.of_mean, margins.of_new_row)
+def predict_with_intervals(model: Model, values: Mapping[str, Floats], spec: DesignSpec | None = None) -> Predictions:
+    spec = spec or model.spec
+    margins = prediction_margins(model.fit, covariance_of(model), spec.design(values))
+    return Predictions(predict(model, values, spec), margins.of_mean, margins.of_new_row)
 
 
 def partial_correlation(model: Model, column: int) -> float:

@@ -27,7 +27,7 @@ class Document:
     formula_was_given: bool  # whether the user named that formula, or the program chose it
     loss: Loss = "squared"
     chosen_predictor: str | None = None  # for the x axis; None for the first
-    line: Line | None = None  # yours; None while it lies on the fit
+    line: Line | None = None  # yours; None while it follows the best line
     descent_trail: tuple[Line, ...] = ()  # where gradient steps came from
     sample_lines: tuple[Line, ...] = ()  # fits to other samples
 

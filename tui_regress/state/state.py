@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias, Unpack
 
-from tui_regress.base.rect import Size
+from tui_regress.base.rect import Rect, Size
 from tui_regress.files.source import FileStamp
 from tui_regress.regression.fragility import Fragility
 from tui_regress.regression.model import Model
@@ -43,6 +43,16 @@ class InfluencePlace(NamedTuple):
     rank: int
 
 
+class MapWalk(NamedTuple):
+    """The arrows' last step on the loss map. It lets the next be as long, however the map has grown."""
+
+    doc: Document  # that it led to; any other means that the walk is over
+    pane: Rect
+    cell_width: float
+    cell_height: float
+    is_on_map: bool  # whether the dot is still on the map as it was drawn
+
+
 class LessonPlace(NamedTuple):
     step: int
     done: bool
@@ -67,6 +77,7 @@ class State:
     history_was_set: bool = False  # by the running command itself, as undo does, so its change is not a new step
     grabbed: UndoStep | None = None  # how things stood when the selected point was picked up
     panning: bool = False
+    map_walk: MapWalk | None = None
     influence_place: InfluencePlace | None = None
     fragility: Fragility | None = None  # the last one checked, which may be of an earlier request
     fragility_cursor: int | None = None  # which of its rows the user has stepped to

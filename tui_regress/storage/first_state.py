@@ -13,7 +13,7 @@ from tui_regress.formula.terms import Formula
 from tui_regress.regression.request import ModelRequest
 from tui_regress.state.document import Document, starting_line
 from tui_regress.state.state import State
-from tui_regress.state.view import View
+from tui_regress.state.view import ResidualMarks, View
 from tui_regress.storage.loading import naming_source
 
 
@@ -38,7 +38,13 @@ def begin(data: Dataset, choice: FormulaChoice | None = None) -> State:
     request = ModelRequest(data, _formula(data, choice))
     text = request.formula.text
     doc = Document(request=request, first_formula=text, formula_was_given=bool(choice), line=starting_line(request))
-    return State(doc, View(tried=(text,)), message=_greeting(data.source, choice, text))
+    view = View(tried=(text,), residuals=_first_residual_marks(data.source))
+    return State(doc, view, message=_greeting(data.source, choice, text))
+
+
+def _first_residual_marks(source: Source) -> ResidualMarks:
+    """Squares are for learning what least squares does; on real data they would hide the points."""
+    return "squares" if source.is_classroom else "lines"
 
 
 def _formula(data: Dataset, choice: FormulaChoice) -> Formula:

@@ -81,6 +81,9 @@ def migrate(fields: object) -> schema.SavedExploration:
 def _view(old: _Version1) -> schema.SavedView:
     renamed = {_NEW_VIEW_NAMES.get(name, name): value for name, value in old.view.items()}
     view = msgspec.convert(renamed, schema.SavedView)
+    if "(" in old.formula.partition("~")[2]:
+        # Version 1 plotted x as it stands, where the formula may have log(x). Its ranges would miss the points.
+        view = msgspec.structs.replace(view, window=None, zoomed=False)
     counted_from_zero = view.selected_row if "selected" in old.view else 0
     return msgspec.structs.replace(view, selected_row=counted_from_zero + 1)
 

@@ -8,10 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, digits_to_resolve, round_step
 from tui_regress.base.rect import Rect
+from tui_regress.base.text import width
 from tui_regress.base.window import LARGEST_VALUE, Span, Window
+from tui_regress.formula.tree import Tree
+from tui_regress.regression import transforms
 from tui_regress.regression.errors.table import covariance_of
 from tui_regress.state.state import State
 from tui_regress.stats.distributions import joint_radius
@@ -61,7 +65,8 @@ class HandFit:
 
     @property
     def yours(self) -> Line:
-        return self.state.doc.line or self.bowl.best
+        """Until you move it, it is the best line; the least-squares one stands in while there is no other."""
+        return self.state.doc.line or if_ready(lambda: self.surface.best) or self.bowl.best
 
     @cached_property
     def pivots_at_mean(self) -> bool:
@@ -113,6 +118,11 @@ class HandFit:
     @cached_property
     def map_window(self) -> Window:
         """The map's ranges. They stay as they were while they hold both lines and suit the data."""
+        before = self.state.view.map_window
+        walk = self.state.map_walk
+        if before and walk and walk.doc is self.state.doc and walk.is_on_map:
+            return before
+
         best = self.place_of(self.surface.best or self.bowl.best)
         yours = self.place_of(self.yours)
         reach = self._map_reach()
@@ -126,7 +136,6 @@ class HandFit:
         half_width *= widening
         half_height *= widening
 
-        before = self.state.view.map_window
         if (
             before
             and _still_suits(before.x, best.slope, yours.slope, half_width)
@@ -144,7 +153,7 @@ class HandFit:
         model = self.model_slice.model
         best = self.bowl.best
         covariance = covariance_of(model)
-        design_at_mean = model.spec.design(self.model_slice.values_at(np.array([best.x])))
+        design_at_mean = self.model_slice.design_at(np.array([best.x]))
         directions = np.array(
             [model.fit.shifted_root[self.model_slice.slope_column], model.fit.basis(design_at_mean)[0]]
         )
@@ -154,8 +163,23 @@ class HandFit:
         heights = best.at(self.pivot) + changes_at_mean + slope_changes * (self.pivot - best.x)
         return best.slope + slope_changes, heights
 
-    def equation(self) -> str:
-        """Of your line, with the digits to reproduce it across the data."""
+    def equation(self, room: int | None = None) -> str:
+        """Of your line, in the formula's terms. Columns are called x and y if their names would not fit in `room`.
+
+        By default that is half the screen.
+        """
+        formula = self.model_slice.model.formula
+        x = transforms.sole_variable(formula, self.model_slice.predictor)
+        assert x is not None
+        y = formula.response
+        in_full = self._equation_in(x.written, y.label)
+        if width(in_full) <= (self.state.size.width // 2 if room is None else room):
+            return in_full
+        short_y = _with_column_called("y", y.tree) if len(y.columns) == 1 else "y"
+        return self._equation_in(_with_column_called("x", x.tree), short_y)
+
+    def _equation_in(self, x: str, y: str) -> str:
+        """With the digits to reproduce the line across the data."""
         line = self.yours
         x_step = self.x_scale / _EQUATION_STEPS_PER_SPREAD
         y_step = self.y_scale / _EQUATION_STEPS_PER_SPREAD
@@ -163,8 +187,8 @@ class HandFit:
         height = height_without_rounding_noise(line, pivot)
         slope_step = y_step / (abs(self.bowl.best.x - pivot) + self.x_scale)
         slope_text = brief(line.slope, digits_to_resolve(line.slope, slope_step, 5))
-        x_text = f"(x {_signed(-pivot, x_step)})" if pivot else " x"
-        return f"y = {slope_text}{x_text} {_signed(height, y_step)}"
+        x_text = f"({x} {_signed(-pivot, x_step)})" if pivot else f" {x}"
+        return f"{y} = {slope_text}{x_text} {_signed(height, y_step)}"
 
     def _map_reach(self) -> float:
         """In the units of y. While other samples' lines show, the map closes in on their scatter."""
@@ -187,6 +211,12 @@ def height_without_rounding_noise(line: Line, x: float) -> float:
     """0, not 3e-17, where the line passes through (x, 0)."""
     height = line.at(x)
     return height if abs(height) > _ROUNDING_RATIO * abs(line.slope * (line.x - x)) else 0.0
+
+
+def _with_column_called(name: str, tree: Tree) -> str:
+    if tree.operation.column is not None:
+        return name
+    return "".join(piece if isinstance(piece, str) else _with_column_called(name, piece) for piece in tree.pieces)
 
 
 def _signed(value: float, step: float) -> str:

@@ -11,7 +11,9 @@ import numpy as np
 from tui_regress.base.arrays import Floats, Ints, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, date_text
-from tui_regress.regression import predictors
+from tui_regress.formula.spec import DesignSpec
+from tui_regress.formula.terms import Variable
+from tui_regress.regression import predictors, transforms
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.model import Model
 from tui_regress.regression.predictors import ChosenValues, Levels, Predictions, category_levels, held_value
@@ -53,8 +55,20 @@ def response_axis(model: Model) -> Axis:
     return Axis(name, is_date=model.data.table.column(name).kind == "date")
 
 
+def _transformed_axis(model: Model, variable: Variable) -> Axis:
+    """Its name says whether the ticks are in the column's units or in the variable's."""
+    scale = transforms.scale_of(model, variable)
+    if scale is None:
+        return Axis(variable.label)
+    name = variable.columns[0]
+    spacing = "log scale" if scale.decade_length else f"spaced as {variable.label}"
+    return Axis(f"{name} ({spacing})", scale=scale)
+
+
 @dataclass(frozen=True, eq=False)
 class ModelSlice:
+    """Here x is as it is plotted: log(x), say, if that is the predictor's one way into the model."""
+
     model: Model
     predictor: str
     group: str | None  # the category that has a line for each level
@@ -74,18 +88,32 @@ class ModelSlice:
     @property
     def is_within(self) -> bool:
         """Whether x has the absorbed effects taken out too."""
-        return self.is_adjusted and predictors.is_plotted_within(self.model, self.predictor)
+        return self.is_adjusted and self.model.absorbed is not None and self._straight_column is not None
 
     @cached_property
     def groups(self) -> Levels:
         return category_levels(self.model, self.group) if self.group else ()
 
+    @cached_property
+    def x_transform(self) -> Variable | None:
+        """None where x is the predictor as it stands."""
+        return transforms.transform_of(self.model.formula, self.predictor)
+
     @property
     def slope_column(self) -> int:
-        """The predictor's design column, in a slice that has a `bowl`."""
-        column = self.model.column_of(self.predictor)
-        assert column is not None
-        return column
+        """The design column that is x, in a slice that has a `bowl`."""
+        assert self._straight_column is not None
+        return self._straight_column
+
+    @cached_property
+    def _straight_column(self) -> int | None:
+        return transforms.slope_column(self.model, self.predictor)
+
+    @cached_property
+    def _spec(self) -> DesignSpec:
+        """Takes x as it is plotted."""
+        spec = self.model.spec
+        return transforms.spec_taking_transformed(spec, self.x_transform) if self.x_transform else spec
 
     @property
     def held_text(self) -> str:
@@ -110,7 +138,7 @@ class ModelSlice:
         if self.bowl is None:
             return ""
         if self.model.absorbed:
-            return "the intercept is the groups' average; the summary has none"
+            return "intercept: the groups' average"
         here = brief(self.bowl.best.at(0.0))
         in_summary = brief(float(self.model.fit.coefficients[0]))
         if not self.held or here == in_summary:
@@ -145,26 +173,37 @@ class ModelSlice:
             held[self.group] = self.groups[0][0] if level is None else level
         return predictors.values_at(held, {self.predictor: x})
 
+    def design_at(self, x: Floats) -> Floats:
+        return self._spec.design(self.values_at(x))
+
     def predict(self, x: Floats, level: float | None = None) -> Floats:
-        return predictors.predict(self.model, self.values_at(x, level))
+        return predictors.predict(self.model, self.values_at(x, level), self._spec)
 
     def predict_with_intervals(self, x: Floats, level: float | None = None) -> Predictions:
-        return predictors.predict_with_intervals(self.model, self.values_at(x, level))
+        return predictors.predict_with_intervals(self.model, self.values_at(x, level), self._spec)
 
     @cached_property
     def points(self) -> Points:
         model = self.model
-        is_in_model = self.predictor in model.formula.predictors
         # Not methods: a cycle through this slice would keep a discarded model's arrays until the next collection.
         adjusted_at = partial(_adjusted_coordinates, model, self.predictor, self.held)
         raw_at = partial(_raw_coordinates, model.rows, self.predictor)
+        response = model.formula.response
+        is_transformed_y = not response.is_bare and not model.formula.response_event
         return Points(
             at=adjusted_at if self.is_adjusted else raw_at,
-            x_axis=predictor_axis(model, self.predictor) if is_in_model else Axis(self.predictor),
-            y_axis=response_axis(model),
+            x_axis=self._x_axis(),
+            y_axis=_transformed_axis(model, response) if is_transformed_y else response_axis(model),
             group_at=partial(_group_numbers, model, self.group) if self.group else None,
             unchanged=None if self.is_adjusted else _raw_points(model.untouched.table.rows, self.predictor),
         )
+
+    def _x_axis(self) -> Axis:
+        if self.x_transform:
+            return _transformed_axis(self.model, self.x_transform)
+        if self.predictor in self.model.formula.predictors:
+            return predictor_axis(self.model, self.predictor)
+        return Axis(self.predictor)
 
     @cached_property
     def why_no_line(self) -> str:
@@ -186,7 +225,9 @@ class ModelSlice:
             return f"{name} is a category: each level has a height, and there is no slope to adjust."
         if self.group:
             return f"Each level of {self.group} has its own line, so there is no one line to adjust. C shows one."
-        if not formula.is_straight_in(name):
+        if all(name not in term.columns for term in formula.terms):
+            return f"{name} is an offset: its part in the model is fixed, so there is no slope to adjust."
+        if self._straight_column is None:
             return f"The model is not one straight line in {name}, so there is no slope to adjust."
         if not formula.intercept:
             return "The model has no intercept, so a line with a free b is not one of its lines."
@@ -222,7 +263,19 @@ class ModelSlice:
 def _adjusted_coordinates(
     model: Model, predictor: str, held: Mapping[str, float], rows: RowChoice
 ) -> tuple[Floats, Floats]:
-    return predictors.plotted_values(model, predictor, rows), predictors.adjusted_response(model, held, rows)
+    x = _as_plotted(model.spec, predictor, predictors.plotted_values(model, predictor, rows))
+    y = predictors.adjusted_response(model, held, rows)
+    column = transforms.slope_column(model, predictor) if model.absorbed else None
+    if column is None:
+        return x, y
+    # Taking the effects out of x slides each point along the fitted line, so that it keeps its residual.
+    within_x = model.read(rows).design[:, column]
+    return within_x, y + np.nan_to_num(model.fit.coefficients[column]) * (within_x - x)
+
+
+def _as_plotted(spec: DesignSpec, predictor: str, values: Floats) -> Floats:
+    variable = transforms.transform_of(spec.formula, predictor)
+    return transforms.transformed(variable, spec.knowledge, values) if variable else values
 
 
 def _group_numbers(model: Model, group: str, rows: Ints) -> Ints:
@@ -234,7 +287,8 @@ def _group_numbers(model: Model, group: str, rows: Ints) -> Ints:
 def _raw_coordinates(design_rows: DesignRows, predictor: str, rows: RowChoice) -> tuple[Floats, Floats]:
     data = design_rows.data
     response = design_rows.spec.formula.response
-    return data.column(predictor, rows), design_rows.spec.evaluate(response, data.values(response.columns, rows))
+    x = _as_plotted(design_rows.spec, predictor, data.column(predictor, rows))
+    return x, design_rows.spec.evaluate(response, data.values(response.columns, rows))
 
 
 @cached(keep=4)

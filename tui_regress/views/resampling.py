@@ -54,7 +54,7 @@ def _sample_line(model_slice: ModelSlice, seed: int) -> Line | None:
     if fit is None or math.isnan(fit.coefficients[model_slice.slope_column]):
         return None
     x_mean = model_slice.bowl.best.x
-    design = model.spec.design(model_slice.values_at(np.array([x_mean])))
+    design = model_slice.design_at(np.array([x_mean]))
     height = model_slice.bowl.best.y + float((fit.predict(design) - model.fit.predict(design))[0])
     return Line(float(fit.coefficients[model_slice.slope_column]), x_mean, height)
 

@@ -13,7 +13,7 @@ from tui_regress.regression.model import Model
 from tui_regress.state.state import State
 from tui_regress.views import layout
 from tui_regress.views.arrangements import diagnostic_in
-from tui_regress.views.canvas import Canvas, canvas_in
+from tui_regress.views.canvas import Canvas, canvas_in, canvas_with_equal_scales
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.panes import PaneKind
 from tui_regress.views.points import Cloud, Extent, Points, cloud, extent, window_around
@@ -37,7 +37,15 @@ class Scatter(NamedTuple):
 
 
 def data_window(state: State) -> Window:
-    """The Fit page's ranges: as they were, but widened where a point has passed an edge, unless the user has zoomed."""
+    """The ranges that the Fit page's plot shows."""
+    return data_scatter(state).canvas.window
+
+
+def wanted_window(state: State, pane: Rect | None = None) -> Window:
+    """What the Fit page's plot must show: its canvas adds a little, for even ticks.
+
+    It is as it was, unless a point has passed the canvas's edge and the user has not zoomed.
+    """
     model_slice = slice_of(state)
     before = state.view.window
     if before and state.view.zoomed:
@@ -49,25 +57,32 @@ def data_window(state: State) -> Window:
         bounds = extent(model_slice.model, model_slice.points, True)
     if before is None:
         return window_around(bounds, model_slice.points.x_axis)
-    return Window(before.x.grown(bounds.left, bounds.right), before.y.grown(bounds.bottom, bounds.top))
+    grown = Window(before.x.grown(bounds.left, bounds.right), before.y.grown(bounds.bottom, bounds.top))
+    if grown == before or _is_inside(bounds, _data_canvas(state, before, pane).window):
+        return before
+    return grown
 
 
 def data_scatter(state: State, pane: Rect | None = None) -> Scatter:
     """The Fit page's plot, in its own pane unless another is given."""
     model_slice = slice_of(state)
+    return Scatter(model_slice.model, model_slice.points, _data_canvas(state, wanted_window(state, pane), pane))
+
+
+def _data_canvas(state: State, window: Window, pane: Rect | None) -> Canvas:
+    model_slice = slice_of(state)
     points = model_slice.points
     area = (pane or layout.data_pane_area(state)).inside
-    canvas = canvas_in(area, data_window(state), points.x_axis, points.y_axis)
+    canvas = canvas_in(area, window, points.x_axis, points.y_axis)
     wants_equal_scales = state.doc.loss == "perpendicular" and model_slice.bowl
     if wants_equal_scales and 1 / _MOST_STRETCH < canvas.stretch < _MOST_STRETCH:
-        for _ in range(2):  # again, since the labels of the new range may take another column
-            canvas = canvas_in(area, _with_equal_scales(canvas), points.x_axis, points.y_axis)
-    return Scatter(model_slice.model, points, canvas)
+        return canvas_with_equal_scales(area, window, points.x_axis, points.y_axis)
+    return canvas
 
 
-def _with_equal_scales(canvas: Canvas) -> Window:
-    window = canvas.window
-    return Window(window.x.scaled(max(1 / canvas.stretch, 1)), window.y.scaled(max(canvas.stretch, 1)))
+def _is_inside(bounds: Extent, window: Window) -> bool:
+    is_inside_x = window.x.low < bounds.left and bounds.right < window.x.high
+    return is_inside_x and window.y.low < bounds.bottom and bounds.top < window.y.high
 
 
 def drag_canvas(state: State) -> Canvas:
