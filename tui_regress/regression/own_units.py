@@ -1,0 +1,116 @@
+"""Predictions in the response's own units: `y`, where the formula fits `log(y)`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats
+from tui_regress.base.scale import Scale
+from tui_regress.formula.columns import Values
+from tui_regress.regression.model import Model
+from tui_regress.regression.predictors import Predictions, predict_with_intervals
+from tui_regress.regression.transforms import scale_of
+
+_MOST_NARROWINGS = 120
+_TOLERANCE = 4 * float(np.finfo(float).eps)
+_ENDLESS_RATIO = 1e30  # a scale that reaches this far beyond the data has no end
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forecast:
+    """With 95% intervals: `conf` for the centre of all such rows, and `pred` for one of them."""
+
+    fit: Floats
+    conf_low: Floats
+    conf_high: Floats
+    pred_low: Floats
+    pred_high: Floats
+
+
+@dataclass(frozen=True)
+class ResponseUnits:
+    name: str
+    scale: Scale | None  # None where predictions stay as the formula has them
+
+    @property
+    def gives_median(self) -> bool:
+        """Undoing a transform that bends takes the mean on its scale to the median, which is not the mean."""
+        return self.scale is not None and not self.scale.unit_length
+
+    @property
+    def centre(self) -> str:
+        return "median" if self.gives_median else "mean"
+
+    def fitted_value(self, value: float) -> float:
+        """On the formula's scale. NaN if the transform does not take this value."""
+        return value if self.scale is None else float(self.scale.plotted(np.array([value]))[0])
+
+    def forecast(self, predicted: Predictions) -> Forecast:
+        direction = 1.0 if self.scale is None else self.scale.direction
+        value = predicted.value
+        return Forecast(
+            fit=self._original(value),
+            conf_low=self._original(value - direction * predicted.mean_margin),
+            conf_high=self._original(value + direction * predicted.mean_margin),
+            pred_low=self._original(value - direction * predicted.new_margin),
+            pred_high=self._original(value + direction * predicted.new_margin),
+        )
+
+    def _original(self, values: Floats) -> Floats:
+        return values if self.scale is None else _originals(self.scale, values)
+
+
+def response_units(model: Model) -> ResponseUnits:
+    response = model.formula.response
+    scale = None if model.spec.response_event else scale_of(model, response)
+    if scale or response.is_bare:
+        return ResponseUnits(response.columns[0], scale)
+    return ResponseUnits(response.label, None)
+
+
+def forecast(model: Model, values: Values) -> Forecast:
+    return response_units(model).forecast(predict_with_intervals(model, values))
+
+
+def units_note(model: Model) -> str:
+    """Empty where predictions are plainly means of the response."""
+    units = response_units(model)
+    if not units.gives_median:
+        return ""
+    return f"turned back from {model.formula.response.label}, a prediction is the median of {units.name}, not its mean"
+
+
+def _originals(scale: Scale, plotted: Floats) -> Floats:
+    """A value that the transform does not reach gives the end of its range: 0 for a negative root, or infinity."""
+
+    def rising(originals: Floats) -> Floats:
+        return scale.direction * scale.transform(originals)
+
+    targets = scale.direction * plotted
+    grid = scale.originals
+    with np.errstate(all="ignore"):
+        heights = rising(grid)
+        ends = np.where(np.abs(grid) > _ENDLESS_RATIO * scale.typical_size, np.copysign(np.inf, grid), grid)[[0, -1]]
+        originals = np.full(len(targets), np.nan)
+        originals[targets <= heights[0]] = ends[0]
+        originals[targets >= heights[-1]] = ends[1]
+        unsolved = np.flatnonzero((targets > heights[0]) & (targets < heights[-1]))
+        places = np.searchsorted(heights, targets[unsolved])
+        low = grid[places - 1]
+        high = grid[places]
+        for narrowing in range(_MOST_NARROWINGS):
+            if not len(unsolved):
+                break
+            wanted = targets[unsolved]
+            share: Floats | float = 0.5  # every other step, since interpolation alone can creep
+            if narrowing % 2 == 0:
+                at_low = rising(low)
+                share = np.nan_to_num((wanted - at_low) / (rising(high) - at_low), nan=0.5).clip(0, 1)
+            guess = low + share * (high - low)
+            excess = rising(guess) - wanted
+            originals[unsolved] = guess
+            goes_on = (np.abs(excess) > _TOLERANCE * np.abs(wanted)) & (high - low > _TOLERANCE * np.abs(guess))
+            low = np.where(excess < 0, guess, low)[goes_on]
+            high = np.where(excess < 0, high, guess)[goes_on]
+            unsolved = unsolved[goes_on]
+    return originals
