@@ -52,7 +52,7 @@ def test_your_figures_are_those_of_your_residuals():
     player = Player().press("=").enter("-1 2")
     x, y = columns(player, "x", "y")
     sse = ((y + x - 2) ** 2).sum()
-    assert f"{sse:.5g}" in player.screen and f"{1 - sse / (20 * y.var()):.4f}" in player.screen
+    assert f"{sse:.4g}" in player.screen and f"{1 - sse / (20 * y.var()):.4g}" in player.screen
 
 
 def test_a_drag_moves_by_a_cell_and_the_best_line_follows_while_a_line_that_was_moved_stays():

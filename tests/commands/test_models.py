@@ -113,7 +113,7 @@ def test_a_drag_among_several_predictors_edits_only_that_rows_x_and_y():
 @pytest.mark.parametrize(
     ("formula", "said"),
     [
-        ("prestige ~ log(income)", "not one straight line"),
+        ("prestige ~ income + log(income)", "not one straight line"),
         ("prestige ~ type", "type is a category"),
         ("prestige ~ income + type", "Each level of type"),
         ("prestige ~ income - 1", "no intercept"),

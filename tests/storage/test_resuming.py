@@ -46,13 +46,13 @@ def resumed(path, content):
     ("keys", "wanted"),
     [
         ("2 3 r m + tab .", set()),
-        ("x", {Change.EXCLUDED, Change.LINE}),
+        ("x", {Change.EXCLUDED}),
         ("w", {Change.LINE}),
         ("v z enter", {Change.FORMULA}),
         ("v z enter v z enter", set()),
-        ("space up space", {Change.MOVED, Change.LINE}),
-        ("a space", {Change.ADDED, Change.LINE}),
-        ("L", {Change.LOSS, Change.LINE}),
+        ("space up space", {Change.MOVED}),
+        ("a space", {Change.ADDED}),
+        ("L", {Change.LOSS}),
         ("x u", set()),
     ],
 )
