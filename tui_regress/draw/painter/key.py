@@ -10,6 +10,7 @@ from tui_regress.draw.painter.plot import Plot, key_entry
 from tui_regress.views.marks import Picture
 
 _PADDING = 2  # a space on each side of an entry
+_FEWEST_ROWS_FOR_CORNER = 8  # a shorter plot has no empty corner
 
 
 def write_key(plot: Plot, picture: Picture, places: list[Frame]) -> None:
@@ -48,7 +49,7 @@ def _write_in_corner(plot: Plot, entries: list[Frame]) -> None:
     """The top row is left to the axis's title. What would take over half the plot is left out."""
     frame = plot.frame
     entries = entries[: frame.height // 2]
-    if not entries:
+    if not entries or frame.height < _FEWEST_ROWS_FOR_CORNER:
         return
     cells = min(max(entry.width for entry in entries) + _PADDING, frame.width)
     corners = [
