@@ -111,8 +111,11 @@ def fit(
     model_options = _model_options(
         where=where, weights=weights, errors=errors, cluster=cluster, lags=lags, robust=robust
     )
-    state = _first_state(_dataset(data, options), formula, exclude, model_options)
-    return _result(state.doc)
+    dataset = _dataset(data, options)
+    cache = Cache()
+    with cache.in_use():  # checking the request can fit it, and the result then reuses that fit
+        state = _first_state(dataset, formula, exclude, model_options)
+    return _result(state.doc, cache)
 
 
 def explore(
@@ -135,7 +138,8 @@ def explore(
     model_options = _model_options(
         where=where, weights=weights, errors=errors, cluster=cluster, lags=lags, robust=robust
     )
-    state = _first_state(dataset, formula, exclude, model_options)
+    with Cache().in_use():  # the app has its own
+        state = _first_state(dataset, formula, exclude, model_options)
     if not has_screen():
         raise InputError("explore needs a terminal; fit works without one")
     from tui_regress.ui.run import run
@@ -147,7 +151,7 @@ def explore(
         raise SystemExit(ending.status)
     if ending.fit_is_unfinished:
         print("Finishing the fit...  (Ctrl+C cancels)", file=sys.stderr)
-    return _result(ending.state.doc)
+    return _result(ending.state.doc, Cache())
 
 
 def _dataset(data: object, options: ReadOptions | None) -> Dataset:
@@ -204,8 +208,7 @@ def _lag_count(lags: object) -> int | None:
     raise InputError(f"lags takes a whole number, not {type(lags).__name__}")
 
 
-def _result(doc: Document) -> Result:
-    cache = Cache()
+def _result(doc: Document, cache: Cache) -> Result:
     with cache.in_use():
         summary = Summary(doc)
         request = doc.request

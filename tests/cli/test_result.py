@@ -5,11 +5,13 @@ import gc
 import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import numpy as np
 
 from tui_regress import fit
 from tui_regress.base.cache import Cache
+from tui_regress.regression import fitting
 from tui_regress.report.kinds import REPORTS
 
 
@@ -57,6 +59,13 @@ def test_every_method_uses_the_cache_of_its_result(monkeypatch):
     everything_from(result)
     contextvars.Context().run(everything_from, result)
     assert caches == {result._cache}
+
+
+def test_a_request_that_is_checked_by_fitting_is_fitted_once(monkeypatch):
+    prepare = Mock(wraps=fitting.prepare)
+    monkeypatch.setattr(fitting, "prepare", prepare)
+    everything_from(fit(columns(50), "y ~ x", weights="exp(z)", errors="newey-west"))
+    assert prepare.call_count == 1
 
 
 def test_a_result_can_be_pickled():
