@@ -1,6 +1,6 @@
 """Formulas made without typing one: the default, the variable picker's edits, and completion."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tui_regress.base.errors import InputError
 from tui_regress.data.table import Table
@@ -74,11 +74,7 @@ def toggle_log(formula: Formula, table: Table, column: str) -> Formula:
         replacements = {plain: logged}
     else:
         return _edited(formula, table, terms=[*_written(formula.terms), logged])
-    terms = [
-        ":".join(replacements.get(variable.label, variable.written) for variable in term.variables)
-        for term in formula.terms
-    ]
-    return _edited(formula, table, terms=terms)
+    return with_replacements(formula, table, replacements, added=())
 
 
 def toggle_square(formula: Formula, table: Table, column: str) -> Formula:
@@ -88,6 +84,15 @@ def toggle_square(formula: Formula, table: Table, column: str) -> Formula:
     others = [term.written for term in formula.terms if all(variable.label != square for variable in term.variables)]
     has_square = len(others) < len(formula.terms)
     return _edited(formula, table, terms=others if has_square else [*others, plain, square])
+
+
+def with_replacements(formula: Formula, table: Table, replacements: Mapping[str, str], added: Sequence[str]) -> Formula:
+    """With other text for some variables, which are given by their labels, and with more terms."""
+    terms = [
+        ":".join(replacements.get(variable.label, variable.written) for variable in term.variables)
+        for term in formula.terms
+    ]
+    return _edited(formula, table, response=replacements.get(formula.response.label), terms=[*terms, *added])
 
 
 def completions(text: str, cursor: int, table: Table) -> tuple[int, list[str]]:
