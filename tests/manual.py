@@ -12,6 +12,20 @@ In a prompt, Tab completes, Ctrl+U clears, Enter accepts and Esc cancels. In a l
 This page is generated from the table of commands by `python -m tests.manual`.
 """
 
+_DIALOGS = """## In the model's dialogs
+
+| Dialog | Keys | Action |
+|---|---|---|
+| `v` | `space` `tab` | Make the column a predictor / the response |
+| `v` | `left` `right` | Take its log / add its square |
+| `v` | `\\|` | Absorb it, or stop |
+| `v`, `F` | `enter` | After a category is refused for its many levels: absorb it |
+| `&` | `enter` | Apply the filter; an empty one removes it |
+| `H` | `enter` | Choose a kind of errors, another number of lags, or the weights; empty weights remove them |
+| `H`, Clustered | `enter` `space` | Cluster by this column / by this column and a second |
+| `=` in Rows | `enter` | Set the cell. Empty or `NA` is missing, and the file's own value takes the edit back |
+"""
+
 
 def _as_code(keys):
     return " ".join(f"`{key}`" for key in keys)
@@ -27,7 +41,7 @@ def key_page():
                 keys += f" or {_as_code(command.aliases_shown)}"
             lines.append(f"| {keys} | {command.summary} |")
         lines.append("")
-    return "\n".join(lines)
+    return "\n".join([*lines, _DIALOGS])
 
 
 if __name__ == "__main__":

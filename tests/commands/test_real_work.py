@@ -247,3 +247,12 @@ def test_on_large_data_counts_and_errors_arrive_from_the_background_and_checks_w
     live.turn("end", "enter", "paste g - 1", "enter").settle()
     assert "negative" in live.state.dialog.error and live.state.request.weights is None
     live.session.close()
+
+
+def test_under_absorbed_effects_the_first_slope_is_selected_and_plotted():
+    for player in (
+        panel("y ~ x + size | arm", (140, 42)),
+        panel(size=(140, 42)).press("F").enter("y ~ x + size | arm"),
+    ):
+        assert "▸x " in player.press("2").screen
+        assert f"slope {player.state.model.fit.coefficients[1]:#.4g}" in player.screen

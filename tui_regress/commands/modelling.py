@@ -11,6 +11,7 @@ from tui_regress.regression.comparison import MOST_TRIED
 from tui_regress.regression.results import estimates
 from tui_regress.state.dialogs import Prompt
 from tui_regress.state.state import State
+from tui_regress.state.view import first_slope_cursor
 
 
 def type_formula(state: State) -> State:
@@ -48,4 +49,9 @@ def with_formula(state: State, formula: Formula) -> State:
     if formula.text not in tried:
         tried = (*tried, formula.text)[-MOST_TRIED:]
     state = with_new_axes(state.with_request(replace(state.request, formula=formula)))
-    return state.with_view(tried=tried, tried_cursor=tried.index(formula.text), coefficient_cursor=1, group_cursor=0)
+    return state.with_view(
+        tried=tried,
+        tried_cursor=tried.index(formula.text),
+        coefficient_cursor=first_slope_cursor(formula),
+        group_cursor=0,
+    )

@@ -4,10 +4,16 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypedDict
 
 from tui_regress.base.window import Window
+from tui_regress.formula.terms import Formula
 from tui_regress.regression.predictors import ChosenValues
 
 Adjuster = Literal["w", "b"]
 ResidualMarks = Literal["squares", "lines", "off"]
+
+
+def first_slope_cursor(formula: Formula) -> int:
+    """Absorbed effects leave no intercept at the top of the coefficients."""
+    return 0 if formula.absorbed else 1
 
 
 class SortOrder(NamedTuple):

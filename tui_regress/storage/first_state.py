@@ -13,7 +13,7 @@ from tui_regress.formula.terms import Formula
 from tui_regress.regression.request import ModelRequest
 from tui_regress.state.document import Document, starting_line
 from tui_regress.state.state import State
-from tui_regress.state.view import ResidualMarks, View
+from tui_regress.state.view import ResidualMarks, View, first_slope_cursor
 from tui_regress.storage.loading import naming_source
 
 
@@ -38,7 +38,11 @@ def begin(data: Dataset, choice: FormulaChoice | None = None) -> State:
     request = ModelRequest(data, _formula(data, choice))
     text = request.formula.text
     doc = Document(request=request, first_formula=text, formula_was_given=bool(choice), line=starting_line(request))
-    view = View(tried=(text,), residuals=_first_residual_marks(data.source))
+    view = View(
+        tried=(text,),
+        coefficient_cursor=first_slope_cursor(request.formula),
+        residuals=_first_residual_marks(data.source),
+    )
     return State(doc, view, message=_greeting(data.source, choice, text))
 
 

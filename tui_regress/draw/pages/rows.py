@@ -37,7 +37,7 @@ _EDITED_MARK = "*"
 _APPROXIMATE_MARK = "≈"
 _FAULT_MARK = "!"
 _ESTIMATED_COLUMNS = (row_listing.LEVERAGE, row_listing.COOKS_DISTANCE)  # under very many absorbed groups
-_COLUMNS_PER_TURN = 3  # the columns outside the model scroll by so many, and hold still in between
+_COLUMNS_PER_TURN = 4  # the columns scroll by so many, and hold still in between
 _TITLE_MARGINS = 4
 _MARK_WIDTH = 2  # with the space after it
 _WIDEST_GAP = 4
@@ -149,7 +149,7 @@ def _by_importance(listed: list[ListedColumn], at_cursor: ListedColumn) -> Itera
     yield from (row_listing.ROW_NUMBER, at_cursor)
     if cursor < first_other:
         yield from row_listing.RESULT_COLUMNS
-        start = cursor if cursor < first_result else 0
+        start = cursor - cursor % _COLUMNS_PER_TURN if cursor < first_result else 0
         yield label_or_response
         yield from listed[start:first_result]
         yield from reversed(listed[:start])

@@ -40,9 +40,9 @@ def write_model(card: Card, algebra: Algebra) -> None:
     equation = f"{model.formula.response.label} = {_right_side(model)} + ε"
     weights = model.request.weights
     if weights:
-        card.paragraph(f"Each y is a mix of its predictors, plus an error. Its weight w is {weights.text}:")
-        card.formula(equation, "ε ~ N(0, σ²/w), independent from row to row")
-        card.paragraph("Any β leaves a residual e in each row. The weighted sum of squares is")
+        card.paragraph("Each y is a mix of its predictors, plus an error:")
+        card.formula(equation, f"ε ~ N(0, σ²/w), independent, with weight w = {weights.text}")
+        card.paragraph("Any β leaves a residual e in each row. Their squares add up to")
         card.formula("S(β) = Σ w·e² = Σ w·(y - Xβ)²")
     else:
         card.paragraph("Each y is a weighted sum of its predictors, plus an error:")
