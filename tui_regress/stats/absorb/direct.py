@@ -4,7 +4,7 @@ from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.progress import spans, tick
 from tui_regress.stats.absorb.design import Design, Step
 from tui_regress.stats.absorb.graph import free_nodes, heaviest_members
@@ -22,7 +22,8 @@ class DirectSolver:
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        matrix, self._free = _equations(design)
+        self._table = _table_of_groups_by_levels(design)
+        matrix, self._free = _equations(design, self._table)
         self.rank = design.largest.count + int(np.count_nonzero(self._free))
         try:
             factor = np.linalg.cholesky(matrix[np.ix_(self._free, self._free)])
@@ -39,8 +40,6 @@ class DirectSolver:
 
     def variances(self) -> Floats:
         """For each row, (d - m)' V (d - m): d its dummies, m their means in its group, V the inverse matrix."""
-        from tui_regress.stats.absorb.sparse import level_shares
-
         design = self._design
         inverse = np.zeros((design.level_count, design.level_count))
         inverse[np.ix_(self._free, self._free)] = self._inverse_factor.T @ self._inverse_factor
@@ -50,8 +49,24 @@ class DirectSolver:
             for second in row_levels:
                 variances += inverse[first, second]
 
-        means = level_shares(design)
         groups = design.largest.codes
+        if self._table is not None:
+            means = self._table / design.group_weights[:, None]
+            products = means @ inverse
+            variances += np.einsum("ij,ij->i", means, products)[groups]
+            for levels in row_levels:
+                variances -= 2 * products.take(groups * design.level_count + levels)
+            return variances
+        return variances + self._sparse_group_terms(inverse, row_levels)
+
+    def _sparse_group_terms(self, inverse: Floats, row_levels: list[Ints]) -> Floats:
+        """m'Vm - 2 d'Vm for each row, a block of groups at a time."""
+        from tui_regress.stats.absorb.sparse import level_shares
+
+        design = self._design
+        groups = design.largest.codes
+        means = level_shares(design)
+        variances = np.zeros(design.row_count)
         for block in spans(design.largest.count, _BLOCK_CELLS // design.level_count):
             rows = np.flatnonzero((groups >= block.start) & (groups < block.stop))
             places = groups[rows] - block.start
@@ -62,9 +77,9 @@ class DirectSolver:
         return variances
 
 
-def _equations(design: Design) -> tuple[Floats, Mask]:
+def _equations(design: Design, table: Floats | None) -> tuple[Floats, Mask]:
     """The matrix of the normal equations, and a largest set of levels that are linearly independent."""
-    matrix = -_products_of_group_means(design)
+    matrix = -_products_of_group_means(design, table)
     for first, second in combinations(range(len(design.others)), 2):
         block = _cross_table(design.others[first], design.others[second], design.weights)
         matrix[design.level_ranges[first], design.level_ranges[second]] += block
@@ -90,13 +105,19 @@ def _cross_table(rows: Groups, columns: Groups, weights: Floats | None) -> Float
     return table.reshape(rows.count, columns.count).astype(float, copy=False)
 
 
-def _products_of_group_means(design: Design) -> Floats:
-    """The part of the dummies' weighted cross-products that the largest effect explains."""
+def _table_of_groups_by_levels(design: Design) -> Floats | None:
+    """The weight of each group of the largest effect at each level of the others; None if it would be mostly empty."""
     cells = design.largest.count * design.level_count
-    if cells <= max(_SMALL_TABLE, _TABLE_CELLS_PER_ROW * design.row_count):
-        table = np.hstack([_cross_table(design.largest, effect, design.weights) for effect in design.others])
-        table /= np.sqrt(design.group_weights)[:, None]
-        return np.asarray(table.T @ table)
+    if cells > max(_SMALL_TABLE, _TABLE_CELLS_PER_ROW * design.row_count):
+        return None
+    return np.hstack([_cross_table(design.largest, effect, design.weights) for effect in design.others])
+
+
+def _products_of_group_means(design: Design, table: Floats | None) -> Floats:
+    """The part of the dummies' weighted cross-products that the largest effect explains."""
+    if table is not None:
+        scaled = table / np.sqrt(design.group_weights)[:, None]
+        return np.asarray(scaled.T @ scaled)
 
     from tui_regress.stats.absorb.sparse import level_shares
 
