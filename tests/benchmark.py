@@ -156,7 +156,7 @@ def main():
     parser.add_argument("--predictors", type=int, nargs="*", default=[1, 5])
     parser.add_argument("--link", action="store_true")
     options = parser.parse_args()
-    warm_up()
+    warm_up(redraw=lambda: None)
     sys.setswitchinterval(SWITCH_INTERVAL)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_STATE_HOME"] = folder

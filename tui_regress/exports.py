@@ -1,8 +1,6 @@
 """Making an export and putting it where it is to go, for the app, the command line and Python alike."""
 
-import io
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -22,19 +20,6 @@ _COLOURLESS = TerminalStyle(depth=0)
 _MOST_BYTES_COPIED = 70_000  # terminals silently drop longer clipboard requests
 _SMALLEST_PLOT = Size(40, 12)
 _LINES_UNDER_PLOT = 4  # for its caption and the shell's prompt
-_NOT_ALLOWED_IN_XML = re.compile("[\ufffe\uffff]")  # a screen holds none of the other forbidden characters
-# Rich's own template fetches a font from the network.
-_SVG_TEMPLATE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">
-<style>
-.{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace; font-size: {char_height}px; }}
-.{unique_id}-title {{ font: bold 18px sans-serif; }}
-{styles}
-</style>
-<defs>{lines}</defs>
-{chrome}
-<g transform="translate({terminal_x}, {terminal_y})">{backgrounds}<g class="{unique_id}-matrix">{matrix}</g></g>
-</svg>
-"""
 
 
 def content(kind: str, state: State, summary: Summary, style: TerminalStyle = _COLOURLESS) -> Iterable[bytes]:
@@ -57,7 +42,7 @@ def _job(state: State, summary: Summary, style: TerminalStyle) -> ExportJob:
         state=state,
         summary=summary,
         draw_plot=lambda: _printed_plot(state, style),
-        draw_screen=lambda: _screen_as_svg(state),
+        draw_screen=lambda: _screen_as_svg(state, style),
     )
 
 
@@ -101,18 +86,7 @@ def _printed_plot(state: State, style: TerminalStyle) -> str:
     return encode.printed(printed_plot(state, Size(width, height), style), style)
 
 
-def _screen_as_svg(state: State) -> str:
-    from rich.console import Console
-    from rich.segment import Segment, Segments
+def _screen_as_svg(state: State, style: TerminalStyle) -> str:
+    from tui_regress.draw.screen_svg import screen_as_svg
 
-    from tui_regress.draw import encode, screen
-
-    frame = screen.compose(state)
-    segments: list[Segment] = []
-    for row in range(frame.height):
-        segments += encode.segments(frame, row, TerminalStyle())
-        segments.append(Segment.line())
-    console = Console(file=io.StringIO(), width=frame.width, record=True, no_color=False, legacy_windows=False)
-    console.print(Segments(segments))
-    svg = console.export_svg(title="tui-regress", code_format=_SVG_TEMPLATE)
-    return _NOT_ALLOWED_IN_XML.sub("\ufffd", svg)
+    return screen_as_svg(state, style.theme)

@@ -32,11 +32,11 @@ def line_of(text):
 def receive(cells, sent, emoji, drawn_width):
     """Plays a terminal of one row, which draws the emoji as `drawn_width` cells of #."""
     column = 0
-    for to, by, char in re.findall(r"\x1b\[1;(\d+)H|\x1b\[(\d+)C|(.)", sent.replace(emoji, "#" * drawn_width)):
+    for to, by, char in re.findall(r"\x1b\[1;(\d+)H|(\x1b\[\d*C)|(.)", sent.replace(emoji, "#" * drawn_width)):
         if to:
             column = int(to) - 1
         elif by:
-            column += int(by)
+            column += int(by[2:-1] or 1)
         else:
             cells[column] = char
             column += 1

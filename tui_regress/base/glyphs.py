@@ -22,7 +22,7 @@ _ASCII = {
     "*": "•◆✓",
     "^": "▲↑",
     "v": "▼↓√",
-    "c": "○",
+    "c": "○◦",
     ">": "→▸►",
     "<": "←◄",
     "'": "‘’ᵀ",
@@ -51,6 +51,10 @@ _RIGHT_DOT_BITS = (3, 4, 5, 7)
 DOT_BITS = tuple((1 << left, 1 << right) for left, right in zip(_LEFT_DOT_BITS, _RIGHT_DOT_BITS, strict=True))
 _LOWEST_DOT_ROW = 3
 _LEVEL_MARKS = "'--._"  # from the top of a cell to its bottom
+
+
+def is_braille(code: int) -> bool:
+    return BLANK_BRAILLE <= code <= _LAST_BRAILLE
 
 
 def _dot_rows(dots: int, bits: tuple[int, ...]) -> list[int]:
@@ -90,7 +94,7 @@ def stand_in(cluster: str, glyphs: Glyphs) -> str:
             return cluster
         if cluster in _TO_CONSOLE:
             return _TO_CONSOLE[cluster]
-    if BLANK_BRAILLE <= ord(cluster[0]) <= _LAST_BRAILLE:
+    if is_braille(ord(cluster[0])):
         return _for_braille(ord(cluster[0]) - BLANK_BRAILLE)
     return _nearest_ascii(cluster) * width(cluster)
 

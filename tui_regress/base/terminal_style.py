@@ -68,6 +68,11 @@ def terminal_style(ascii_only: bool = False, theme: Theme | None = None) -> Term
     )
 
 
+def may_be_asked_for_background() -> bool:
+    """A console or an old terminal might print the question."""
+    return _colour_depth(os.environ.get("TERM", "")) >= 16
+
+
 def _hinted_theme() -> Theme:
     """Dark without a hint: so are most terminals that do not tell their background."""
     background = os.environ.get("COLORFGBG", "").rpartition(";")[2]

@@ -55,6 +55,7 @@ _EXAMPLES = """\b
 @click.option("--lesson", is_flag=True, help="Start the lesson, or go on with it.")
 @click.option("--resume", is_flag=True, help="Bring back the last exploration, or the last of FILE.")
 @click.option("--ascii", "ascii_only", is_flag=True, help="Write nothing but ASCII.")
+@click.option("--theme", type=click.Choice(["dark", "light"]), help="By default, it suits the terminal's background.")
 # The reading flags. Each goes to the field of `ReadOptions` that has its name.
 @click.option("--encoding", metavar="NAME", help="Of the file, if it is not UTF-8: windows-1252, shift_jis and so on.")
 @click.option("--sheet", metavar="NAME", help="Of a workbook.")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, get_type_hints
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.terminal_style import Theme
 from tui_regress.cli.number_lists import parse_numbers
 from tui_regress.files.options import ReadOptions
 from tui_regress.regression.options import ModelOptions
@@ -28,6 +29,7 @@ class Flags(NamedTuple):
     fragility: tuple[str, ...]
     lesson: bool
     ascii_only: bool
+    theme: Theme | None
 
     @property
     def data_sources(self) -> list[str]:
@@ -72,6 +74,7 @@ def flags_from(given: Mapping[str, Any]) -> Flags:
         fragility=tuple(EVERY_SLOPE if term in mistaken else term for term in given["fragility"]),
         lesson=given["lesson"],
         ascii_only=given["ascii_only"],
+        theme=given["theme"],
     )
     _check(flags)
     return flags

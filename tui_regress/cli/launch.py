@@ -23,7 +23,7 @@ from tui_regress.state.state import State
 
 def launch(flags: Flags) -> int:
     """Returns the exit status."""
-    style = terminal_style(flags.ascii_only)
+    style = terminal_style(flags.ascii_only, flags.theme)
     if has_screen() and not flags.report and not flags.fragility:
         return _open_app(flags, style)
     if flags.lesson:

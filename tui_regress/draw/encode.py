@@ -26,6 +26,8 @@ from tui_regress.draw.pens import Escape, PenNumbers, pens_for
 _RESET = "\x1b[m"
 _OWN_FOREGROUND = "39"
 _OWN_BACKGROUND = "49"
+_ROW_DOWN = "\x1bD"
+_LAST_ASCII = ord("~")
 _PLAIN_PEN = 0
 _UNKNOWN_ROW = -1
 
@@ -107,11 +109,19 @@ def _change_of_pen(old: Escape, new: Escape) -> str:
     return f"\x1b[{';'.join(parameters)}m"
 
 
+@cache
+def _move_across(columns: int) -> str:
+    if columns > 0:
+        return "\x1b[C" if columns == 1 else f"\x1b[{columns}C"
+    return min("\b" * -columns, f"\x1b[{-columns}D", key=len)
+
+
 class _Output:
     """Collects what is sent, and tracks the cursor and the colour so as to send no more than is needed."""
 
-    def __init__(self, style: TerminalStyle) -> None:
+    def __init__(self, style: TerminalStyle, width: int) -> None:
         self.pens = pens_for(style)
+        self._width = width
         self._spelling = _spelling(style.glyphs)
         self._pieces: list[str] = []
         self._row = _UNKNOWN_ROW
@@ -119,17 +129,24 @@ class _Output:
         self._pen = _PLAIN_PEN
 
     def write(self, column: int, row: int, cells: str, pen: int) -> None:
-        if row != self._row or column < self._column:
-            self._pieces.append(f"\x1b[{row + 1};{column + 1}H")
-        elif column == self._column + 1:
-            self._pieces.append("\x1b[C")
-        elif column > self._column:
-            self._pieces.append(f"\x1b[{column - self._column}C")
+        self._pieces.append(self._move(column, row))
         if pen != self._pen:
             self._take_pen(pen)
         self._pieces.append(cells.translate(self._spelling))
         self._row = row
         self._column = column + len(cells)
+
+    def _move(self, column: int, row: int) -> str:
+        """The shortest. An edge that runs down the screen is mostly steps of one row."""
+        to_place = f"\x1b[{row + 1};{column + 1}H"
+        # After the last column, terminals disagree on where the cursor is.
+        if self._row == _UNKNOWN_ROW or self._column >= self._width:
+            return to_place
+        if row == self._row and column >= self._column:
+            return _move_across(column - self._column)
+        if row == self._row + 1:
+            return min(to_place, _ROW_DOWN + _move_across(column - self._column), key=len)
+        return to_place
 
     def _take_pen(self, pen: int) -> None:
         self._pieces.append(_change_of_pen(self.pens.escape(self._pen), self.pens.escape(pen)))
@@ -146,7 +163,8 @@ class _Output:
 def difference(shown: Frame, frame: Frame, style: TerminalStyle) -> str:
     """What turns the frame on screen into the new one."""
     changed = _changed_cells(shown, frame)
-    output = _Output(style)
+    _bridge_gaps(changed, frame)
+    output = _Output(style, frame.width)
     if any_cluster_codes():
         changed[:, 1:] |= changed[:, :-1] & (frame.chars[:, 1:] == CONTINUED)
         if style.glyphs == "unicode":
@@ -162,6 +180,14 @@ def _changed_cells(shown: Frame, frame: Frame) -> Mask:
     changed: Mask = (frame.chars != shown.chars) | ((frame.inks != shown.inks) & ink_shows)
     changed |= frame.grounds != shown.grounds
     return changed
+
+
+def _bridge_gaps(changed: Mask, frame: Frame) -> None:
+    """One ASCII character between two changes is shorter to send again than to step over."""
+    has_same_pen = (frame.inks[:, 1:] == frame.inks[:, :-1]) & (frame.grounds[:, 1:] == frame.grounds[:, :-1])
+    is_between = changed[:, :-2] & changed[:, 2:] & has_same_pen[:, :-1] & has_same_pen[:, 1:]
+    middles = frame.chars[:, 1:-1]
+    changed[:, 1:-1] |= is_between & (middles >= SPACE) & (middles <= _LAST_ASCII)
 
 
 def _send_joined_clusters(output: _Output, frame: Frame, changed: Mask) -> None:

@@ -4,17 +4,19 @@ A ground shows as the cell's background where there are 256 colours or more. In 
 character instead, so a painter need not know what the terminal can do.
 """
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 from tui_regress.base.terminal_style import Rgb
 from tui_regress.draw import ink
-from tui_regress.draw.palette import BAND_TINT, DARK, DENSITY_TINTS, SQUARE_TINTS, Colour, Palette, mixed
+from tui_regress.draw.palette import DARK, DENSITY_TINTS, SQUARE_TINTS, Colour, Palette, mixed
 
 Ground = int  # a place in STYLES
 
 _RAMP_SHADES = {"░": 0.25, "▒": 0.5, "▓": 0.75}  # and how much of a cell each covers
-_MAP_WITHOUT_COLOUR = "█▓▒░ "
+_MAP_WITHOUT_COLOUR = " ░▒▓"  # the valley is clear, for the marks in it
+_BOWL_WITHOUT_TINTS = "█▓▒░"
 _DENSITY_WITHOUT_TINTS = "░░▒▒▓█"
 
 
@@ -81,7 +83,7 @@ def _map_levels(place: int) -> list[Ground]:
             background=_between_ramp_colours(place, cover),
             blank=shade,
             blank_in_basic_colours=shade,
-            blank_without_colour=Blank(_MAP_WITHOUT_COLOUR[int(share * len(_MAP_WITHOUT_COLOUR))]),
+            blank_without_colour=Blank(_MAP_WITHOUT_COLOUR[int(share * len(_MAP_WITHOUT_COLOUR))], ink.FAINT),
         )
         levels.append(_registered(style))
     return levels
@@ -97,7 +99,17 @@ def _between_ramp_colours(place: int, share: float) -> Callable[[Palette, Rgb], 
     return background
 
 
+def _bowl_band(place: int) -> Ground:
+    def background(palette: Palette, _: Rgb) -> Background:
+        return Background(palette.ramp[place].rgb, palette.ramp[place].code)
+
+    char = _BOWL_WITHOUT_TINTS[math.ceil(place / (len(DARK.ramp) - 1) * (len(_BOWL_WITHOUT_TINTS) - 1))]
+    shade = Blank(char, ink.RAMP[place])
+    return _registered(GroundStyle(background, blank_in_basic_colours=shade, blank_without_colour=shade))
+
+
+SURFACE = _tint(lambda palette: palette.yours, SQUARE_TINTS[0], lambda palette: palette.square_codes[0], None)
+BOWL = tuple(map(_bowl_band, range(len(DARK.ramp))))  # from the bottom up, each in one colour of the ramp
 SQUARES = tuple(map(_square, range(len(SQUARE_TINTS))))  # under one square, two, and more
-BAND = _tint(lambda palette: palette.band, BAND_TINT, lambda palette: palette.band_code, None)
 DENSITY = tuple(map(_density, range(len(DENSITY_TINTS))))  # from few rows to many
 MAP = tuple(level for place in range(len(DARK.ramp) - 1) for level in _map_levels(place))  # from the lowest loss

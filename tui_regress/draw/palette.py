@@ -10,8 +10,7 @@ from tui_regress.base.terminal_style import Rgb, Theme
 from tui_regress.views.marks import Role
 
 SQUARE_TINTS = (0.17, 0.30, 0.40)  # the share of your line's colour under one square, two, and more
-BAND_TINT = 0.16
-DENSITY_TINTS = (0.20, 0.30, 0.41, 0.53, 0.66, 0.80)
+DENSITY_TINTS = (0.22, 0.30, 0.38, 0.46, 0.54, 0.62)
 
 
 class Colour(NamedTuple):
@@ -42,7 +41,6 @@ class Palette:
     ramp: tuple[Colour, ...]  # of the loss map, from the lowest loss to the highest
     # Of 256, for the tints above.
     square_codes: tuple[int, ...]
-    band_code: int
     density_codes: tuple[int, ...]
 
     def colour_of(self, role: Role, group: int | None = None) -> Colour:
@@ -90,16 +88,15 @@ DARK = Palette(
     ),
     ramp=(
         Colour("#173f80", 25, "blue"),
-        Colour("#28599c", 25, "blue"),
-        Colour("#4b74a6", 67, "bright_blue"),
-        Colour("#7b8798", 245, "white"),
+        Colour("#28599c", 24, "blue"),
+        Colour("#4b74a6", 60, "bright_blue"),
+        Colour("#7b8798", 243, "white"),
         Colour("#7f6468", 95, "bright_red"),
         Colour("#6c4045", 95, "red"),
         Colour("#4f272d", 52, "red"),
     ),
     square_codes=(236, 238, 240),
-    band_code=235,
-    density_codes=(236, 23, 24, 31, 38, 74),
+    density_codes=(238, 24, 24, 25, 25, 31),
 )
 
 LIGHT = Palette(
@@ -135,8 +132,7 @@ LIGHT = Palette(
         Colour("#e0968b", 174, "bright_red"),
     ),
     square_codes=(223, 216, 215),
-    band_code=189,
-    density_codes=(195, 153, 117, 75, 32, 25),
+    density_codes=(195, 153, 153, 117, 111, 75),
 )
 
 PALETTES: dict[Theme, Palette] = {"dark": DARK, "light": LIGHT}

@@ -1,6 +1,7 @@
 """Tail areas and quantiles. scipy is imported late, since it takes as long to load as the first frame does."""
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,16 @@ ALPHA = 0.05  # of every interval and test that is reported
 _MOST_QUANTILES_WITHOUT_SCIPY = 1000
 
 
+@cache
 def special() -> Any:
     """The module `scipy.special`."""
     from scipy import special
 
     return special
+
+
+def special_is_loaded() -> bool:
+    return special.cache_info().currsize > 0
 
 
 def t_two_sided(t: Floats, df: float) -> Floats:

@@ -1,6 +1,7 @@
 """Wires the terminal to the session. The state is the app's one reactive value, and its watcher draws."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 
@@ -21,12 +22,13 @@ _PROGRESS_EVERY = 0.1
 _WARM_UP_DELAY = 0.05
 
 
-def warm_up() -> None:
-    """Loads, after the first frame, what would otherwise stall the first key that needs it."""
+def warm_up(redraw: Callable[[], None]) -> None:
+    """Loads, after the first frame, what that frame did without, and what would stall the first key that needs it."""
+    special()
+    redraw()
     import_module("tui_regress.exports")
     load_all_pages()
     import_module("tui_regress.storage.autosave")
-    special()
 
 
 class Explorer(FrameApp, inherit_bindings=False):
@@ -38,7 +40,7 @@ class Explorer(FrameApp, inherit_bindings=False):
         self.set_reactive(Explorer.state, state)
         self.session = Session(state, style, self.wake)
         self.autosaver = Autosaver(state, self.session.cache, self.wake, autosave_untouched)
-        self._warming_up = threading.Timer(_WARM_UP_DELAY, warm_up)
+        self._warming_up = threading.Timer(_WARM_UP_DELAY, warm_up, [self.wake])
 
     def on_ready(self) -> None:
         self._warming_up.start()
@@ -49,6 +51,7 @@ class Explorer(FrameApp, inherit_bindings=False):
             self._warming_up.join()
 
     def take_turn(self, keys: list[str]) -> None:
+        self.session.style = self.terminal_style
         for key in keys:
             self.session.press(key)
         state = self.state

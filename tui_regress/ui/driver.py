@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from textual.driver import Driver
 from textual.message import Message
 
-from tui_regress.ui.input_parser import CURSOR_ANSWER, InputParser
+from tui_regress.base.terminal_style import Rgb, may_be_asked_for_background
+from tui_regress.ui import background
+from tui_regress.ui.input_parser import BACKGROUND_ANSWER, CURSOR_ANSWER, InputParser
 from tui_regress.ui.link import Link
 
 _FOCUS_REPORTS_OFF = "\x1b[?1004l"
@@ -21,6 +23,11 @@ class KeysTyped(Message):
 
 class FrameArrived(Message):
     """The terminal has answered, so the link may have room for another frame."""
+
+
+@dataclass
+class BackgroundTold(Message):
+    colour: Rgb
 
 
 class TerminalLost(Message):
@@ -42,6 +49,8 @@ class InputReader:
             if name == CURSOR_ANSWER:
                 self._link.answered()
                 messages.append(FrameArrived())
+            elif name == BACKGROUND_ANSWER and self.parser.background:
+                messages.append(BackgroundTold(self.parser.background))
             else:
                 keys.append(name)
         if keys:
@@ -61,5 +70,7 @@ class PacedDriver(Driver):
         self.write(text + self.link.sending(len(text.encode(errors="replace"))))
 
     def after_starting(self) -> None:
-        # Answers come in order, so the answer to this probe also shows that Textual's own questions are answered.
-        self.write(_FOCUS_REPORTS_OFF + self.link.probe())
+        """A terminal nearby tells its background before Textual has laid out the first frame."""
+        question = background.QUESTION if may_be_asked_for_background() else ""
+        # Answers come in order, so the answer to this probe also shows that all earlier questions are answered.
+        self.write(_FOCUS_REPORTS_OFF + question + self.link.probe())

@@ -13,7 +13,7 @@ from textual.message import Message
 
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle
-from tui_regress.ui.driver import KeysTyped, PacedDriver
+from tui_regress.ui.driver import BackgroundTold, KeysTyped, PacedDriver
 from tui_regress.ui.frame_widget import FrameWidget
 from tui_regress.ui.textual_private import AppWithHooks
 
@@ -121,6 +121,10 @@ class FrameApp(AppWithHooks, inherit_bindings=False):
         self.terminal_size = Size(event.size.width, event.size.height)
         self.frame_widget.repaint()
         self._turn_is_wanted = True
+
+    def on_background_told(self, message: BackgroundTold) -> None:
+        self.terminal_style = self.terminal_style.on_background(message.colour)
+        self.frame_widget.restyle(self.terminal_style)
 
     def on_frame_arrived(self) -> None:
         if self._turn_timer:

@@ -51,6 +51,11 @@ class FrameWidget(Widget):
         if changes:
             self._send_changes(changes)
 
+    def restyle(self, style: TerminalStyle) -> None:
+        if style != self._terminal_style:
+            self._terminal_style = style
+            self.repaint()
+
     def repaint(self) -> None:
         if self._painted_region is not None:
             self._painted_region = None

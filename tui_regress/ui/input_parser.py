@@ -8,10 +8,13 @@ a pause near its start counts as typed, unless it is a sequence that we know or 
 import re
 from dataclasses import dataclass
 
+from tui_regress.base.terminal_style import Rgb
 from tui_regress.commands.dialog_keys import PASTE
+from tui_regress.ui.background import colour_in_answer
 from tui_regress.ui.keys import name_of_character, name_of_sequence
 
 CURSOR_ANSWER = "cursor answer"  # given among the keys' names
+BACKGROUND_ANSWER = "background answer"  # likewise; the parser's `background` has the colour
 
 _ESC = "\x1b"
 _CTRL_C = "\x03"
@@ -54,6 +57,7 @@ class _Escape:
 
 class InputParser:
     def __init__(self) -> None:
+        self.background: Rgb | None = None
         self._unread = ""
         self._last_arrival = 0.0
         self._escape: _Escape | None = None
@@ -144,7 +148,11 @@ class InputParser:
             return True
         self._escape = None
         self._unread = self._unread.removeprefix(sequence)
-        if name:
+        background = colour_in_answer(sequence)
+        if background:
+            self.background = background
+            self._names.append(BACKGROUND_ANSWER)
+        elif name:
             self._names.append(name)
         elif sequence == _PASTE_START:
             self._paste_last_flowed = now

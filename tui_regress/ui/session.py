@@ -52,7 +52,7 @@ class Session:
         self.latest_state = first  # after the last command, even if a later one or the drawing has crashed
         self.last_drawn_view = first.view
         self.export_was_cut_short = False
-        self._style = style
+        self.style = style
         self._wake = wake
         self._job_finished = threading.Event()
         self._background = Background(self._note_job_finished)
@@ -91,7 +91,7 @@ class Session:
         """None if the frame cannot be made. Then another turn follows, which goes back to a state that can be."""
         try:
             with self._computing():
-                frame = compose(state, self._pane_memory, self._status, self._style, warning)
+                frame = compose(state, self._pane_memory, self._status, self.style, warning)
         except (MemoryError, InputError) as error:
             if self._fit_error(state) is None:
                 if isinstance(error, InputError):
@@ -221,7 +221,7 @@ class Session:
         if isinstance(effect, Export):
             from tui_regress.exports import perform
 
-            self._start_task(Task("Writing", partial(perform, effect, state, self._style)), is_export=True)
+            self._start_task(Task("Writing", partial(perform, effect, state, self.style)), is_export=True)
         elif isinstance(effect, Task):
             self._start_task(effect, is_export=False)
         else:

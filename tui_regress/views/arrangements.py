@@ -6,13 +6,13 @@ from tui_regress.base.background import if_ready
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import wrap
 from tui_regress.formula.spec import INTERCEPT_TERM
-from tui_regress.regression import diagnostics
+from tui_regress.regression import diagnostics, transforms
 from tui_regress.regression.diagnostics import Diagnostic, diagnostics_of
 from tui_regress.regression.findings import Finding, findings
 from tui_regress.regression.results import estimates
 from tui_regress.state.state import State
 from tui_regress.views import panes
-from tui_regress.views.model_slice import pivots_at_mean
+from tui_regress.views.model_slice import pivots_at_mean, slice_of
 from tui_regress.views.panes import PaneId, PaneKind
 
 ALGEBRA_CARD_COUNT = 7
@@ -20,16 +20,19 @@ ALGEBRA_CARD_COUNT = 7
 _BORDER_ROWS = 2
 _BORDER_AND_MARGIN_COLUMNS = 4
 
-_NARROWEST_SIDEBAR = 31
+_NARROWEST_SIDEBAR = 32
 _WIDEST_SIDEBAR = 64
 _SLIDER_ROWS = 4
 _TALL_PAGE = 32
 _SHORT_PAGE = 20
-_FIGURE_ROWS_WHEN_TALL = 14
+_FIGURE_ROWS_WHEN_TALL = 13
 _FIGURE_ROWS = 9
 _FIGURE_ROWS_WHEN_SHORT = 7
 _INFLUENCE_ROWS = 2
-_WIDE_KEY = 120
+_SLOPE_SUMMARY_ROWS = 2
+_SLOPE_SUMMARY_ROWS_WHEN_TALL = 5
+_WIDE_KEY = 70
+_WIDEST_KEY = 120
 _MAP_KEY_ENTRY_WIDTH = 13
 
 _FEWEST_LOWER_ROWS = 7
@@ -44,7 +47,25 @@ _CARD_WIDTH = 70
 _CARD_HEIGHT = 17
 
 
+def has_line_to_adjust(state: State) -> bool:
+    """While the fit is being computed, the formula alone decides."""
+    known = if_ready(lambda: slice_of(state).bowl is not None)
+    if known is not None:
+        return known
+    formula = state.request.formula
+    has_category = any(formula.is_category(name) for name in formula.predictors)
+    return formula.intercept and not has_category and transforms.sole_variable(formula, state.doc.predictor) is not None
+
+
+def shows_slope_summary(state: State) -> bool:
+    """The classroom's points are there to be handled, and any other data to be analysed."""
+    shows_least_squares = state.view.show_best and state.doc.loss == "squared"
+    return shows_least_squares and not state.request.data.source.is_classroom and not state.lesson
+
+
 def fit_focus_order(state: State) -> tuple[PaneId, ...]:
+    if not has_line_to_adjust(state):
+        return panes.DATA, panes.FIGURES
     if state.view.show_map:
         return panes.DATA, panes.SLIDERS, panes.LOSS_MAP, panes.FIGURES
     return panes.DATA, panes.SLIDERS, panes.FIGURES
@@ -52,6 +73,8 @@ def fit_focus_order(state: State) -> tuple[PaneId, ...]:
 
 def arrange_fit(state: State, area: Rect) -> dict[PaneId, Rect]:
     left, sidebar = area.cut_right(_between(_NARROWEST_SIDEBAR, area.width // 3, _WIDEST_SIDEBAR))
+    if not has_line_to_adjust(state):
+        return {panes.DATA: left, panes.FIGURES: sidebar}
     data, sliders = left.cut_bottom(_SLIDER_ROWS)
     if not state.view.show_map:
         return {panes.DATA: data, panes.SLIDERS: sliders, panes.FIGURES: sidebar}
@@ -64,13 +87,20 @@ def rows_under_data(state: State, areas: dict[PaneId, Rect]) -> int:
     area = areas[panes.DATA]
     if area.height < _FEWEST_PLOT_ROWS:
         return 0
-    formula = state.request.formula
+    is_narrow = area.width < _WIDE_KEY
     rows = 0 if panes.SLIDERS in areas else 1  # the bottom border then lists the changes
-    if len(formula.predictors) > 1 or formula.absorbed:
-        rows += 1
-    if area.width < _WIDE_KEY and (state.view.show_bands or state.doc.sample_lines):
+    if _holds_something(state):
+        rows += 2 if is_narrow and panes.SLIDERS in areas else 1
+    has_long_key = state.view.show_bands or state.request.weights
+    if has_long_key and area.width < _WIDEST_KEY:
         rows += 1
     return rows
+
+
+def _holds_something(state: State) -> bool:
+    known = if_ready(lambda: slice_of(state).can_be_adjusted)
+    formula = state.request.formula
+    return len(formula.predictors) > 1 or bool(formula.absorbed) if known is None else known
 
 
 def rows_under_map(state: State, areas: dict[PaneId, Rect]) -> int:
@@ -79,18 +109,23 @@ def rows_under_map(state: State, areas: dict[PaneId, Rect]) -> int:
     entries = 3 if state.doc.sample_lines else 0
     if state.doc.descent_trail:
         entries += 1
-    return rows + math.ceil(entries / max(areas[panes.LOSS_MAP].inside.width // _MAP_KEY_ENTRY_WIDTH, 1))
+    entries_under = max(entries - 1, 0)  # one goes beside the title
+    return rows + math.ceil(entries_under / max(areas[panes.LOSS_MAP].inside.width // _MAP_KEY_ENTRY_WIDTH, 1))
 
 
 def _figure_rows(state: State, page_height: int) -> int:
     if page_height >= _TALL_PAGE:
-        return _FIGURE_ROWS_WHEN_TALL
-    if page_height < _SHORT_PAGE:
+        rows = _FIGURE_ROWS_WHEN_TALL
+        if shows_slope_summary(state):
+            rows += _SLOPE_SUMMARY_ROWS_WHEN_TALL
+    elif page_height < _SHORT_PAGE:
         rows = _FIGURE_ROWS_WHEN_SHORT
-    elif state.view.show_influence:
-        rows = _FIGURE_ROWS + _INFLUENCE_ROWS
     else:
         rows = _FIGURE_ROWS
+        if state.view.show_influence:
+            rows += _INFLUENCE_ROWS
+        if shows_slope_summary(state):
+            rows += _SLOPE_SUMMARY_ROWS
     if if_ready(lambda: pivots_at_mean(state)):
         rows += 1  # for the line's height at the mean
     return rows

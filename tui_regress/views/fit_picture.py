@@ -113,7 +113,7 @@ def _lines(state: State, hand: HandFit) -> list[Mark]:
     marks: list[Mark] = []
     samples = state.doc.sample_lines
     if samples:
-        marks.append(Lines(role=Role.SAMPLE, name="other samples' fits", lines=samples))
+        marks.append(Lines(role=Role.SAMPLE, name="samples' fits", lines=samples))
     best = None
     if state.view.show_best:
         truth = true_line(state.request)

@@ -35,8 +35,9 @@ def map_picture(hand: HandFit) -> Picture:
     if best:
         marks.append(Markers(role=Role.BEST, name="best", shape=Shape.PLUS, places=[hand.place_of(best)]))
     marks.append(Markers(role=Role.YOURS, name="yours", shape=Shape.DOT, places=[hand.place_of(hand.yours)]))
+    title = "Loss map" if trail or hand.state.doc.sample_lines else "Loss of every line"  # leaves room for the key
     return Picture(
-        title="≈ Loss of every line" if hand.surface.is_approximate else "Loss of every line",
+        title=f"≈ {title}" if hand.surface.is_approximate else title,
         x_axis=Axis("slope w"),
         y_axis=Axis("b at mean x" if hand.pivots_at_mean else "intercept b"),
         window=hand.map_window,

@@ -38,6 +38,7 @@ class Role(Enum):
 class Shape(Enum):
     DOT = auto()
     SMALL_DOT = auto()
+    HOLLOW = auto()
     RING = auto()
     PLUS = auto()
     CROSS = auto()
@@ -140,6 +141,30 @@ class Label(Mark):
     text: str
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dots(Mark):
+    """Points that are placed already, a few thousand at most."""
+
+    role: Role = Role.DATA
+    x: Floats
+    y: Floats
+    hollow: bool = False
+    dimmed: bool = False  # they lie behind a surface
+    weights: Floats | None = None  # for a mean of 1
+    rows_each: float = 1.0  # above 1, they are a sample that stands for a crowd
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Polygons(Mark):
+    """Filled, each over those before it: with a tint of the role's colour, or solidly from the loss map's ramp."""
+
+    x: Floats  # (corners, count)
+    y: Floats
+    shares: Floats | None = None  # of the way up the ramp, for each
+    low: str = ""  # what the ends of the ramp stand for
+    high: str = ""
+
+
 class Shading(NamedTuple):
     shares: Floats  # (rows, columns), from the top left: 0 at the low end of the scale and 1 at or past the high end
     low: str  # what the ends of the scale stand for
@@ -163,4 +188,5 @@ class Picture:
     marks: Sequence[Mark]  # from the bottom up, except that a painter may lift points over the lines that cross them
     notes: Sequence[str] = ()  # what a reader must know, such as what is held
     warning: str = ""  # why something that belongs here is missing
+    has_axes: bool = True  # a 3D scene brings its own, as marks
     equal_scales: bool = False  # a unit of x should look as long as a unit of y

@@ -143,7 +143,7 @@ class ModelSlice:
         in_summary = brief(float(self.model.fit.coefficients[0]))
         if not self.held or here == in_summary:
             return ""
-        return f"intercept {here} = the summary's {in_summary} + what is held"
+        return f"intercept = summary's {in_summary} + what is held"
 
     @property
     def slope_summary(self) -> SlopeSummary | None:

@@ -47,7 +47,7 @@ def _draw(plot: Plot, mark: Mark) -> None:
         case marks.Squares():
             areas.draw_squares(plot, mark)
         case marks.Band():
-            areas.draw_band(plot, mark)
+            strokes.draw_band(plot, mark)
         case marks.RowPoints():
             rows.draw_rows(plot, mark)
         case marks.Lines():

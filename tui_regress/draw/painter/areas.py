@@ -3,10 +3,9 @@
 import numpy as np
 
 from tui_regress.base.rect import CELL_ASPECT
-from tui_regress.draw import ground, ink
-from tui_regress.draw.painter import strokes
-from tui_regress.draw.painter.plot import Plot, named_grounds, named_symbol
-from tui_regress.views.marks import Band, Field, Squares
+from tui_regress.draw import ground
+from tui_regress.draw.painter.plot import Plot, named_grounds
+from tui_regress.views.marks import Field, Squares
 
 _CELLS_BESIDE_COLOUR_BAR = 3  # the spaces in its entry
 _SHORTEST_COLOUR_BAR = 5
@@ -46,26 +45,3 @@ def draw_squares(plot: Plot, mark: Squares) -> None:
     plot.frame.grounds[is_covered] = np.take(ground.SQUARES, cover[is_covered] - 1, mode="clip")
     if mark.name and is_covered.any():
         plot.key.append(named_grounds("", [ground.SQUARES[1]] * 2, f" {mark.name}"))
-
-
-def draw_band(plot: Plot, mark: Band) -> None:
-    edges = strokes.paths_layer(plot.canvas, [(mark.x, mark.low), (mark.x, mark.high)])
-    strokes.lay_dots(plot, mark, edges if mark.filled else strokes.dashed(edges))
-    if mark.filled:
-        _tint_between_edges(plot, mark)
-    if mark.name:
-        symbol = strokes.stroke_symbol(plot, mark.role, is_dashed=not mark.filled)
-        entry = named_symbol(symbol, ink.of_role(mark.role, mark.group), mark.name)
-        if mark.filled:
-            entry.grounds[0, : len(symbol)] = ground.BAND
-        plot.key.append(entry)
-
-
-def _tint_between_edges(plot: Plot, mark: Band) -> None:
-    canvas = plot.canvas
-    x = canvas.window.x.value((np.arange(canvas.columns) + 0.5) / canvas.columns)
-    _, tops = canvas.place(x, np.interp(x, mark.x, mark.high, np.nan, np.nan))
-    _, bottoms = canvas.place(x, np.interp(x, mark.x, mark.low, np.nan, np.nan))
-    row_middles = np.arange(canvas.rows)[:, None] + 0.5
-    grounds = plot.frame.grounds
-    grounds[(row_middles > tops) & (row_middles < bottoms) & (grounds == ground.NONE)] = ground.BAND

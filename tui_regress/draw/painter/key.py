@@ -1,7 +1,7 @@
 """The key and the notes: in the borders and under the plot as far as they go, and the rest in its emptiest corner."""
 
 from tui_regress.base.rect import Rect
-from tui_regress.base.text import shorten, wrap
+from tui_regress.base.text import ELLIPSIS, shorten
 from tui_regress.draw import ink
 from tui_regress.draw.cell_codes import as_string
 from tui_regress.draw.frame import Frame
@@ -15,10 +15,9 @@ _FEWEST_ROWS_FOR_CORNER = 8  # a shorter plot has no empty corner
 
 def write_key(plot: Plot, picture: Picture, places: list[Frame]) -> None:
     """Each entry goes in the first place that has room for it."""
-    entries = _without_repeats(plot.key)
     widest = max([plot.frame.width, *(place.width for place in places)]) - _PADDING
-    for note in picture.notes:
-        entries += [key_entry((line, ink.QUIET)) for line in wrap(note, max(widest, 1))]
+    notes = [key_entry((shorten(note, widest), ink.QUIET)) for note in picture.notes]
+    entries = notes + _without_repeats(plot.key)  # the notes are the longest, so they choose first
 
     used = [0] * len(places)
     left_over = []
@@ -42,7 +41,7 @@ def _write_padded(place: Frame, entry: Frame) -> None:
     place.clear()
     place.part(Rect(1, 0, place.width - 1, 1)).paste(entry)
     if entry.width >= place.width:
-        place.write(place.width - 1, 0, shorten("...", 1), ink.QUIET)
+        place.write(place.width - 1, 0, ELLIPSIS, ink.QUIET)
 
 
 def _write_in_corner(plot: Plot, entries: list[Frame]) -> None:

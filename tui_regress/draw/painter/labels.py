@@ -12,6 +12,7 @@ from tui_regress.views.marks import Label, Markers, Role, Shape
 _CHARS = {
     Shape.DOT: symbols.POINT,
     Shape.SMALL_DOT: symbols.SAMPLE,
+    Shape.HOLLOW: symbols.HOLLOW,
     Shape.RING: symbols.SELECTED,
     Shape.PLUS: symbols.BEST,
     Shape.CROSS: symbols.EXCLUDED,
@@ -76,10 +77,10 @@ def name_line_ends(plot: Plot) -> None:
 
 
 def _name_end(plot: Plot, line: LineToName) -> bool:
-    """As near its right end as there is room, and on the side away from the other lines."""
+    """In its right half, as near the end as there is room, and on the side away from the other lines."""
     cells = width(line.name)
     columns = np.flatnonzero(line.cells.any(axis=0)).tolist()
-    for end in columns[::-_COLUMNS_BETWEEN_TRIES]:
+    for end in columns[len(columns) // 2 :][::-_COLUMNS_BETWEEN_TRIES]:
         start = max(end + 1 - cells, 0)
         stretch = slice(start, end + 1)
         own_rows = _rows_in(line.cells, stretch)

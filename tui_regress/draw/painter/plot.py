@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tui_regress.base.arrays import Mask
+from tui_regress.base.cache import cached
+from tui_regress.base.glyphs import is_braille
 from tui_regress.draw import ground, ink
 from tui_regress.draw.cell_codes import SPACE
 from tui_regress.draw.frame import Frame, Inked, total_width
@@ -12,6 +14,7 @@ from tui_regress.draw.pane import Pane
 from tui_regress.views.canvas import Canvas
 
 
+@cached(keep=32)
 def key_entry(*parts: Inked) -> Frame:
     """An entry is a frame of one row, so that it can hold tints."""
     entry = Frame.blank(total_width(parts), 1)
@@ -24,10 +27,14 @@ def named_symbol(symbol: str, style: ink.Ink, name: str) -> Frame:
 
 
 def named_grounds(before: str, grounds: Sequence[ground.Ground], after: str) -> Frame:
-    entry = key_entry((before + " " * len(grounds) + after, ink.QUIET))
+    entry = key_entry((before + " " * len(grounds) + after, ink.QUIET)).copy()
     start = total_width([(before, ink.QUIET)])
     entry.grounds[0, start : start + len(grounds)] = grounds
     return entry
+
+
+def _may_be_covered(char: int, style: ink.Ink) -> bool:
+    return char == SPACE or (style in (ink.BAND, ink.QUIET) and is_braille(char))
 
 
 class LineToName(NamedTuple):
@@ -60,12 +67,14 @@ class Plot:
         return None
 
     def is_blank(self, column: int, row: int, cells: int) -> bool:
-        """Whether these cells are in the plot, and hold no character and no shade of density."""
+        """Whether these cells are in the plot, and hold nothing but the dots of a band or a quiet line."""
         if not (0 <= row < self.frame.height and 0 <= column <= self.frame.width - cells):
             return False
         if self.point_cells is not None and self.point_cells[row, column : column + cells].any():
             return False
-        return bool((self.frame.chars[row, column : column + cells] == SPACE).all())
+        chars = self.frame.chars[row, column : column + cells].tolist()
+        inks = self.frame.inks[row, column : column + cells].tolist()
+        return all(map(_may_be_covered, chars, inks))
 
     def write_text(self, column: int, row: int, text: str, style: ink.Ink) -> None:
         """Where a ground shows as a shade character, it would fill the spaces between the words."""

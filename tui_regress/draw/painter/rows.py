@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.arrays import Ints, Mask
 from tui_regress.base.background import Pending
 from tui_regress.base.cache import cached
 from tui_regress.base.glyphs import BLANK_BRAILLE, DOT_BITS
@@ -22,6 +22,10 @@ _DOT_ROWS, _DOT_COLUMNS = np.shape(DOT_BITS)
 _WEIGHT_MARKS = "·•●"  # for under a third of the heaviest, under two thirds, and more
 _HEAVY_RATIO = 2  # to the mean weight, past which a row among hundreds gets a large mark
 _WIDEST_NAME = 16
+_MOST_DOTS_IN_CELL = 8  # among thousands of rows, a cell with more is shaded
+# A lone row has no other within this many cells.
+_LONE_ROWS = 1
+_LONE_COLUMNS = 2
 
 
 def draw_rows(plot: Plot, mark: RowPoints) -> None:
@@ -82,10 +86,12 @@ def _drawn(
     is_few = row_count <= MOST_MARKED_ROWS
     weights_name = shorten(weights_name, _WIDEST_NAME)
     if row_count > MOST_DOTTED_ROWS and not forms_curve:
-        _draw_density(drawn, points, counted, weights_name, has_dots)
+        _draw_density(
+            drawn, points, counted, _finely_counted(model, points, canvas) if has_dots else None, weights_name
+        )
     elif has_dots and (forms_curve or not is_few):
-        fine = canvas._replace(columns=canvas.columns * _DOT_COLUMNS, rows=canvas.rows * _DOT_ROWS)
-        _draw_dots(drawn.over_lines if forms_curve else drawn.under_lines, points, counted, cloud(model, points, fine))
+        layer = drawn.over_lines if forms_curve else drawn.under_lines
+        _draw_dots(layer, np.flatnonzero(counted.counts), points, counted, _finely_counted(model, points, canvas))
         if weights_name:
             _mark_heavy(drawn, points, counted, weights_name)
     else:
@@ -123,11 +129,16 @@ def _size_by_weight(drawn: DrawnRows, counted: Cloud, weights_name: str) -> None
     drawn.key.append(named_symbol(_WEIGHT_MARKS, ink.POINT, f"{weights_name} {span}"))
 
 
-def _draw_dots(layer: Frame, points: Points, counted: Cloud, fine: Cloud) -> None:
-    has_row = (fine.counts > 0).reshape(layer.height, _DOT_ROWS, layer.width, _DOT_COLUMNS)
-    dots = np.einsum("adbe,de->ab", has_row, DOT_BITS).ravel()
-    cells = np.flatnonzero((dots > 0) & (counted.counts > 0))
-    layer.fill(cells, (BLANK_BRAILLE + dots[cells]).astype(np.uint32), _inks(points, counted.rows[cells]))
+def _finely_counted(model: Model, points: Points, canvas: Canvas) -> Cloud:
+    """With a cell for each braille dot."""
+    return cloud(model, points, canvas._replace(columns=canvas.columns * _DOT_COLUMNS, rows=canvas.rows * _DOT_ROWS))
+
+
+def _draw_dots(layer: Frame, cells: Ints, points: Points, counted: Cloud, fine: Cloud) -> None:
+    rows, columns = divmod(cells, layer.width)
+    dot_counts = fine.counts.reshape(layer.height, _DOT_ROWS, layer.width, _DOT_COLUMNS)[rows, :, columns, :]
+    dots = np.where(dot_counts > 0, DOT_BITS, 0).sum(axis=(1, 2))
+    layer.fill(cells, (BLANK_BRAILLE + dots).astype(np.uint32), _inks(points, counted.rows[cells]))
 
 
 def _mark_heavy(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: str) -> None:
@@ -142,25 +153,21 @@ def _mark_heavy(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: 
         drawn.key.append(named_symbol(symbols.POINT, ink.POINT, f"{weights_name} {brief(least)} or more"))
 
 
-def _draw_density(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: str, has_dots: bool) -> None:
-    """A cell with one row keeps its dot. With groups, every cell shows one of its rows too."""
+def _draw_density(drawn: DrawnRows, points: Points, counted: Cloud, fine: Cloud | None, weights_name: str) -> None:
+    """The thin edge of the cloud keeps its dots. Groups cannot be shades, so they keep theirs throughout."""
     layer = drawn.under_lines
-    dotted = np.flatnonzero(counted.counts if points.group_at else counted.counts == 1)
-    rows = counted.rows[dotted]
-    if has_dots:
-        columns, lines = drawn.canvas.place(*points.drawn_at(rows))
-        bits = np.array(DOT_BITS)[_dot_of(lines, _DOT_ROWS), _dot_of(columns, _DOT_COLUMNS)]
-        layer.fill(dotted, (BLANK_BRAILLE + bits).astype(np.uint32), _inks(points, rows))
+    is_thin = counted.counts <= (_MOST_DOTS_IN_CELL if fine else 1)
+    if points.group_at:
+        is_thin[:] = True
+    dotted = np.flatnonzero(is_thin & (counted.counts > 0))
+    if fine:
+        _draw_dots(layer, dotted, points, counted, fine)
+    elif points.group_at:
+        _draw_marks(drawn, layer, points, counted)
     else:
         layer.fill(dotted, ord(symbols.SAMPLE), ink.POINT)
-    if points.group_at:
-        crowded = np.flatnonzero(counted.counts > 1) if has_dots else dotted
-        crowd_rows = counted.rows[crowded]
-        layer.fill(crowded, code_points(symbols.GROUP_MARKS)[points.group_at(crowd_rows)], _inks(points, crowd_rows))
-        drawn.has_group_marks = True
-        return
 
-    shaded = np.flatnonzero(counted.counts > 1)
+    shaded = np.flatnonzero(~is_thin)
     if not len(shaded):
         return
     totals = counted.weights[shaded]
@@ -170,10 +177,6 @@ def _draw_density(drawn: DrawnRows, points: Points, counted: Cloud, weights_name
     unit = f"total {weights_name}" if weights_name else "rows"
     least = brief(float(totals.min()), 2)
     drawn.key.append(named_grounds(f"{least} ", ground.DENSITY, f" {brief(float(totals.max()), 2)} {unit}"))
-
-
-def _dot_of(places: Floats, dots_per_cell: int) -> Ints:
-    return (np.nan_to_num(places) % 1 * dots_per_cell).astype(np.intp).clip(0, dots_per_cell - 1)
 
 
 def _lift_lone(drawn: DrawnRows, counted: Cloud) -> None:
@@ -187,9 +190,9 @@ def _lift_lone(drawn: DrawnRows, counted: Cloud) -> None:
 
 
 def _is_lone(counts: Ints) -> Mask:
-    """With no other row within a row or two columns."""
-    padded = np.pad(counts, ((1, 1), (2, 2)))
-    across = sum(padded[:, start : start + counts.shape[1]] for start in range(5))
-    near = np.asarray(across)
-    is_lone: Mask = (counts == 1) & (near[:-2] + near[1:-1] + near[2:] == 1)
+    height, width = counts.shape
+    padded = np.pad(counts, [(_LONE_ROWS, _LONE_ROWS), (_LONE_COLUMNS, _LONE_COLUMNS)])
+    across = np.sum([padded[:, left : left + width] for left in range(2 * _LONE_COLUMNS + 1)], axis=0)
+    near = np.sum([across[top : top + height] for top in range(2 * _LONE_ROWS + 1)], axis=0)
+    is_lone: Mask = (counts == 1) & (near == 1)
     return is_lone

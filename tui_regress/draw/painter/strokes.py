@@ -7,12 +7,13 @@ import numpy as np
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
 from tui_regress.base.glyphs import BLANK_BRAILLE
+from tui_regress.base.rect import CELL_ASPECT
 from tui_regress.draw import ink, layers
 from tui_regress.draw.cell_codes import Codes
 from tui_regress.draw.painter.plot import LineToName, Plot, named_symbol
 from tui_regress.stats.line import Line
 from tui_regress.views.canvas import Canvas
-from tui_regress.views.marks import Curves, Intervals, Lines, Mark, Path, Role, Segments, Stroke
+from tui_regress.views.marks import Band, Curves, Intervals, Lines, Mark, Path, Role, Segments, Stroke
 
 _THICK_ROLES = (Role.YOURS, Role.MODEL)
 # Without braille, these take one character throughout. Other lines take characters that follow their slant.
@@ -38,6 +39,12 @@ def draw_lines(plot: Plot, mark: Lines) -> None:
 
 def draw_curves(plot: Plot, mark: Curves) -> None:
     _draw_stroke(plot, mark, paths_layer(plot.canvas, mark.paths))
+
+
+def draw_band(plot: Plot, mark: Band) -> None:
+    """By its edges alone: a tint in whole cells is too coarse for it."""
+    paths = [(mark.x, mark.low), (mark.x, mark.high)]
+    draw_curves(plot, Curves(role=mark.role, name=mark.name, group=mark.group, dashed=not mark.filled, paths=paths))
 
 
 def draw_segments(plot: Plot, mark: Segments) -> None:
@@ -76,21 +83,22 @@ def paths_layer(canvas: Canvas, paths: Sequence[Path]) -> Codes:
 
 
 def lay_dots(plot: Plot, mark: Mark, layer: Codes) -> None:
-    """A cell has one ink, so where two lines meet the later one takes the dots of both."""
+    """A cell has one ink, so a line takes over the dots of the best line, and of points in its own colour."""
     frame = plot.frame
+    style = ink.of_role(mark.role, mark.group)
     if plot.has_braille:
-        is_line = (frame.chars & ~np.uint32(_ALL_DOTS) == BLANK_BRAILLE) & (frame.inks == ink.BEST)
-        layer = np.where(is_line & (layer != 0), layer | frame.chars, layer)
+        is_braille = frame.chars & ~np.uint32(_ALL_DOTS) == BLANK_BRAILLE
+        is_joined = is_braille & (layer != 0) & ((frame.inks == ink.BEST) | (frame.inks == style))
+        layer = np.where(is_joined, layer | frame.chars, layer)
     elif mark.role in _PLAIN_CHARS:
         layer = np.where(layer != 0, np.uint32(ord(_PLAIN_CHARS[mark.role])), layer)
-    frame.overlay(layer, ink.of_role(mark.role, mark.group))
+    frame.overlay(layer, style)
 
 
 def stroke_symbol(plot: Plot, role: Role, is_dashed: bool) -> str:
     """What stands for a line in the key."""
-    if plot.has_braille:
-        char = "⠶" if role in _THICK_ROLES else "⠒"
-    else:
+    char = "⠶" if role in _THICK_ROLES else "⠒"
+    if not plot.has_braille:
         char = _PLAIN_CHARS.get(role, "-")
     return f"{char} {char}" if is_dashed else char * 2
 
@@ -107,7 +115,7 @@ def dashed(layer: Codes) -> Codes:
 
 
 def _draw_stroke(plot: Plot, mark: Stroke, layer: Codes) -> None:
-    if mark.role in _THICK_ROLES and plot.has_braille:
+    if mark.role in _THICK_ROLES and mark.group is None and plot.has_braille:
         layer = _thickened(layer)
     lay_dots(plot, mark, dashed(layer) if mark.dashed else layer)
     if not mark.name:
@@ -127,7 +135,7 @@ def _thickened(layer: Codes) -> Codes:
     """Each dot gets a second: under it, or beside it if the line is steep."""
     dots = layer & _ALL_DOTS
     is_drawn = dots != 0
-    is_steep = 2 * np.count_nonzero(is_drawn.any(axis=1)) > 1.5 * np.count_nonzero(is_drawn.any(axis=0))
+    is_steep = CELL_ASPECT * np.count_nonzero(is_drawn.any(axis=1)) > np.count_nonzero(is_drawn.any(axis=0))
     if is_steep:
         added = (dots & _LEFT_TOP_THREE) << 3 | (dots & _LEFT_BOTTOM) << 1
         added[:, 1:] |= ((dots & _RIGHT_TOP_THREE) >> 3 | (dots & _RIGHT_BOTTOM) >> 1)[:, :-1]

@@ -1,38 +1,35 @@
-"""The Fit page's figures: your line against the best one, and the selected row."""
+"""The Fit page's figures: your line against the best one, the best slope's error, and the selected row."""
 
+import math
 from typing import NamedTuple
 
-import numpy as np
-
 from tui_regress.base.background import Pending, if_ready
-from tui_regress.base.numbers import UNDEFINED, brief, digits_to_resolve, figure
-from tui_regress.base.text import shorten, width
+from tui_regress.base.numbers import UNDEFINED, brief, digits_to_resolve, figure, probability
+from tui_regress.base.text import shorten
 from tui_regress.draw import ink, symbols
-from tui_regress.draw.frame import Frame, Inked, total_width
+from tui_regress.draw.frame import Frame
+from tui_regress.draw.pages.fit.columns import DIGITS, DecimalColumns, decimal_columns
+from tui_regress.draw.pages.fit.model_figures import mean_loss_label, write_model_figures
+from tui_regress.draw.pages.fit.selected_row import write_selected_row
 from tui_regress.draw.pane import Pane
-from tui_regress.regression.model import Model
-from tui_regress.regression.notes import row_status
-from tui_regress.regression.results import model_result, row_results
-from tui_regress.state.state import State
 from tui_regress.stats.line import Line
 from tui_regress.stats.losses import Loss
-from tui_regress.views.cell_text import cell_text
+from tui_regress.views.arrangements import shows_slope_summary
+from tui_regress.views.first_frame import if_scipy_is_ready
 from tui_regress.views.hand_fit import HandFit, hand_fit, height_without_rounding_noise
-from tui_regress.views.model_slice import slice_of
+from tui_regress.views.loss_levels import MEAN_LOSS_NAMES
 from tui_regress.views.resampling import true_line
-from tui_regress.views.residual_rows import selected_residual
-from tui_regress.views.selection import removal_preview
 
 _TOTAL_LOSS_NAMES: dict[Loss, str] = {"squared": "SSE", "absolute": "Σ|e|", "Huber": "Σ loss", "perpendicular": "⊥ SSE"}
 
-_DIGITS = 5
-_LABEL_WIDTH = 6
+_SHORT_LABEL_WIDTH = 6
 _WIDEST_FIGURE = 14
-_LARGEST_PLAIN_R_SQUARED = 1000
-_ROWS_FOR_BLANK_LINE = 11
-_STEPS_ACROSS_PLOT = 500  # a coordinate has the digits to show one
-_WIDEST_ROW_NAME = 20
-_CELLS_FOR_COOKS_FULL_NAME = 36
+_NARROWEST_FIGURE = 5
+_LARGEST_PLAIN_R_SQUARED = 1
+_CELLS_FOR_CORRELATION = 10
+_ROWS_FOR_ROW = 2
+_ROWS_TO_SPARE_FOR_BLANK_LINE = 4
+_ROWS_TO_SPARE_FOR_LONG_SUMMARY = 9
 
 
 class _Column(NamedTuple):
@@ -54,57 +51,95 @@ class _Column(NamedTuple):
         return [self.slope, *heights, self.total_loss, self.mean_loss, self.r_squared]
 
 
+class _Comparison(NamedTuple):
+    labels: list[str]
+    figures: list[tuple[str, str]]  # yours and the best's, for each label
+    columns: DecimalColumns
+
+
+class _SlopeTexts(NamedTuple):
+    error: str = symbols.PENDING
+    interval: str = symbols.PENDING
+    p: str = symbols.PENDING
+    correlation: str = symbols.PENDING
+    correlation_name: str = "correlation"
+
+
 def paint_figures(pane: Pane) -> None:
     state = pane.state
     hand = hand_fit(state)
-    inside = pane.border("" if hand else "The model")
-    row = _write_comparison(pane, inside, hand) if hand else _write_model_figures(inside, state.model)
-    if inside.height >= _ROWS_FOR_BLANK_LINE or not hand:
-        row += 1
-    if state.view.selected < state.request.row_count and row < inside.height:
-        lines = _selected_row_lines(state, hand, inside.width - 2)
-        room = inside.height - row - len(lines)
-        if room > 0 and _shows_influence(state):
-            lines += _influence_lines(state, inside.width - 2, room)
-        for line_row, parts in enumerate(lines, row):
-            inside.write_all(1, line_row, parts)
+    if hand is None:
+        inside = pane.border("The model")
+        row = write_model_figures(inside, state.model) + 1
+    else:
+        inside = pane.border("")
+        row = _write_comparison(pane, inside, hand)
+        if shows_slope_summary(state) and inside.height - row > _ROWS_FOR_ROW + 1:
+            row = _write_slope_summary(pane, inside, row, hand)
+        if inside.height - row > _ROWS_TO_SPARE_FOR_BLANK_LINE:
+            row += 1
+    write_selected_row(inside, row, state, hand)
 
     truth = true_line(state.request)
     if truth and state.view.show_best:
-        caption = f"true w {brief(truth.slope)}, b {brief(truth.y)}"
-        if state.doc.sample_lines:
-            caption = f"{symbols.TRUTH} {caption}"
+        caption = f"true slope {brief(truth.slope)}, intercept {brief(truth.y)}"
+        if len(caption) > pane.frame.caption_room - _CELLS_FOR_CORRELATION:
+            caption = f"true w {brief(truth.slope)}, b {brief(truth.y)}"
         pane.frame.caption([(caption, ink.QUIET)], right=True)
 
 
 def _write_comparison(pane: Pane, inside: Frame, hand: HandFit) -> int:
     """Returns the row after it."""
-    cells = min((inside.width - _LABEL_WIDTH) // 2, _WIDEST_FIGURE)
+    labels, figures, columns = _comparison(hand, inside.width)
+    for row, (label, (yours, best)) in enumerate(zip(labels, figures, strict=True)):
+        inside.write(1, row, label, ink.QUIET)
+        inside.write(columns.start(0, yours), row, yours)
+        inside.write(columns.start(1, best), row, best)
+
+    # The headings are in the border, one column further out, and each ends with a space.
+    best_start = pane.frame.write_right(columns.end(1) + 2, 0, f" {symbols.BEST} best ", ink.BEST)
+    pane.frame.write_right(min(columns.end(0) + 2, best_start + 1), 0, f" {symbols.YOURS} yours ", ink.YOURS)
+    return len(labels)
+
+
+def _comparison(hand: HandFit, pane_cells: int) -> _Comparison:
+    """Where figures are long the labels are shortened first, and then the figures."""
+    cells = min((pane_cells - _SHORT_LABEL_WIDTH) // 2, _WIDEST_FIGURE)
+    while True:
+        yours = _figures_of(hand, hand.yours, cells).shown(hand)
+        figures = list(zip(yours, _best_figures(hand, cells).shown(hand), strict=True))
+        for labels in (_labels(hand).shown(hand), _short_labels(hand).shown(hand)):
+            comparison = _Comparison(labels, figures, decimal_columns(labels, figures, pane_cells))
+            if comparison.columns.fits:
+                return comparison
+        if cells <= _NARROWEST_FIGURE:
+            return comparison
+        cells -= 1
+
+
+def _short_labels(hand: HandFit) -> _Column:
     loss = hand.surface.loss
-    labels = _Column(
+    return _Column(
         slope="w",
         intercept="b",
         height_at_mean="b mean",
         total_loss=_TOTAL_LOSS_NAMES[loss],
-        mean_loss=symbols.MEAN_LOSS_NAMES[loss],
-        r_squared="R²",
-    ).shown(hand)
-    yours = _figures_of(hand, hand.yours, cells).shown(hand)
-    best = _best_figures(hand, cells).shown(hand)
+        mean_loss=MEAN_LOSS_NAMES[loss],
+        r_squared="in R²" if hand.model_slice.model.formula.absorbed else "R²",
+    )
 
-    yours_end = inside.width - 1 - cells
-    best_end = inside.width - 1
-    if max(map(len, yours + best)) >= cells:
-        best_end += 1  # into the margin, to keep the two columns apart
-    for row, label in enumerate(labels):
-        inside.write(1, row, label, ink.QUIET)
-        inside.write_right(yours_end, row, yours[row], ink.STRONG)
-        inside.write_right(best_end, row, best[row])
 
-    # The headings are in the border, one column further out, and each ends with a space.
-    pane.frame.write_right(yours_end + 2, 0, f" {symbols.YOURS} yours ", ink.YOURS)
-    pane.frame.write_right(min(best_end + 2, pane.frame.width - 1), 0, f" {symbols.BEST} best ", ink.BEST)
-    return len(labels)
+def _labels(hand: HandFit) -> _Column:
+    model = hand.model_slice.model
+    short = _short_labels(hand)
+    is_squared = hand.surface.loss == "squared"
+    return short._replace(
+        slope="slope w",
+        intercept="intercept b",
+        height_at_mean="b at mean x",
+        mean_loss=mean_loss_label(short.mean_loss, short.total_loss, model) if is_squared else short.mean_loss,
+        r_squared="within R²" if model.formula.absorbed else "R²",
+    )
 
 
 def _best_figures(hand: HandFit, cells: int) -> _Column:
@@ -120,13 +155,13 @@ def _best_figures(hand: HandFit, cells: int) -> _Column:
 def _figures_of(hand: HandFit, line: Line, cells: int) -> _Column:
     loss = if_ready(lambda: hand.surface.mean_loss(line))
     height = line.at(hand.bowl.best.x)
-    height_digits = digits_to_resolve(height, hand.steps.height / 10, _DIGITS)
+    height_digits = digits_to_resolve(height, hand.steps.height / 10, DIGITS)
     return _Column(
-        slope=figure(line.slope, _DIGITS, cells),
-        intercept=figure(height_without_rounding_noise(line, 0.0), _DIGITS, cells),
+        slope=figure(line.slope, DIGITS, cells),
+        intercept=figure(height_without_rounding_noise(line, 0.0), DIGITS, cells),
         height_at_mean=figure(height, height_digits, cells),
-        total_loss=symbols.PENDING if loss is None else figure(loss * hand.bowl.total_weight, _DIGITS, cells),
-        mean_loss=symbols.PENDING if loss is None else figure(loss, _DIGITS, cells),
+        total_loss=symbols.PENDING if loss is None else figure(loss * hand.bowl.total_weight, DIGITS, cells),
+        mean_loss=symbols.PENDING if loss is None else figure(loss, DIGITS, cells),
         r_squared=_r_squared_text(hand.bowl.r_squared(line), cells),
     )
 
@@ -134,84 +169,42 @@ def _figures_of(hand: HandFit, line: Line, cells: int) -> _Column:
 def _r_squared_text(r_squared: float, cells: int) -> str:
     if abs(r_squared) < _LARGEST_PLAIN_R_SQUARED:
         return f"{r_squared:z.4f}"
-    return figure(r_squared, 4, cells)
+    return figure(r_squared, DIGITS, cells)
 
 
-def _write_model_figures(inside: Frame, model: Model) -> int:
-    """Returns the row after them."""
-    result = model_result(model)
-    figures = {
-        "SSE": figure(result.sse),
-        "MSE": figure(result.mse),
-        "R²": figure(result.r_squared, 4),
-        "residual sd": figure(result.sigma),
+def _write_slope_summary(pane: Pane, inside: Frame, top: int, hand: HandFit) -> int:
+    """A figure to a line where there is room, and otherwise in two lines and the border. Returns the row after it."""
+    texts = _slope_texts(hand)
+    if inside.height - top < _ROWS_TO_SPARE_FOR_LONG_SUMMARY:
+        test = [("slope se ", ink.QUIET), (texts.error, ink.PLAIN), (" p ", ink.QUIET), (texts.p, ink.PLAIN)]
+        inside.write_all(1, top, test)
+        label = "95% interval " if len(f"95% interval {texts.interval}") <= inside.text_width else "95% "
+        inside.write_all(1, top + 1, [(label, ink.QUIET), (texts.interval, ink.PLAIN)])
+        name = "r" if true_line(hand.state.request) else texts.correlation_name  # the truth shares the border
+        pane.frame.caption([(f"{name} ", ink.QUIET), (texts.correlation, ink.PLAIN)])
+        return top + 2
+    lines = {
+        "best slope's std. error": texts.error,
+        "  95% interval": texts.interval,
+        "  p": texts.p,
+        texts.correlation_name: texts.correlation,
     }
-    for row, (label, text) in enumerate(figures.items()):
-        inside.write(1, row, label, ink.QUIET)
-        inside.write_right(inside.width - 1, row, text)
-    return len(figures)
+    for row, (label, text) in enumerate(lines.items(), top + 1):
+        start = inside.write_right(inside.width - 1, row, text)
+        inside.write(1, row, shorten(label, start - 2), ink.QUIET)
+    return top + 1 + len(lines)
 
 
-def _selected_row_lines(state: State, hand: HandFit | None, cells: int) -> list[list[Inked]]:
-    """Which row it is, where it lies, and its residual or why it has none."""
-    row = state.view.selected
-    x, y = slice_of(state).points.position(row)
-    place = _place_text(state, x, y)
-    if state.model.is_used(row):
-        residual = selected_residual(state.model, row, y - hand.yours.at(x) if hand else None)
-        outcome = [("residual ", ink.QUIET), (figure(residual, 4), ink.PLAIN)]
-    else:
-        outcome = [(row_status(state.model, row), ink.ACCENT)]
-
-    label = state.request.table.label(row)
-    if label and width(place) + total_width(outcome) < cells:
-        outcome.insert(0, (f"{place} ", ink.PLAIN))
-    heading = [(f"{symbols.SELECTED} row {row + 1}", ink.ACCENT), (f" {label or place}", ink.PLAIN)]
-    return [heading, outcome]
-
-
-def _place_text(state: State, x: float, y: float) -> str:
-    """The selected row's own values. `y` is its height in the plot, which may be adjusted or transformed."""
-    table = state.model.data.table
-    response = state.request.formula.response.columns[0]
-    raw_y = state.model.data.cell(response, state.view.selected)
-    window = state.view.window
-    x_step = window.x.length / _STEPS_ACROSS_PLOT if window else 0.0
-    y_step = window.y.length / _STEPS_ACROSS_PLOT if window and raw_y == y else 0.0
-    x_text = cell_text(table.column(state.doc.predictor), x, x_step)
-    y_text = cell_text(table.column(response), raw_y, y_step)
-    return f"({x_text}, {y_text})"
-
-
-def _shows_influence(state: State) -> bool:
-    shows_least_squares = state.view.show_best and state.doc.loss == "squared"
-    model = state.model
-    return shows_least_squares and model.is_used(state.view.selected) and model_result(model).df_residual >= 1
-
-
-def _influence_lines(state: State, cells: int, room: int) -> list[list[Inked]]:
-    """What the selected row does to the fit, in at most `room` lines."""
-    row = state.view.selected
-    name = shorten(state.request.table.label(row), _WIDEST_ROW_NAME) or f"row {row + 1}"
-    without = f"without {name}: "
-    coefficient, change = removal_preview(state)
-    if width(f"{without}{coefficient} {change}") <= cells:
-        lines = [[(without, ink.QUIET), (f"{coefficient} {change}", ink.PLAIN)]]
-    else:
-        coefficient = shorten(coefficient, max(cells - len(change) - 1, 1))
-        lines = [[(without, ink.QUIET)], [(f"{coefficient} {change}", ink.PLAIN)]]
-    if len(lines) > room:
-        return []
-    if len(lines) < room:
-        lines.append(_leverage_line(state.model, row, cells))
-    return lines
-
-
-def _leverage_line(model: Model, row: int, cells: int) -> list[Inked]:
-    results = row_results(model, np.array([row]))
-    return [
-        ("leverage ", ink.QUIET),
-        (figure(float(results.leverage[0]), 3), ink.PLAIN),
-        (" Cook " if cells < _CELLS_FOR_COOKS_FULL_NAME else "  Cook's D ", ink.QUIET),
-        (figure(float(results.cooks_distance[0]), 3), ink.PLAIN),
-    ]
+def _slope_texts(hand: HandFit) -> _SlopeTexts:
+    summary = if_scipy_is_ready(lambda: hand.model_slice.slope_summary)
+    if summary is None:
+        return _SlopeTexts()
+    ends_digits = digits_to_resolve(summary.estimate, summary.std_error, DIGITS)
+    interval = f"{figure(summary.conf_low, ends_digits)} to {figure(summary.conf_high, ends_digits)}"
+    return _SlopeTexts(
+        error=figure(summary.std_error, DIGITS),
+        interval=interval if math.isfinite(summary.conf_low) else UNDEFINED,
+        p=probability(summary.p_value),
+        correlation=f"{summary.correlation:z.3f}" if math.isfinite(summary.correlation) else UNDEFINED,
+        correlation_name=f"{summary.correlation_kind} correlation".strip(),
+    )

@@ -1,0 +1,66 @@
+"""The Fit page's sidebar where there is no line to adjust: the coefficients, and how well the model fits."""
+
+import math
+
+from tui_regress.base.numbers import figure, p_clause
+from tui_regress.base.text import shorten_middle
+from tui_regress.draw import ink
+from tui_regress.draw.frame import Frame
+from tui_regress.draw.pages.fit.columns import DIGITS, decimal_columns
+from tui_regress.regression.model import Model
+from tui_regress.regression.results import coefficient_table, estimates, model_result
+from tui_regress.views.first_frame import if_scipy_is_ready
+
+_ROWS_FOR_SELECTED_ROW = 6  # with the blank line above them
+_WIDEST_FIGURE = 11
+
+
+def mean_loss_label(name: str, total_name: str, model: Model) -> str:
+    return f"{name} = {total_name}/{'Σw' if model.request.weights else 'n'}"
+
+
+def write_model_figures(inside: Frame, model: Model) -> int:
+    """Returns the row after them."""
+    result = model_result(model)
+    totals = {"SSE": result.sse, mean_loss_label("MSE", "SSE", model): result.mse, "R²": result.r_squared}
+    if result.within_r_squared is not None:
+        totals["within R²"] = result.within_r_squared
+    totals["residual sd"] = result.sigma
+
+    coefficients = estimates(model) if result.n else []
+    room = max(inside.height - len(totals) - 1 - _ROWS_FOR_SELECTED_ROW, 2)
+    shown = coefficients if len(coefficients) <= room else coefficients[: room - 1]
+    values = [coefficient.value for coefficient in shown] + list(totals.values())
+    texts = [figure(value, DIGITS, _WIDEST_FIGURE) for value in values]
+    columns = decimal_columns([""] * len(texts), [[text] for text in texts], inside.width)
+
+    def write(row: int, label: str, text: str, label_ink: ink.Ink) -> None:
+        start = columns.start(0, text)
+        inside.write(1, row, shorten_middle(label, start - 2), label_ink)
+        inside.write(start, row, text)
+
+    has_room_for_tests = 2 * len(shown) <= room
+    tests = _tests(model) if has_room_for_tests and shown else []
+    row = 0
+    for number, coefficient in enumerate(shown):
+        write(row, coefficient.name, texts[number], ink.PLAIN)
+        if tests:
+            inside.write_all(3, row + 1, [(tests[number], ink.QUIET)])
+        row += 2 if has_room_for_tests else 1
+    if len(shown) < len(coefficients):
+        inside.write_all(1, row, [(f"… 2 shows all {len(coefficients)}", ink.QUIET)])
+        row += 1
+    if shown:
+        row += 1
+    for label, text in zip(totals, texts[len(shown) :], strict=True):
+        write(row, label, text, ink.QUIET)
+        row += 1
+    return row
+
+
+def _tests(model: Model) -> list[str]:
+    table = if_scipy_is_ready(lambda: coefficient_table(model)) or ()
+    return [
+        f"se {figure(line.std_error, DIGITS)}, {p_clause(line.p_value)}" if math.isfinite(line.p_value) else ""
+        for line in table
+    ]
