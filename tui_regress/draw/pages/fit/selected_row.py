@@ -60,7 +60,7 @@ def _selected_row_lines(state: State, hand: HandFit | None, cells: int) -> list[
 
 def _place_text(state: State, y: float) -> str:
     """The selected row's own values. `y` is its height in the plot, which may be adjusted or transformed."""
-    table = state.request.table
+    table = state.model.data.table  # which has the lags too
     row = state.view.selected
     response = state.request.formula.response.columns[0]
     raw_x = state.model.data.cell(state.doc.predictor, row)
