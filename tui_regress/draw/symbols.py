@@ -8,6 +8,7 @@ from tui_regress.stats.losses import Loss
 
 # Rows
 POINT = "●"
+HOLLOW = "○"
 SELECTED = "◉"
 GRABBED = "✥"
 EXCLUDED = "×"
