@@ -1,0 +1,48 @@
+"""What a figure says under its plots, so that it can be read apart from any report."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from tui_regress.base.text import shorten
+from tui_regress.regression.errors.table import error_tag
+from tui_regress.regression.model import Model
+from tui_regress.regression.results import model_result
+from tui_regress.report.model_notes import model_notes
+from tui_regress.views.marks import Picture
+
+_WIDEST_SENTENCE = 600
+
+
+def panel_letter(number: int) -> str:
+    return f"({ascii_lowercase[number]})"
+
+
+def caption(model: Model, pictures: Sequence[Picture]) -> list[str]:
+    """In paragraphs."""
+    request = model.request
+    source = request.data.source
+    heading = f"{shorten(request.formula.text, _WIDEST_SENTENCE)}, n = {model_result(model).n:,} ({source.title})."
+    paragraphs = [f"{heading} Standard errors: {error_tag(request) or 'classical'}."]
+    notes = [note for note in model_notes(model) if note not in request.table.notes]  # those are on reading the file
+    notes += _picture_notes(pictures)
+    if notes:
+        paragraphs.append(f"Notes: {'; '.join(map(_as_clause, notes))}.")
+    if source.credit:
+        paragraphs.append(f"Data from {source.credit}.")
+    return paragraphs
+
+
+def _picture_notes(pictures: Sequence[Picture]) -> list[str]:
+    """Each is given once, after the letters of its panels if it is not true of them all."""
+    letters_of_note: dict[str, list[str]] = {}
+    for number, picture in enumerate(pictures):
+        for note in filter(None, (*picture.notes, picture.warning)):
+            letters_of_note.setdefault(note, []).append(panel_letter(number))
+    notes = []
+    for note, letters in letters_of_note.items():
+        notes.append(note if len(letters) == len(pictures) else f"{' '.join(letters)} {note}")
+    return notes
+
+
+def _as_clause(note: str) -> str:
+    return shorten(note.removeprefix("Note: ").removesuffix("."), _WIDEST_SENTENCE)

@@ -1,0 +1,66 @@
+"""One panel while it is being drawn.
+
+matplotlib is given shares of the window, from 0 to 1, since it cannot place values that are huge or nearly equal.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from tui_regress.base.arrays import Floats
+from tui_regress.base.window import Span, Window
+from tui_regress.draw.figure.lettering import legible
+from tui_regress.draw.palette import LIGHT
+from tui_regress.views.marks import Mark
+
+# What lies over what. Within a layer, later marks are on top.
+AREA_LAYER = 1
+UNDER_POINTS_LAYER = 2
+POINT_LAYER = 3
+LINE_LAYER = 4
+MARKER_LAYER = 5
+
+_WIDEST_KEY_NAME = 90
+_FARTHEST_SHARE = 1e6  # from the window; a renderer overflows on places much further out
+
+
+def colour_of(mark: Mark) -> str:
+    return LIGHT.colour_of(mark.role, mark.group).hex
+
+
+def key_colour_of(mark: Mark) -> str:
+    """Grey for a group's mark, whose one entry in the key serves every group."""
+    return colour_of(mark) if mark.group is None else LIGHT.quiet.hex
+
+
+@dataclass(kw_only=True)
+class Plot:
+    axes: Axes
+    window: Window
+    width: float  # in inches
+    height: float
+    is_shaded: bool  # by a field, all over
+    is_scene: bool  # in 3D: each mark hides those before it
+    dot_count: int  # in all its `Dots`, which share one size
+    key: dict[str, Artist] = field(default_factory=dict)
+
+    def across(self, x: ArrayLike) -> Floats:
+        return _shares(self.window.x, x)
+
+    def up(self, y: ArrayLike) -> Floats:
+        return _shares(self.window.y, y)
+
+    def layer(self, usual: int) -> int:
+        return AREA_LAYER if self.is_scene else usual
+
+    def name(self, name: str, symbol: Artist) -> None:
+        """Adds it to the key, unless it has no name or is there already."""
+        if name:
+            self.key.setdefault(legible(name, _WIDEST_KEY_NAME), symbol)
+
+
+def _shares(span: Span, values: ArrayLike) -> Floats:
+    return np.clip(span.share(np.asarray(values, float)), -_FARTHEST_SHARE, _FARTHEST_SHARE)

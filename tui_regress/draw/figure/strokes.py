@@ -1,0 +1,160 @@
+"""Lines, curves, segments, intervals, markers and labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.lines import Line2D
+
+from tui_regress.base.arrays import Floats
+from tui_regress.draw.figure.lettering import SMALL_SIZE, legible
+from tui_regress.draw.figure.plot import LINE_LAYER, MARKER_LAYER, UNDER_POINTS_LAYER, Plot, colour_of, key_colour_of
+from tui_regress.views.marks import Curves, Intervals, Label, Lines, Mark, Markers, Path, Role, Segments, Shape
+
+DASHES = (4, 2.5)
+
+# In points.
+_LINE_WIDTHS = {
+    Role.YOURS: 1.9,
+    Role.MODEL: 1.9,
+    Role.GUIDE: 1.3,
+    Role.RESIDUAL: 0.7,
+    Role.SAMPLE: 0.5,
+    Role.REFERENCE: 0.7,
+    Role.BAND: 0.7,
+}
+_USUAL_LINE_WIDTH = 1.2
+_ROLES_UNDER_POINTS = (Role.RESIDUAL, Role.SAMPLE, Role.REFERENCE)
+_SAMPLE_OPACITY = 0.55
+_MARKERS = {
+    Shape.DOT: ("o", 7.0),
+    Shape.SMALL_DOT: ("o", 3.6),
+    Shape.HOLLOW: ("o", 6.0),
+    Shape.RING: ("o", 7.0),
+    Shape.PLUS: ("P", 9.0),
+    Shape.CROSS: ("X", 7.0),
+    Shape.STAR: ("*", 12.0),
+    Shape.GRAB: ("D", 7.0),
+}
+_WIDEST_LABEL = 40
+_LABEL_OFFSET = (5, 4)
+_EDGE_SHARE = 0.03  # of the window: a label this near an edge is set inside it
+_CAP_SHARE = 0.3  # of an estimate's bar
+_WHISKER_WIDTH = 1.1
+
+
+def draw_lines(plot: Plot, mark: Lines) -> None:
+    ends = np.array([plot.window.x.low, plot.window.x.high])
+    draw_paths(plot, mark, [(ends, line.at(ends)) for line in mark.lines], mark.dashed)
+
+
+def draw_curves(plot: Plot, mark: Curves) -> None:
+    draw_paths(plot, mark, mark.paths, mark.dashed)
+
+
+def draw_segments(plot: Plot, mark: Segments) -> None:
+    draw_paths(plot, mark, [_as_path(mark.x, mark.y, mark.end_x, mark.end_y)])
+
+
+def draw_paths(plot: Plot, mark: Mark, paths: Sequence[Path], dashed: bool = False) -> None:
+    """A mark that lies wholly outside the window is said to, in the key."""
+    gap = np.array([np.nan])
+    x = plot.across(np.concatenate([gap, *(np.append(x, gap) for x, _ in paths)]))
+    y = plot.up(np.concatenate([gap, *(np.append(y, gap) for _, y in paths)]))
+    line = _add_line(plot, mark, x, y, _LINE_WIDTHS.get(mark.role, _USUAL_LINE_WIDTH))
+    if dashed:
+        line.set_dashes(DASHES)
+    if mark.name:
+        symbol = Line2D([], [])
+        symbol.update_from(line)
+        symbol.set_color(key_colour_of(mark))
+        is_off_plot = mark.group is None and not _may_be_in_view(x, y)
+        plot.name(f"{mark.name}: off the plot" if is_off_plot else mark.name, symbol)
+
+
+def draw_intervals(plot: Plot, mark: Intervals) -> None:
+    cap = mark.half_width * _CAP_SHARE
+    bars = _as_path(mark.x - mark.half_width, mark.estimate, mark.x + mark.half_width, mark.estimate)
+    whiskers = [
+        _as_path(mark.x, mark.low, mark.x, mark.high),
+        _as_path(mark.x - cap, mark.low, mark.x + cap, mark.low),
+        _as_path(mark.x - cap, mark.high, mark.x + cap, mark.high),
+    ]
+    for x, y in whiskers:
+        _add_line(plot, mark, plot.across(x), plot.up(y), _WHISKER_WIDTH)
+    line = _add_line(plot, mark, plot.across(bars[0]), plot.up(bars[1]), _LINE_WIDTHS[Role.MODEL])
+    plot.name(
+        mark.name, Line2D([], [], color=key_colour_of(mark), linewidth=line.get_linewidth(), marker="|", markersize=8)
+    )
+
+
+def draw_markers(plot: Plot, mark: Markers) -> None:
+    x = plot.across([x for x, _ in mark.places])
+    y = plot.up([y for _, y in mark.places])
+    shape, size = _MARKERS[mark.shape]
+    (markers,) = plot.axes.plot(
+        x,
+        y,
+        linestyle="none",
+        marker=shape,
+        markersize=size,
+        color=colour_of(mark),
+        markeredgecolor="white",
+        markeredgewidth=size / 12,
+        zorder=plot.layer(MARKER_LAYER),
+    )
+    if mark.shape is Shape.HOLLOW:
+        markers.set(markerfacecolor="white", markeredgecolor=colour_of(mark), markeredgewidth=_WHISKER_WIDTH)
+    plot.name(mark.name, markers)
+    if not mark.label:
+        return
+    for place in zip(x.tolist(), y.tolist(), strict=True):
+        plot.axes.annotate(
+            legible(mark.label, _WIDEST_LABEL),
+            place,
+            xytext=_LABEL_OFFSET,
+            textcoords="offset points",
+            fontsize=SMALL_SIZE,
+            color=colour_of(mark),
+            zorder=plot.layer(MARKER_LAYER),
+        )
+
+
+def draw_label(plot: Plot, mark: Label) -> None:
+    x = float(plot.across(mark.x))
+    y = float(plot.up(mark.y))
+    if 0 <= x <= 1 and 0 <= y <= 1:
+        plot.axes.text(
+            x,
+            min(max(y, _EDGE_SHARE), 1 - _EDGE_SHARE),
+            legible(mark.text, _WIDEST_LABEL),
+            horizontalalignment="center",
+            verticalalignment="center",
+            fontsize=SMALL_SIZE,
+            color=colour_of(mark),
+            zorder=plot.layer(MARKER_LAYER),
+        )
+
+
+def _add_line(plot: Plot, mark: Mark, x: Floats, y: Floats, line_width: float) -> Line2D:
+    (line,) = plot.axes.plot(
+        x,
+        y,
+        color=colour_of(mark),
+        linewidth=line_width,
+        alpha=_SAMPLE_OPACITY if mark.role is Role.SAMPLE else 1.0,
+        solid_capstyle="butt",
+        zorder=plot.layer(UNDER_POINTS_LAYER if mark.role in _ROLES_UNDER_POINTS else LINE_LAYER),
+    )
+    return line
+
+
+def _may_be_in_view(x: Floats, y: Floats) -> bool:
+    """Whether the box around some step of the path meets the window."""
+    meets_x = (np.maximum(x[:-1], x[1:]) >= 0) & (np.minimum(x[:-1], x[1:]) <= 1)
+    meets_y = (np.maximum(y[:-1], y[1:]) >= 0) & (np.minimum(y[:-1], y[1:]) <= 1)
+    return bool((meets_x & meets_y).any())
+
+
+def _as_path(x: Floats, y: Floats, end_x: Floats, end_y: Floats) -> Path:
+    gaps = np.full(len(x), np.nan)
+    return np.column_stack([x, end_x, gaps]).ravel(), np.column_stack([y, end_y, gaps]).ravel()
