@@ -5,6 +5,13 @@ from tui_regress.draw.pages.diagnostic_plot import paint_diagnostic
 from tui_regress.draw.pane import Painter, Pane
 from tui_regress.regression.findings import can_be_checked, findings
 from tui_regress.views.arrangements import finding_text
+from tui_regress.views.current_picture import (
+    FigureSource,
+    added_variable_plots,
+    diagnostics_on_screen,
+    residuals_by_column,
+    standard_diagnostics,
+)
 from tui_regress.views.panes import PaneKind
 
 _NOTHING_FOUND = "None: no curvature, uneven spread, dominating row or collinearity stands out."
@@ -25,3 +32,9 @@ def paint_findings(pane: Pane) -> None:
 
 
 PAINTERS: dict[PaneKind, Painter] = {PaneKind.DIAGNOSTIC: paint_diagnostic, PaneKind.FINDINGS: paint_findings}
+FIGURES = (
+    FigureSource(pane=PaneKind.DIAGNOSTIC, pictures=diagnostics_on_screen),
+    FigureSource(name="check", pictures=standard_diagnostics),
+    FigureSource(name="added", pictures=added_variable_plots),
+    FigureSource(name="residuals", pictures=residuals_by_column),
+)
