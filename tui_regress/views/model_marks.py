@@ -24,8 +24,8 @@ def model_curves(model_slice: ModelSlice, window: Window) -> list[Mark]:
     if not model_slice.groups:
         return [Curves(role=Role.MODEL, name="model", named_at_end=True, paths=[(x, model_slice.predict(x))])]
     return [
-        Curves(role=Role.MODEL, group=group, paths=[(x, model_slice.predict(x, level))])
-        for group, (level, _) in enumerate(model_slice.groups)
+        Curves(role=Role.MODEL, group=group, name=name, named_at_end=True, paths=[(x, model_slice.predict(x, level))])
+        for group, (level, name) in enumerate(model_slice.groups)
     ]
 
 
@@ -36,12 +36,15 @@ def bands(model_slice: ModelSlice, window: Window) -> list[Mark]:
         lambda: [model_slice.predict_with_intervals(x, level) for level in _group_levels(model_slice)]
     )
     marks: list[Mark] = []
-    for band in found or ():
+    for number, band in enumerate(found or ()):
+        group = number if model_slice.groups else None
         for name, margin, is_of_mean in (("mean", band.mean_margin, True), ("new row", band.new_margin, False)):
             if np.isfinite(margin).any():
                 low = band.value - margin
                 high = band.value + margin
-                marks.append(Band(role=Role.BAND, name=f"95%: {name}", x=x, low=low, high=high, filled=is_of_mean))
+                marks.append(
+                    Band(role=Role.BAND, group=group, name=f"95%: {name}", x=x, low=low, high=high, filled=is_of_mean)
+                )
     return marks
 
 

@@ -19,6 +19,7 @@ from tui_regress.views.panes import PaneKind
 from tui_regress.views.points import Cloud, Extent, Points, cloud, extent, window_around
 from tui_regress.views.ticks import Axis
 
+_DIAGNOSTIC_MARGIN = 0.04
 _MOST_STRETCH = 6  # past this, equal scales would squeeze the points into a strip
 
 
@@ -109,6 +110,8 @@ def diagnostic_scatter(model: Model, diagnostic: Diagnostic, pane: Rect) -> Scat
     if not bounds.is_empty and diagnostic.kind is diagnostics.SCALE_LOCATION:
         bounds = bounds._replace(bottom=0.0)
     window = window_around(bounds, points.x_axis)
+    if not bounds.is_empty:  # no point is dragged here, so it needs little room above and below
+        window = Window(window.x, Span.covering(bounds.bottom, bounds.top, _DIAGNOSTIC_MARGIN))
     if diagnostic.kind is diagnostics.RESIDUALS and bounds.bottom == bounds.top:
         window = Window(window.x, Span(-1.0, 1.0))
     return Scatter(model, points, canvas_in(pane.inside, window, points.x_axis, points.y_axis))

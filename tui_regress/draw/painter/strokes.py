@@ -42,9 +42,12 @@ def draw_curves(plot: Plot, mark: Curves) -> None:
 
 
 def draw_band(plot: Plot, mark: Band) -> None:
-    """By its edges alone: a tint in whole cells is too coarse for it."""
+    """By its edges alone: a tint in whole cells is too coarse for it.
+
+    They do not take a group's colour, in which they would pass for its points.
+    """
     paths = [(mark.x, mark.low), (mark.x, mark.high)]
-    draw_curves(plot, Curves(role=mark.role, name=mark.name, group=mark.group, dashed=not mark.filled, paths=paths))
+    draw_curves(plot, Curves(role=mark.role, name=mark.name, dashed=not mark.filled, paths=paths))
 
 
 def draw_segments(plot: Plot, mark: Segments) -> None:
@@ -70,7 +73,8 @@ def draw_intervals(plot: Plot, mark: Intervals) -> None:
     ]
     style = ink.of_role(mark.role, mark.group)
     if plot.has_braille:
-        plot.frame.overlay(paths_layer(plot.canvas, [bars, *whiskers]), style)
+        layer = paths_layer(plot.canvas, [bars, *whiskers])
+        plot.frame.overlay(layer if mark.group is None else _thickened(layer), style)  # among points of its own colour
     else:
         plot.frame.overlay(_uprights_layer(plot.canvas, mark.x, mark.low, mark.high), style)
         lay_dots(plot, mark, paths_layer(plot.canvas, [bars]))
@@ -90,7 +94,7 @@ def lay_dots(plot: Plot, mark: Mark, layer: Codes) -> None:
         is_braille = frame.chars & ~np.uint32(_ALL_DOTS) == BLANK_BRAILLE
         is_joined = is_braille & (layer != 0) & ((frame.inks == ink.BEST) | (frame.inks == style))
         layer = np.where(is_joined, layer | frame.chars, layer)
-    elif mark.role in _PLAIN_CHARS:
+    elif mark.role in _PLAIN_CHARS and mark.group is None:  # a group's points may have that shape
         layer = np.where(layer != 0, np.uint32(ord(_PLAIN_CHARS[mark.role])), layer)
     frame.overlay(layer, style)
 
@@ -126,7 +130,8 @@ def _draw_stroke(plot: Plot, mark: Stroke, layer: Codes) -> None:
     if not cells.any():
         plot.key.append(named_symbol(symbol, style, f"{mark.name}: off the plot"))
     elif mark.named_at_end:
-        plot.lines_to_name.append(LineToName(mark.name, style, cells, named_symbol(symbol, style, mark.name)))
+        entry = named_symbol(symbol, style, mark.name) if mark.group is None else None  # groups are in the key anyway
+        plot.lines_to_name.append(LineToName(mark.name, style, cells, entry))
     else:
         plot.key.append(named_symbol(symbol, style, mark.name))
 
