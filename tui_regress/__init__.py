@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tui_regress.api import Coefficient, InputError, ReadOptions, Result, explore, fit
+    from tui_regress.api import Coefficient, InputError, ReadOptions, Result, TermTest, explore, fit
 
-__all__ = ["Coefficient", "InputError", "ReadOptions", "Result", "explore", "fit"]
+__all__ = ["Coefficient", "InputError", "ReadOptions", "Result", "TermTest", "explore", "fit"]
 
 
 def __getattr__(name: str) -> object:

@@ -12,20 +12,24 @@ from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
 from tui_regress.base.glyphs import in_ascii
 from tui_regress.base.terminal_style import has_screen, terminal_style
-from tui_regress.exports import content
+from tui_regress.exports import content, save_figure
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Dataset, Source
 from tui_regress.regression import results
+from tui_regress.regression.means import category_named
 from tui_regress.regression.options import ModelOptions
+from tui_regress.regression.scoring import score_rows
+from tui_regress.regression.term_tests import TermResult, term_table
 from tui_regress.report.json_report import number_or_none
-from tui_regress.report.kinds import REPORTS
+from tui_regress.report.kinds import KINDS, REPORTS
 from tui_regress.report.summary import Summary
 from tui_regress.state.document import Document
 from tui_regress.state.state import State
 from tui_regress.storage.first_state import FormulaChoice, begin
 from tui_regress.storage.loading import file_source, load, read_content
+from tui_regress.storage.new_rows import load_new_rows
 
-__all__ = ["Coefficient", "InputError", "ReadOptions", "Result", "explore", "fit"]
+__all__ = ["Coefficient", "InputError", "ReadOptions", "Result", "TermTest", "explore", "fit"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,16 @@ class Coefficient:
     conf_low: float | None
     conf_high: float | None
     vif: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermTest:
+    """A term's type II F test. None is undefined."""
+
+    term: str
+    df: int
+    f_statistic: float | None
+    p_value: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +81,7 @@ class Result:
     left_out: dict[str, int]
     row_figures_approximate: bool
     coefficients: dict[str, Coefficient]
+    terms: dict[str, TermTest]
     notes: list[str]
     _summary: Summary = field(repr=False, compare=False)
     _cache: Cache = field(repr=False, compare=False)
@@ -77,12 +92,38 @@ class Result:
             table = results.all_row_results(self._summary.model)
         return {name: values.copy() for name, values in table.columns().items()}
 
-    def report(self, kind: Literal["text", "markdown", "json", "rows", "plot"] = "text") -> str:
-        """What `--report` prints."""
+    def predict(self, data: object, *, options: ReadOptions | None = None) -> dict[str, Floats]:
+        """fit, conf_low, conf_high, pred_low and pred_high for new rows, in the response's own units. NaN is undefined.
+
+        `data` is what `fit` takes. Raises `InputError` for a missing column or a level that the fit has not seen.
+        """
+        model = self._summary.model
+        with self._cache.in_use():
+            if isinstance(data, str | os.PathLike):
+                path = os.fsdecode(data)
+                new_rows = load_new_rows(model, path, read_content(path), options)
+            else:
+                new_rows = _dataset(data, options)
+            return score_rows(model, new_rows.table).columns
+
+    def report(
+        self, kind: Literal["text", "markdown", "json", "rows", "plot", "latex"] = "text", *, means: str | None = None
+    ) -> str:
+        """What `--report` prints. `means` names a category, as `--means` does."""
         if kind not in REPORTS:
             raise InputError(f"kind must be one of {', '.join(REPORTS)}, not {kind!r}")
+        if means is not None and not KINDS[kind].shows_fragility:
+            raise InputError(f"a {kind} report cannot show means")
         with self._cache.in_use():  # for the join too, since the pieces are made as they are asked for
-            return b"".join(content(kind, State(self._summary.doc), self._summary)).decode()
+            summary = self._summary
+            if means is not None:
+                summary = replace(summary, means_of=category_named(summary.model, means))
+            return b"".join(content(kind, State(summary.doc), summary)).decode()
+
+    def figure(self, path: str | os.PathLike[str], picture: str = "fit") -> None:
+        """Writes what `--figure` does: PNG, SVG or PDF, by the path's ending. `picture` is as for `--picture`."""
+        with self._cache.in_use():
+            save_figure(State(self._summary.doc).with_view(residuals="off"), os.fsdecode(path), picture)
 
     def __str__(self) -> str:
         return self.report()
@@ -236,6 +277,7 @@ def _result(doc: Document, cache: Cache) -> Result:
             row_figures_approximate=summary.row_figures_are_approximate,
             # The design gives every column a name of its own, even level B of `site` beside a column `siteB`.
             coefficients={result.name: _coefficient(result) for result in summary.coefficients},
+            terms={term.label: _term_test(term) for term in term_table(summary.model)},
             notes=list(summary.notes),
             _summary=summary,
             _cache=cache,
@@ -252,4 +294,13 @@ def _coefficient(result: results.CoefficientResult) -> Coefficient:
         conf_low=number_or_none(result.conf_low),
         conf_high=number_or_none(result.conf_high),
         vif=number_or_none(result.vif),
+    )
+
+
+def _term_test(result: TermResult) -> TermTest:
+    return TermTest(
+        term=result.label,
+        df=result.df,
+        f_statistic=number_or_none(result.f_statistic),
+        p_value=number_or_none(result.p_value),
     )

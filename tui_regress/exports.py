@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from tui_regress.base.errors import InputError
 from tui_regress.base.rect import Size
 from tui_regress.base.saving import write_atomically
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.files.source import stamp_of
-from tui_regress.report.kinds import KINDS, data_file_beside, needs_data_file
+from tui_regress.report.kinds import FIGURE, KINDS, PREDICTIONS, data_file_beside, needs_data_file
 from tui_regress.report.summary import Summary
 from tui_regress.report.writers import ExportJob
 from tui_regress.state.effects import Copy, Export
@@ -37,12 +39,20 @@ def perform(export: Export, state: State, style: TerminalStyle) -> Action:
     return _save(export.kind, job, Path(export.path))
 
 
-def _job(state: State, summary: Summary, style: TerminalStyle) -> ExportJob:
+def save_figure(state: State, path: str, picture: str) -> None:
+    """Of the picture with this name, whichever page is showing."""
+    from tui_regress.commands.exporting import checked_path
+
+    _save(FIGURE, _job(state, Summary(state.doc), _COLOURLESS, picture), checked_path(FIGURE, state, path))
+
+
+def _job(state: State, summary: Summary, style: TerminalStyle, picture: str | None = None) -> ExportJob:
     return ExportJob(
         state=state,
         summary=summary,
         draw_plot=lambda: _printed_plot(state, style),
         draw_screen=lambda: _screen_as_svg(state, style),
+        draw_figure=lambda file_format: _figure(state, picture, file_format),
     )
 
 
@@ -50,6 +60,8 @@ def _save(kind_name: str, job: ExportJob, path: Path) -> Action:
     kind = KINDS[kind_name]
     request = job.state.request
     permissions = request.data.permissions
+    if kind_name == PREDICTIONS and job.state.new_rows:
+        permissions &= job.state.new_rows.permissions
     data_file = data_file_beside(path) if needs_data_file(request, kind_name) else None
     pieces = kind.write(job._replace(path=path, data_file=data_file))
     message = f"Saved {path}."
@@ -84,6 +96,16 @@ def _printed_plot(state: State, style: TerminalStyle) -> str:
     width = max(state.size.width, _SMALLEST_PLOT.width)
     height = max(state.size.height - _LINES_UNDER_PLOT, _SMALLEST_PLOT.height)
     return encode.printed(printed_plot(state, Size(width, height), style), style)
+
+
+def _figure(state: State, picture: str | None, file_format: str) -> bytes:
+    """With no picture named, of the current one."""
+    from tui_regress.draw.figure.choice import current_pictures, named_pictures
+    from tui_regress.draw.figure.sheet import figure_file
+
+    with np.errstate(all="ignore"):
+        pictures = current_pictures(state) if picture is None else named_pictures(state, picture)
+        return figure_file(state.model, pictures, file_format)
 
 
 def _screen_as_svg(state: State, style: TerminalStyle) -> str:

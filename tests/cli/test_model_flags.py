@@ -46,6 +46,7 @@ def test_python_and_flags_give_the_same_result(pasted):
     flags = "--where 'z<1' --weights 1/size --cluster firm --cluster year"
     report = json.loads(pasted(f"tui-regress panel.csv 'y~x|firm' {flags} --report json").out)
     fields = {name: value for name, value in vars(result).items() if name[0] != "_" and name != "coefficients"}
+    fields["terms"] = [vars(term) for term in result.terms.values()]
     assert fields == {name: report[name] for name in fields}
     assert 0 < result.within_r_squared < result.r_squared and result.clusters["year"] == 6
 

@@ -1,6 +1,7 @@
 import os
 import stat
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -29,8 +30,10 @@ def opened_with_mode(mode, row_count=5):
 
 
 def modes_after_export(kind, state):
-    perform(Export(kind, "out"), state, TerminalStyle())
-    return [stat.S_IMODE(path.stat().st_mode) for path in files_written(state.request, kind, Path("out"))]
+    state = replace(state, new_rows=state.new_rows or state.request.data)
+    name = "out.svg" if KINDS[kind].formats else "out"
+    perform(Export(kind, name), state, TerminalStyle())
+    return [stat.S_IMODE(path.stat().st_mode) for path in files_written(state.request, kind, Path(name))]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -56,3 +59,9 @@ def test_overwriting_never_loosens_and_tightens_for_private_data(data_mode, befo
 
 def test_a_sample_is_not_private():
     assert modes_after_export("text", from_sample("cars")) == [0o644]
+
+
+def test_predictions_are_as_private_as_the_new_rows():
+    state = opened_with_mode(0o644)
+    private_rows = replace(state.request.data, permissions=0o600)
+    assert modes_after_export("predictions", replace(state, new_rows=private_rows)) == [0o600]

@@ -159,7 +159,8 @@ def test_users_text_stays_text():
     state = awkward_state()
     html = MarkdownIt("gfm-like").render(export("markdown", state))
     assert set(re.findall(r"<(\w+)", html)) <= {"h2", "h3", "table", "thead", "tbody", "tr", "th", "td", "ul", "li"}
-    assert len({row.count("<td") for row in html.split("<tr>")[2:]}) == 1
+    for table in html.split("<table>")[1:]:
+        assert len({row.count("<td") for row in table.split("<tr>")[2:]}) == 1
     for kind in ("rows", "data"):
         cells = [cell for row in csv.reader(io.StringIO(export(kind, state))) for cell in row]
         assert not [cell for cell in cells if re.match(r"[=@+]|-\D", cell)]

@@ -24,13 +24,14 @@ _EXAMPLES = """\b
   tui-regress data.csv                        picks x and y, and says which
   tui-regress data.csv "mpg ~ wt + log(hp)"   or: -y mpg -x wt -x hp
   tui-regress data.csv "y ~ x | firm + year" --where "year > 2000" --cluster firm
+  tui-regress data.csv "y ~ x" "y ~ x + z" --report latex
   cut -f2,5 log.tsv | tui-regress             keys still come from the terminal
   tui-regress data.csv "y ~ x" --exclude 6,16 --report json
 """
 
 
 @click.command("tui-regress", epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
-@click.argument("words", nargs=-1, metavar="[FILE] [FORMULA]", type=click.Path(readable=False, allow_dash=True))
+@click.argument("words", nargs=-1, metavar="[FILE] [FORMULA]...", type=click.Path(readable=False, allow_dash=True))
 @click.option("-y", metavar="COLUMN", help="The response.")
 @click.option("-x", "xs", metavar="COLUMN", multiple=True, help="A predictor; repeat it for more.")
 @click.option("--exclude", metavar="ROWS", multiple=True, help="Rows to leave out, such as 6,16,20-25.")
@@ -41,6 +42,8 @@ _EXAMPLES = """\b
 @click.option("--cluster", metavar="COLUMN", multiple=True, help="Cluster the errors by it; repeat it for two-way.")
 @click.option("--lags", type=int, metavar="N", help="For Newey-West errors. The default grows with the number of rows.")
 @click.option("--report", type=click.Choice(REPORTS), help="Print and exit.")
+@click.option("--figure", metavar="FILE", help="Write a figure, as .png, .svg or .pdf, and exit.")
+@click.option("--picture", metavar="NAME", help="For --figure: fit (the default), bands, map, check, 3d and others.")
 @click.option(
     "--fragility",
     metavar="[TERM]",
@@ -49,6 +52,9 @@ _EXAMPLES = """\b
     multiple=True,
     help="In the report: how few rows change this coefficient's sign or significance. With no term, every slope.",
 )
+@click.option("--means", metavar="COLUMN", help="In the report: a category's adjusted means, and their differences.")
+@click.option("--predict", metavar="FILE", help="Print these new rows as CSV, with predictions and intervals.")
+@click.option("--shared-rows", is_flag=True, help="Fit several formulas on the rows that all of them can use.")
 @click.option("--sample", metavar="NAME", help="cars, duncan, penguins, anscombe1 to anscombe4, plane or classroom.")
 @click.option("--simulate", metavar="SETTINGS", help='Such as "n=100 beta=3,1.5,-2 mean=10,5 sd=2,1 sigma=2 seed=123".')
 @click.option("--seed", type=int, help="Other points for the classroom, the plane or a simulation.")
@@ -79,7 +85,7 @@ def command(**given: Any) -> int:
     """See and handle a linear regression, by keyboard. In the app, ? lists the keys.
 
     FILE is a table (CSV and its kin, xlsx, Parquet, JSON Lines, gzip; - for standard input) or a saved exploration.
-    FORMULA is as in R.
+    FORMULA is as in R. Several are set side by side.
     """
     from tui_regress.cli.flags import flags_from
     from tui_regress.cli.launch import launch

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple, get_type_hints
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.terminal_style import Theme
 from tui_regress.cli.number_lists import parse_numbers
 from tui_regress.files.options import ReadOptions
+from tui_regress.regression.comparison import MOST_TRIED
 from tui_regress.regression.options import ModelOptions
-from tui_regress.report.kinds import KINDS
+from tui_regress.report.kinds import FIGURE, KINDS, SIDE_BY_SIDE_KINDS, check_ending
 from tui_regress.storage.first_state import FormulaChoice
 
 EVERY_SLOPE = ""  # the term of a `--fragility` that names none
@@ -26,10 +28,20 @@ class Flags(NamedTuple):
     exclude: tuple[int, ...]
     model_options: ModelOptions
     report: str | None
+    figure: str | None
+    picture: str | None
     fragility: tuple[str, ...]
+    means: str | None
+    predict: str | None
+    further_formulas: tuple[str, ...]  # after that of `choice`
+    shared_rows: bool
     lesson: bool
     ascii_only: bool
     theme: Theme | None
+
+    @property
+    def asks_for_report(self) -> bool:
+        return bool(self.report or self.fragility) or self.means is not None or self.predict is not None
 
     @property
     def data_sources(self) -> list[str]:
@@ -52,7 +64,7 @@ def flags_from(given: Mapping[str, Any]) -> Flags:
     """`given` holds click's value for each parameter."""
     # The term of --fragility is optional, so click can have taken the file or the formula for it.
     mistaken = [term for term in given["fragility"] if "~" in term or os.path.isfile(term)]
-    file, formula = _file_and_formula([*given["words"], *mistaken])
+    file, formulas = _file_and_formulas([*given["words"], *mistaken])
     flags = Flags(
         file=file,
         read_options=_read_options(given),
@@ -60,7 +72,7 @@ def flags_from(given: Mapping[str, Any]) -> Flags:
         simulate=given["simulate"],
         seed=given["seed"],
         resume=given["resume"],
-        choice=FormulaChoice(formula=formula, y=given["y"], xs=given["xs"]),
+        choice=FormulaChoice(formula=formulas[0] if formulas else None, y=given["y"], xs=given["xs"]),
         exclude=parse_numbers(given["exclude"], "--exclude"),
         model_options=ModelOptions(
             where=given["where"],
@@ -71,7 +83,13 @@ def flags_from(given: Mapping[str, Any]) -> Flags:
             lags=given["lags"],
         ),
         report=given["report"],
+        figure=given["figure"],
+        picture=given["picture"],
         fragility=tuple(EVERY_SLOPE if term in mistaken else term for term in given["fragility"]),
+        means=given["means"],
+        predict=given["predict"],
+        further_formulas=tuple(formulas[1:]),
+        shared_rows=given["shared_rows"],
         lesson=given["lesson"],
         ascii_only=given["ascii_only"],
         theme=given["theme"],
@@ -80,14 +98,13 @@ def flags_from(given: Mapping[str, Any]) -> Flags:
     return flags
 
 
-def _file_and_formula(words: list[str]) -> tuple[str | None, str | None]:
+def _file_and_formulas(words: list[str]) -> tuple[str | None, list[str]]:
     formulas = [word for word in words if "~" in word[1:] and not os.path.exists(word)]
     files = [word for word in words if word not in formulas]
-    if len(files) > 1 or len(formulas) > 1:
-        raise InputError('give one file and one formula, in quotes: tui-regress data.csv "y ~ x"')
+    if len(files) > 1:
+        raise InputError('give one file, and each formula in quotes: tui-regress data.csv "y ~ x"')
     file = files[0] if files else None
-    formula = formulas[0] if formulas else None
-    return file, formula
+    return file, formulas
 
 
 def _read_options(given: Mapping[str, Any]) -> ReadOptions:
@@ -101,10 +118,41 @@ def _read_options(given: Mapping[str, Any]) -> ReadOptions:
 
 
 def _check(flags: Flags) -> None:
-    if flags.fragility and flags.report and not KINDS[flags.report].shows_fragility:
-        *others, last = [name for name, kind in KINDS.items() if kind.shows_fragility]
-        raise InputError(f"--fragility goes with --report {', '.join(others)} or {last}")
+    _check_report(flags)
+    if flags.figure is not None:
+        check_ending(FIGURE, Path(flags.figure))
+    elif flags.picture is not None:
+        raise InputError("--picture goes with --figure FILE")
     if len(flags.data_sources) > 1:
         raise InputError(f"give {' or '.join(flags.data_sources)}, not both")
     if flags.choice.formula and (flags.choice.y or flags.choice.xs):
         raise InputError("give a formula, or -y and -x, not both")
+
+
+def _check_report(flags: Flags) -> None:
+    additions = []
+    if flags.fragility:
+        additions.append("--fragility")
+    if flags.means is not None:
+        additions.append("--means")
+    if additions and flags.report and not KINDS[flags.report].shows_fragility:
+        kinds = [name for name, kind in KINDS.items() if kind.shows_fragility]
+        raise InputError(f"{additions[0]} goes with --report {_alternatives(kinds)}")
+    if flags.predict is not None:
+        if additions or flags.report:
+            raise InputError(f"give --predict or {additions[0] if additions else '--report'}, not both")
+        additions.append("--predict")
+    if not flags.further_formulas:
+        if flags.shared_rows:
+            raise InputError("--shared-rows goes with several formulas")
+        return
+    if additions:
+        raise InputError(f"{additions[0]} goes with one formula")
+    if flags.report and flags.report not in SIDE_BY_SIDE_KINDS:
+        raise InputError(f"several formulas go with --report {_alternatives(list(SIDE_BY_SIDE_KINDS))}")
+    if len(flags.further_formulas) >= MOST_TRIED:
+        raise InputError(f"at most {MOST_TRIED} formulas can be set side by side")
+
+
+def _alternatives(names: list[str]) -> str:
+    return f"{', '.join(names[:-1])} or {names[-1]}"

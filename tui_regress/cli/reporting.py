@@ -14,17 +14,19 @@ from tui_regress.base.text import listed, printable
 from tui_regress.cli.flags import EVERY_SLOPE, Flags
 from tui_regress.cli.output import print_error_line, print_pieces
 from tui_regress.cli.slow_work import run_interruptibly, showing_progress
-from tui_regress.exports import content
+from tui_regress.exports import content, save_figure
+from tui_regress.regression.fitting import model_for_report
 from tui_regress.regression.fragility import check_fragility
+from tui_regress.regression.means import category_named
 from tui_regress.regression.model import Model
-from tui_regress.report.kinds import KINDS
+from tui_regress.report.kinds import KINDS, PREDICTIONS, SIDE_BY_SIDE_KINDS
 from tui_regress.report.model_notes import notes_naming_errors
 from tui_regress.report.summary import Summary
 from tui_regress.state.state import State
 
 
 def print_report(state: State, flags: Flags, style: TerminalStyle) -> None:
-    kind_name = flags.report or "text"
+    kind_name = _kind_name(flags)
     kind = KINDS[kind_name]
     state = replace(state, size=Size(*shutil.get_terminal_size()))
     if not _wants_colour():
@@ -33,17 +35,48 @@ def print_report(state: State, flags: Flags, style: TerminalStyle) -> None:
     def make_report() -> Iterable[bytes]:
         names = _coefficients_named(state.model, flags.fragility)
         fragilities = tuple(check_fragility(state.model, name) for name in names)
-        return content(kind_name, state, Summary(state.doc, fragilities), style)
+        means_of = None if flags.means is None else category_named(state.model, flags.means)
+        return content(kind_name, state, Summary(state.doc, fragilities, means_of), style)
 
     with showing_progress("Fitting"), np.errstate(all="ignore"):
         pieces = run_interruptibly(make_report)
-    if not kind.shows_notes:
-        for note in notes_naming_errors(state.model):
-            print_error_line(f"note: {printable(note)}", style)
+    for note in _notes_beside_report(state, flags):
+        print_error_line(f"note: {printable(note)}", style)
     # A program gets names as they are, whatever the locale; only a person's terminal needs the stand-ins.
     if kind.is_read_by_programs and not flags.ascii_only and not os.isatty(1):
         style = style._replace(glyphs="unicode")
     print_pieces(pieces, style)
+
+
+def write_figure(state: State, path: str, picture: str) -> None:
+    with showing_progress("Drawing"):
+        run_interruptibly(lambda: save_figure(state, path, picture))
+
+
+def _kind_name(flags: Flags) -> str:
+    if flags.predict is not None:
+        return PREDICTIONS
+    name = flags.report or "text"
+    return SIDE_BY_SIDE_KINDS[name] if flags.further_formulas else name
+
+
+def _notes_beside_report(state: State, flags: Flags) -> list[str]:
+    notes = [] if KINDS[_kind_name(flags)].shows_notes else notes_naming_errors(state.model)
+    if state.new_rows:
+        from tui_regress.regression.scoring import score_rows
+
+        table = state.new_rows.table
+        notes += [f"{state.new_rows.source.title}: {note}" for note in table.notes]
+        notes += score_rows(model_for_report(state.request), table).notes
+    if flags.further_formulas:
+        from tui_regress.report.side_by_side import side_by_side
+
+        shared_count = side_by_side(state.comparison).shared_count
+        if shared_count is not None:
+            notes.append(
+                f"the models' rows differ; --shared-rows fits them all on the {shared_count:,} that they share"
+            )
+    return notes
 
 
 def _wants_colour() -> bool:

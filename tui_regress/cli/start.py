@@ -8,9 +8,12 @@ from tui_regress.base.errors import InputError
 from tui_regress.cli.flags import Flags
 from tui_regress.data.simulate import parse_simulation
 from tui_regress.files.source import Source
+from tui_regress.formula.parse import parse
+from tui_regress.regression.refusals import check_request
 from tui_regress.state.state import State
 from tui_regress.storage.first_state import begin
 from tui_regress.storage.loading import STANDARD_INPUT, load, read_content, sample_source
+from tui_regress.storage.new_rows import load_new_rows
 from tui_regress.storage.opening import open_path
 
 
@@ -36,7 +39,22 @@ class Inputs:
 def first_state(flags: Flags, inputs: Inputs) -> State:
     state = _resumed(flags, inputs) if flags.resume else _opened(flags, inputs)
     request = state.request.excluding(flags.exclude)
-    return state.with_request(flags.model_options.applied_to(request))
+    state = state.with_request(flags.model_options.applied_to(request))
+    if flags.further_formulas:
+        state = _with_further_formulas(state, flags)
+    if flags.predict is not None:
+        state = replace(state, new_rows=load_new_rows(state.model, flags.predict, inputs.read(flags.predict)))
+    return state
+
+
+def _with_further_formulas(state: State, flags: Flags) -> State:
+    request = state.request
+    texts = [request.formula.text]
+    for text in flags.further_formulas:
+        formula = parse(text, request.table)
+        check_request(replace(request, formula=formula))
+        texts.append(formula.text)
+    return state.with_view(tried=tuple(texts), on_shared_rows=flags.shared_rows)
 
 
 def _opened(flags: Flags, inputs: Inputs) -> State:

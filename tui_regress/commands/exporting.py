@@ -8,7 +8,7 @@ from pathlib import Path
 from tui_regress.base.errors import InputError
 from tui_regress.commands.paths import complete_path
 from tui_regress.files.source import Dataset, stamp_of
-from tui_regress.report.kinds import KINDS, files_written
+from tui_regress.report.kinds import KINDS, check_ending, files_written
 from tui_regress.state.dialogs import Hint, Menu, MenuItem, Prompt
 from tui_regress.state.effects import Export
 from tui_regress.state.state import State
@@ -26,6 +26,7 @@ def export_menu(state: State) -> State:
     items = [
         MenuItem(about.label, about.detail, choose=partial(_ask_where, kind), keys={"tab": partial(_copy, kind)})
         for kind, about in KINDS.items()
+        if about.is_in_menu
     ]
     return state.with_dialog(Menu("Export", lambda _: items, hints=_EXPORT_HINTS))
 
@@ -35,6 +36,10 @@ def save_exploration(state: State) -> State:
 
 
 def _copy(kind: str, state: State) -> State:
+    if KINDS[kind].formats:
+        raise InputError(
+            f"A {KINDS[kind].label.lower()} cannot go to a terminal's clipboard. Enter saves it to a file."
+        )
     return state.with_dialog(None).with_effect(Export(kind, path=None))
 
 
@@ -60,18 +65,23 @@ def _suggested_path(kind: str, state: State) -> str:
     return stem + KINDS[kind].ending
 
 
-def _write_to(kind: str, state: State, text: str) -> State:
+def checked_path(kind: str, state: State, text: str) -> Path:
+    """Where an export may be written."""
     path = Path(os.path.expanduser(text.strip()))
     if not path.name or "\0" in text or text.endswith(os.sep) or os.path.isdir(path):
         raise InputError("Give a name for the file.")
-    targets = files_written(state.request, kind, path)
     inputs = _inputs(state)
-    for target in targets:
+    for target in files_written(state.request, kind, path):
         if any(_is_file_of(data, target) for data in inputs):
             raise InputError(f"{target.name} is the input file, which is never written. Give another name.")
+    check_ending(kind, path)
+    return path
 
+
+def _write_to(kind: str, state: State, text: str) -> State:
+    path = checked_path(kind, state, text)
     export = Export(kind, str(path))
-    existing = [target for target in targets if os.path.lexists(target)]
+    existing = [target for target in files_written(state.request, kind, path) if os.path.lexists(target)]
     if not existing or (kind == _EXPLORATION and _is_as_last_saved(state, path)):
         return state.with_effect(export)
     items = [
@@ -90,8 +100,8 @@ def _is_as_last_saved(state: State, path: Path) -> bool:
 
 
 def _inputs(state: State) -> set[Dataset]:
-    """All the data that undo, redo or leaving the lesson could bring back."""
-    inputs = set()
+    """All the data that undo, redo or leaving the lesson could bring back, and any new rows."""
+    inputs = {state.new_rows} if state.new_rows else set()
     for each in (state, state.own_work):
         inputs.add(each.request.data)
         inputs.update(step.doc.request.data for step in (*each.past, *each.future))

@@ -13,10 +13,11 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import figure, p_clause
 from tui_regress.formula.parse import parse
 from tui_regress.regression.errors.table import covariance_of
-from tui_regress.regression.fitting import fit_afresh
+from tui_regress.regression.fitting import fit_afresh, model_of
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.results import ModelResult, model_result
+from tui_regress.regression.shared_rows import on_shared_rows
 from tui_regress.stats.block import block_spans
 from tui_regress.stats.inference import FTest, wald_test
 from tui_regress.stats.influence import leave_one_out_error, whole_row_table
@@ -32,6 +33,30 @@ class Score(NamedTuple):
     result: ModelResult
     leave_one_out_error: float
     rows_checksum: int  # of which rows are in the fit
+
+
+class Comparison(NamedTuple):
+    """Formulas to fit with one request's data, filter, weights and errors."""
+
+    request: ModelRequest
+    formulas: tuple[str, ...]
+    on_shared_rows: bool = False
+
+    @property
+    def cell_count(self) -> int:
+        return self.request.cell_count * len(self.formulas)
+
+
+def compared_models(comparison: Comparison) -> list[Model]:
+    """Each on its own rows. A formula that no longer fits the table is left out."""
+    requests = (_with_formula(comparison.request, text) for text in comparison.formulas)
+    return [model_of(each) if each == comparison.request else fit_afresh(each) for each in requests if each]
+
+
+@cached(keep=2, cells=lambda comparison: comparison.cell_count)
+def scores_on_shared_rows(comparison: Comparison) -> dict[str, Score]:
+    """By formula."""
+    return {model.formula.text: _score_of(model) for model in on_shared_rows(compared_models(comparison))}
 
 
 def score(current: ModelRequest, formula_text: str) -> Score | None:
@@ -50,10 +75,13 @@ def _with_formula(current: ModelRequest, formula_text: str) -> ModelRequest | No
 
 @cached(keep=MOST_TRIED + 1, cells=lambda request: request.cell_count)
 def _score(request: ModelRequest) -> Score:
-    model = fit_afresh(request)
+    return _score_of(fit_afresh(request))
+
+
+def _score_of(model: Model) -> Score:
     checksum = 0 if model.used is None else zlib.crc32(np.packbits(model.used).tobytes())
     error = leave_one_out_error(model.fit, whole_row_table(model.fit, model))
-    return Score(request, model_result(model), error, checksum)
+    return Score(model.request, model_result(model), error, checksum)
 
 
 def why_not_comparable(one: Score, other: Score) -> str:

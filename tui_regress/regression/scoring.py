@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.text import counted, listed
 from tui_regress.data.table import Column, NumberColumn, Table, TextColumn, loosely
@@ -31,11 +32,6 @@ class Scores:
     notes: list[str]
 
 
-def text_predictors(model: Model) -> tuple[str, ...]:
-    """The columns to read as text in a file of new rows, even if there they hold only digits."""
-    return tuple(name for name in model.formula.predictors if model.data.table.column(name).kind == "text")
-
-
 def check_can_score(model: Model) -> None:
     if model.formula.absorbed:
         names = " and ".join(term.label for term in model.formula.absorbed)
@@ -47,6 +43,7 @@ def check_can_score(model: Model) -> None:
         raise InputError("no rows are left to fit, so there is nothing to predict from")
 
 
+@cached(keep=1)
 def score_rows(model: Model, table: Table) -> Scores:
     check_can_score(model)
     values = _predictor_values(model, table)

@@ -10,6 +10,8 @@ from tui_regress.regression.model import Model
 from tui_regress.regression.notes import STATUS_OF_REASON
 from tui_regress.regression.row_selection import Reason, Reasons
 
+TERMINAL_CONTROLS = r"[\p{Cc}\u202a-\u202e\u2066-\u2069]"  # for reports that are often printed to a terminal
+
 _ROWS_PER_PIECE = 1 << 18
 _SPREADSHEET_FORMULA_START = r"^(\s*[=+\-@])"
 

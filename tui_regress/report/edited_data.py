@@ -1,20 +1,22 @@
 """The data as edited, as CSV. Cells that nobody touched come out as they went in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from tui_regress.base.arrays import Mask
+from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.errors import InputError
 from tui_regress.base.text import printable
+from tui_regress.data.edited_table import EditedTable
+from tui_regress.data.edits import Edits
 from tui_regress.data.table import ROW_NUMBER, Column, NumberColumn, TextColumn
 from tui_regress.files.source import Dataset
 from tui_regress.regression.fitting import edited_data
 from tui_regress.regression.model import Model
 from tui_regress.report.cell_spelling import Spelling, plain_spelling, spelling_like, usual_decimal_mark
-from tui_regress.report.csv_parts import csv_pieces, status_column, without_formulas
+from tui_regress.report.csv_parts import TERMINAL_CONTROLS, csv_pieces, status_column, without_formulas
 from tui_regress.storage.loading import read_content
 
 _ONLY_DASHES = r"^\s*-+\s*$"  # stands for missing or zero, and is no formula
@@ -22,7 +24,7 @@ _ONLY_DASHES = r"^\s*-+\s*$"  # stands for missing or zero, and is no formula
 
 def edited_data_csv(model: Model) -> Iterator[bytes]:
     """Every row and column, and a last column that says what became of the row."""
-    cells = _EditedCells(model)
+    cells = _EditedCells(model.request.data, edited_data(model.request))
     headings = _headings([*(column.name for column in cells.columns), "status"])
 
     def frame_of(span: slice) -> pl.DataFrame:
@@ -32,14 +34,29 @@ def edited_data_csv(model: Model) -> Iterator[bytes]:
     return csv_pieces(model.row_count, frame_of)
 
 
+def extended_csv(data: Dataset, figures: Mapping[str, Floats]) -> Iterator[bytes]:
+    """Data that has no edits, with further columns. Those keep their names, if the data has the same ones."""
+    cells = _EditedCells(data, EditedTable(data.table, Edits()))
+    own_headings = _headings([*figures, *(column.name for column in cells.columns)])[len(figures) :]
+
+    def frame_of(span: slice) -> pl.DataFrame:
+        columns = {
+            heading: cells.read(column, span) for heading, column in zip(own_headings, cells.columns, strict=True)
+        }
+        columns |= {name: pl.Series(values[span], nan_to_null=True) for name, values in figures.items()}
+        return pl.DataFrame(columns).with_columns(pl.col(pl.String).str.replace_all(TERMINAL_CONTROLS, " "))
+
+    return csv_pieces(len(data.table), frame_of)
+
+
 class _EditedCells:
     """The text of every cell: the source's own where it is untouched, and otherwise its new value."""
 
-    def __init__(self, model: Model) -> None:
-        self._data = edited_data(model.request)
-        self._table = model.request.table
-        self._edits = model.request.edits
-        self._originals = _original_cells(model.request.data)
+    def __init__(self, source: Dataset, edited: EditedTable) -> None:
+        self._data = edited
+        self._table = source.table
+        self._edits = edited.edits
+        self._originals = _original_cells(source)
         self._noisy_names = {noise.column for noise in self._edits.noise}
         self._edited_names = self._noisy_names | set(self._edits.changed_columns)
         self.columns = list(self._table.columns)

@@ -4,11 +4,15 @@ import json
 import math
 
 from tui_regress.data.table import Table
+from tui_regress.formula.terms import Variable
+from tui_regress.regression import means
 from tui_regress.regression.errors.hc3 import HC3
 from tui_regress.regression.errors.table import error_kind
 from tui_regress.regression.findings import Finding
 from tui_regress.regression.fragility import Fragility, Reversal
+from tui_regress.regression.model import Model
 from tui_regress.regression.results import CoefficientResult
+from tui_regress.regression.term_tests import TermResult, term_table
 from tui_regress.report.summary import InfluentialRow, Summary
 
 JsonObject = dict[str, object]
@@ -37,9 +41,12 @@ def json_report(summary: Summary) -> str:
         "aic": number_or_none(whole.aic),
         **_how_it_was_fitted(summary),
         "coefficients": [_coefficient(result) for result in summary.coefficients],
+        "terms": [_term(term) for term in term_table(summary.model)],
         "influential_rows": [_influential_row(request.table, row) for row in summary.influential_rows],
         "findings": [_finding(finding) for finding in summary.findings],
     }
+    if summary.means_of:
+        report |= _means(summary.model, summary.means_of)
     if summary.fragilities:
         report["fragility"] = [_fragility(fragility) for fragility in summary.fragilities]
     edited = request.edited_rows
@@ -79,6 +86,43 @@ def _coefficient(result: CoefficientResult) -> JsonObject:
     if result.true_value is not None:
         fields["true_value"] = number_or_none(result.true_value)
     return fields
+
+
+def _term(term: TermResult) -> JsonObject:
+    return {
+        "term": term.label,
+        "df": term.df,
+        "f_statistic": number_or_none(term.f_statistic),
+        "p_value": number_or_none(term.p_value),
+    }
+
+
+def _means(model: Model, category: Variable) -> JsonObject:
+    return {
+        "means": [_level_mean(level) for level in means.adjusted_means(model, category)],
+        "differences": [_level_difference(pair) for pair in means.pairwise_differences(model, category)],
+        "means_notes": means.means_notes(model, category),
+    }
+
+
+def _level_mean(level: means.LevelMean) -> JsonObject:
+    return {
+        "level": level.level,
+        "n": level.n,
+        "estimate": number_or_none(level.mean.estimate),
+        "std_error": number_or_none(level.mean.std_error),
+        "conf_low": number_or_none(level.mean.conf_low),
+        "conf_high": number_or_none(level.mean.conf_high),
+    }
+
+
+def _level_difference(pair: means.LevelDifference) -> JsonObject:
+    return {
+        "levels": pair.label,
+        "estimate": number_or_none(pair.difference.estimate),
+        "std_error": number_or_none(pair.difference.std_error),
+        "p_value": number_or_none(pair.difference.p_value),
+    }
 
 
 def _influential_row(table: Table, influential: InfluentialRow) -> JsonObject:

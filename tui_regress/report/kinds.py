@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from tui_regress.base.errors import InputError
 from tui_regress.report import writers
 from tui_regress.report.writers import ExportJob
 
@@ -11,6 +12,10 @@ if TYPE_CHECKING:  # `--help` reads this module, and should not wait for numpy
     from tui_regress.regression.request import ModelRequest
 
 Writer = Callable[[ExportJob], Iterable[bytes]]
+
+FIGURE = "figure"
+
+PREDICTIONS = "predictions"  # a key of `KINDS`
 
 _MOST_CELLS_IN_SCRIPT = 50_000
 
@@ -23,9 +28,11 @@ class Kind(NamedTuple):
     write_data: Writer | None = None  # for a script: the CSV file that goes beside it if the data is large
     is_report: bool = False  # `--report` offers it
     shows_notes: bool = True
-    shows_fragility: bool = False
+    shows_fragility: bool = False  # and adjusted means
+    is_in_menu: bool = True  # otherwise a further choice leads to it
     is_read_by_programs: bool = False  # so its text must not depend on the locale
     can_be_opened: bool = False  # by this program, as an exploration
+    formats: tuple[str, ...] = ()  # if it goes only to a file, whose ending chooses among these
 
 
 KINDS = {
@@ -85,6 +92,13 @@ KINDS = {
         write=writers.write_svg,
         shows_notes=False,
     ),
+    FIGURE: Kind(
+        label="Figure",
+        detail="the plot, as PNG, SVG or PDF",
+        ending="-figure.png",
+        write=writers.write_figure,
+        formats=(".png", ".svg", ".pdf"),
+    ),
     "r": Kind(
         label="R script",
         detail="reproduces the fit; holds its data",
@@ -99,6 +113,47 @@ KINDS = {
         write=writers.write_python_script,
         write_data=writers.write_python_data,
     ),
+    "latex": Kind(
+        label="LaTeX table",
+        detail="estimates, errors, n and R²",
+        ending="-fit.tex",
+        write=writers.write_latex,
+        is_report=True,
+        is_read_by_programs=True,
+        is_in_menu=False,
+    ),
+    "models-text": Kind(
+        label="Models as text",
+        detail="",
+        ending="-models.txt",
+        write=writers.write_models_as_text,
+        is_in_menu=False,
+    ),
+    "models-markdown": Kind(
+        label="Models as Markdown",
+        detail="",
+        ending="-models.md",
+        write=writers.write_models_as_markdown,
+        is_read_by_programs=True,
+        is_in_menu=False,
+    ),
+    "models-latex": Kind(
+        label="Models as LaTeX",
+        detail="",
+        ending="-models.tex",
+        write=writers.write_models_as_latex,
+        is_read_by_programs=True,
+        is_in_menu=False,
+    ),
+    PREDICTIONS: Kind(
+        label="Predictions as CSV",
+        detail="for a file of new rows",
+        ending="-predictions.csv",
+        write=writers.write_predictions,
+        shows_notes=False,
+        is_read_by_programs=True,
+        is_in_menu=False,
+    ),
     "exploration": Kind(
         label="Exploration",
         detail="to open again; holds no data",
@@ -109,6 +164,14 @@ KINDS = {
     ),
 }
 REPORTS = tuple(name for name, kind in KINDS.items() if kind.is_report)
+# For each report that can show several models, the kind that does so.
+SIDE_BY_SIDE_KINDS = {"text": "models-text", "markdown": "models-markdown", "latex": "models-latex"}
+
+
+def check_ending(kind: str, path: Path) -> None:
+    formats = KINDS[kind].formats
+    if formats and path.suffix.lower() not in formats:
+        raise InputError(f"End the name with {', '.join(formats[:-1])} or {formats[-1]}, which chooses the format.")
 
 
 def needs_data_file(request: "ModelRequest", kind: str) -> bool:

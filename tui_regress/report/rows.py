@@ -8,9 +8,7 @@ import polars as pl
 from tui_regress.regression.fitting import edited_data
 from tui_regress.regression.model import Model
 from tui_regress.regression.results import all_row_results, row_results_are_approximate
-from tui_regress.report.csv_parts import csv_pieces, status_column, without_formulas
-
-_TERMINAL_CONTROLS = r"[\p{Cc}\u202a-\u202e\u2066-\u2069]"  # this report is often printed to a terminal
+from tui_regress.report.csv_parts import TERMINAL_CONTROLS, csv_pieces, status_column, without_formulas
 
 
 def rows_csv(model: Model) -> Iterator[bytes]:
@@ -22,7 +20,7 @@ def rows_csv(model: Model) -> Iterator[bytes]:
         columns = [pl.Series("row", np.arange(span.start, span.stop) + 1)]
         if labels is not None:
             cells = without_formulas(data.text_cells(labels, span))
-            columns.append(cells.str.replace_all(_TERMINAL_CONTROLS, " ").alias("label"))
+            columns.append(cells.str.replace_all(TERMINAL_CONTROLS, " ").alias("label"))
         for name, values in figures.items():
             columns.append(pl.Series(name, values[span], nan_to_null=True))
         weights = model.rows.weights(span)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tui_regress.base.numbers import brief
 from tui_regress.base.text import counted
+from tui_regress.formula.terms import Variable
 from tui_regress.regression import results
 from tui_regress.regression.error_notes import error_notes
 from tui_regress.regression.errors.clustered import cluster_counts
@@ -36,6 +37,7 @@ class InfluentialRow(NamedTuple):
 class Summary:
     doc: Document
     fragilities: tuple[Fragility, ...] = ()
+    means_of: Variable | None = None  # a category of the formula
 
     @property
     def request(self) -> ModelRequest:

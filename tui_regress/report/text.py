@@ -7,6 +7,7 @@ from tui_regress.base.text import aligned, listed, printable
 from tui_regress.regression.errors.table import error_tag
 from tui_regress.regression.results import QUANTILE_NAMES, estimates, residual_quantiles
 from tui_regress.report import r_style
+from tui_regress.report.answer_tables import answer_tables
 from tui_regress.report.summary import Summary
 
 Columns = dict[str, list[str]]  # the cells of a table with a line for each coefficient, by heading
@@ -32,6 +33,10 @@ def text_report(summary: Summary) -> str:
         "95% confidence intervals:",
         *_table(summary, interval_columns(summary)),
     ]
+    for table in answer_tables(summary):
+        lines += ["", f"{printable(table.title)}:"]
+        lines += aligned([list(table.columns), *zip(*table.columns.values(), strict=True)])
+        lines += [f"  {printable(note)}" for note in table.notes]
     for title, items in summary.sections.items():
         lines += ["", f"{title}:"]
         lines += [f"  {printable(item)}" for item in items]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from tui_regress.report.side_by_side import SideBySide
     from tui_regress.report.summary import Summary
     from tui_regress.state.state import State
 
@@ -17,6 +18,7 @@ class ExportJob(NamedTuple):
     # The drawing code lies above this package, so the caller supplies it.
     draw_plot: Callable[[], str]
     draw_screen: Callable[[], str]  # as SVG
+    draw_figure: Callable[[str], bytes]  # in a format such as "png"
     path: Path | None = None  # None unless the export goes to a file
     data_file: Path | None = None  # from which a script is to read its data; None to put the data in the script
 
@@ -45,6 +47,45 @@ def write_rows(job: ExportJob) -> Iterable[bytes]:
     return rows_csv(job.summary.model)
 
 
+def write_latex(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.model_tables import latex_table
+
+    return _encoded(latex_table(_side_by_side(job.state.with_view(tried=()))))
+
+
+def write_models_as_text(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.model_tables import text_table
+
+    return _encoded(text_table(_side_by_side(job.state)))
+
+
+def write_models_as_markdown(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.model_tables import markdown_table
+
+    return _encoded(markdown_table(_side_by_side(job.state)))
+
+
+def write_models_as_latex(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.report.model_tables import latex_table
+
+    return _encoded(latex_table(_side_by_side(job.state)))
+
+
+def _side_by_side(state: "State") -> "SideBySide":
+    from tui_regress.report.side_by_side import side_by_side
+
+    return side_by_side(state.comparison)
+
+
+def write_predictions(job: ExportJob) -> Iterable[bytes]:
+    from tui_regress.regression.scoring import score_rows
+    from tui_regress.report.edited_data import extended_csv
+
+    new_rows = job.state.new_rows
+    assert new_rows is not None
+    return extended_csv(new_rows, score_rows(job.summary.model, new_rows.table).columns)
+
+
 def write_plot(job: ExportJob) -> Iterable[bytes]:
     from tui_regress.report.text import plot_caption
 
@@ -59,6 +100,11 @@ def write_edited_data(job: ExportJob) -> Iterable[bytes]:
 
 def write_svg(job: ExportJob) -> Iterable[bytes]:
     return _encoded(job.draw_screen())
+
+
+def write_figure(job: ExportJob) -> Iterable[bytes]:
+    assert job.path is not None
+    return [job.draw_figure(job.path.suffix.lower().removeprefix("."))]
 
 
 def write_r_script(job: ExportJob) -> Iterable[bytes]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias, Unpack
 
 from tui_regress.base.rect import Rect, Size
-from tui_regress.files.source import FileStamp
+from tui_regress.files.source import Dataset, FileStamp
+from tui_regress.regression.comparison import Comparison
 from tui_regress.regression.fragility import Fragility
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
@@ -87,6 +88,7 @@ class State:
     lesson: LessonPlace | None = None
     lesson_bookmark: int = 0  # the step at which the lesson was left
     saved_file: SavedFile | None = None
+    new_rows: Dataset | None = None  # the last that were read to be given predictions
 
     @property
     def request(self) -> ModelRequest:
@@ -100,6 +102,10 @@ class State:
     def tried(self) -> tuple[str, ...]:
         """The formulas tried, the current one among them."""
         return tuple(dict.fromkeys((*self.view.tried, self.request.formula.text)))
+
+    @property
+    def comparison(self) -> Comparison:
+        return Comparison(self.request, self.tried, self.view.on_shared_rows)
 
     @property
     def current_fragility(self) -> Fragility | None:

@@ -52,6 +52,7 @@ class View:
     held_cursor: int = 0
     tried: tuple[str, ...] = ()  # formulas
     tried_cursor: int = 0
+    on_shared_rows: bool = False  # the formulas tried are compared on the rows that all of them can use
 
     # The 3D page
     second_axis_cursor: int = 0
@@ -90,6 +91,7 @@ class ViewChanges(TypedDict, total=False):
     held_cursor: int
     tried: tuple[str, ...]
     tried_cursor: int
+    on_shared_rows: bool
     second_axis_cursor: int
     yaw: int
     pitch: int

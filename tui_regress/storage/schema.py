@@ -167,6 +167,7 @@ class SavedView(Record, frozen=True):
     held_cursor: int = 0
     tried: tuple[str, ...] = ()
     tried_cursor: int = 0
+    on_shared_rows: bool = False
     second_axis_cursor: int = 0
     yaw: SmallInteger = 35
     pitch: SmallInteger = 20
