@@ -13,7 +13,7 @@ from tui_regress.views.diagnostic_picture import diagnostic_picture
 from tui_regress.views.fit_picture import fit_picture
 from tui_regress.views.hand_fit import HandFit, hand_fit
 from tui_regress.views.map_picture import map_picture
-from tui_regress.views.marks import Band, Mark, Picture, Role, Segments, Squares
+from tui_regress.views.marks import Band, Curves, Mark, Picture, Role, Segments, Squares
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.panes import PaneKind
 from tui_regress.views.scatter import data_scatter, diagnostic_scatter
@@ -37,11 +37,12 @@ def fit_as_shown(state: State) -> list[Picture]:
     scatter = data_scatter(state, FIGURE_AREA)
     picture = fit_picture(state, scatter)
     marks = [mark for mark in picture.marks if not _is_some_residuals(mark, scatter.fitted_row_count)]
-    marks = [_band_named_in_full(mark) if isinstance(mark, Band) else mark for mark in marks]
+    marks = [_named_in_full(mark) for mark in marks]
     hand = hand_fit(state)
     if hand:
-        marks = [_named_for_print(mark, hand) for mark in marks]
-    return [replace(picture, marks=marks)]
+        marks = [_named_with_equation(mark, hand) for mark in marks]
+    on_summary = slice_of(state).intercept_text  # which a figure's reader has not got
+    return [replace(picture, marks=marks, notes=[note for note in picture.notes if note != on_summary])]
 
 
 def plain_fit(state: State) -> list[Picture]:
@@ -97,15 +98,20 @@ def _is_some_residuals(mark: Mark, row_count: int) -> bool:
     return mark.role is Role.RESIDUAL and isinstance(mark, Segments | Squares) and len(mark.x) < row_count
 
 
-def _band_named_in_full(band: Band) -> Mark:
-    return replace(band, name="95% confidence band" if band.filled else "95% prediction band")
+def _named_in_full(mark: Mark) -> Mark:
+    """The screen's key has less room."""
+    if isinstance(mark, Band):
+        return replace(mark, name="95% confidence band" if mark.filled else "95% prediction band")
+    if isinstance(mark, Curves) and mark.role is Role.MODEL:
+        return replace(mark, name="fitted model")
+    return mark
 
 
 def _lies_on_fit(hand: HandFit) -> bool:
     return hand.yours == hand.surface.best
 
 
-def _named_for_print(mark: Mark, hand: HandFit) -> Mark:
+def _named_with_equation(mark: Mark, hand: HandFit) -> Mark:
     """A figure has no sidebar, so each line's name carries its equation."""
     if mark.role is Role.RESIDUAL:
         return replace(mark, name=mark.name.replace("yours", "the fit" if _lies_on_fit(hand) else "your line"))

@@ -19,7 +19,7 @@ def diagnostic_picture(state: State, diagnostic: Diagnostic, scatter: Scatter) -
     model = scatter.model
     points = scatter.points
     window = scatter.canvas.window
-    title = diagnostic.kind.title
+    title = diagnostic.title
     if extent(model, points, False).is_empty:
         notes = fit_notes(model)
         warning = f"Nothing to plot: {notes[0] if notes else 'every row has leverage 1'}."

@@ -5,7 +5,7 @@ import math
 from matplotlib.axis import Axis as DrawnAxis
 
 from tui_regress.base.window import Span
-from tui_regress.draw.figure.lettering import LABEL_SIZE, SMALL_SIZE, inches_wide, legible, wrapped
+from tui_regress.draw.figure.lettering import LABEL_SIZE, SMALL_SIZE, inches_wide, legible, with_minus_sign, wrapped
 from tui_regress.draw.figure.plot import Plot
 from tui_regress.views.marks import Picture
 from tui_regress.views.ticks import Axis, Ticks, decade_ticks, ticks
@@ -61,11 +61,7 @@ def _ticks(axis: Axis, span: Span, inches: float, horizontal: bool) -> Ticks:
         found = ticks(axis, span, min(round(inches * _COLUMNS_PER_INCH), _MOST_COLUMNS), horizontal)
     else:
         found = ticks(axis, span, max(round(inches * _ROWS_PER_INCH), _FEWEST_ROWS), horizontal)
-    return tuple((value, _with_minus_sign(label)) for value, label in found if span.holds(value))
-
-
-def _with_minus_sign(label: str) -> str:
-    return f"−{label[1:]}" if label.startswith("-") else label
+    return tuple((value, with_minus_sign(label)) for value, label in found if span.holds(value))
 
 
 def _are_crowded(found: Ticks, inches: float) -> bool:

@@ -8,7 +8,7 @@ from tui_regress.regression.errors.table import error_tag
 from tui_regress.regression.model import Model
 from tui_regress.regression.results import model_result
 from tui_regress.report.model_notes import model_notes
-from tui_regress.views.marks import Picture
+from tui_regress.views.marks import Dots, Picture
 
 _WIDEST_SENTENCE = 600
 
@@ -25,6 +25,8 @@ def caption(model: Model, pictures: Sequence[Picture]) -> list[str]:
     paragraphs = [f"{heading} Standard errors: {error_tag(request) or 'classical'}."]
     notes = [note for note in model_notes(model) if note not in request.table.notes]  # those are on reading the file
     notes += _picture_notes(pictures)
+    if any(isinstance(mark, Dots) and mark.rows_each > 1 for picture in pictures for mark in picture.marks):
+        notes.append("the points are a sample of the rows")
     if notes:
         paragraphs.append(f"Notes: {'; '.join(map(_as_clause, notes))}.")
     if source.credit:

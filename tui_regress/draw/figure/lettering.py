@@ -1,5 +1,6 @@
 """Fonts, and users' text in them."""
 
+import re
 from functools import cache
 
 from matplotlib import font_manager
@@ -25,6 +26,7 @@ _CJK_FAMILIES = (
     "Microsoft YaHei",
     "Malgun Gothic",
 )
+_LEADING_HYPHEN = re.compile(r"^-(?=\d)")
 _WIDEST_TEXT = 2000
 _NARROWEST_CHAR = 0.4  # on average, as a share of the font's size
 
@@ -43,6 +45,11 @@ def needs_other_fonts(text: str) -> bool:
 def legible(text: str, most_cells: int = _WIDEST_TEXT) -> str:
     """Control characters are spelled out, and so are those that no font has, which would all print as one box."""
     return "".join(char if _is_in_a_font(char) else escaped(char) for char in shorten(text, most_cells))
+
+
+def with_minus_sign(label: str) -> str:
+    """In place of the hyphen that starts a negative number."""
+    return _LEADING_HYPHEN.sub("−", label)
 
 
 def inches_wide(text: str, size: float) -> float:

@@ -1,5 +1,6 @@
 """Turns a `Picture` into one panel of a figure."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -74,8 +75,9 @@ def _draw_key(plot: Plot) -> None:
 
 
 def _key_columns(widths: list[float], room: float) -> int:
-    """The most that fit. matplotlib fills them one after another."""
-    for count in range(len(widths), 1, -1):
+    """For the fewest rows that fit. matplotlib fills the columns one after another."""
+    for row_count in range(1, len(widths)):
+        count = math.ceil(len(widths) / row_count)
         if sum(column.max() for column in np.array_split(widths, count)) <= room:
             return count
     return 1

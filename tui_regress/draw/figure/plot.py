@@ -56,10 +56,11 @@ class Plot:
     def layer(self, usual: int) -> int:
         return AREA_LAYER if self.is_scene else usual
 
-    def name(self, name: str, symbol: Artist) -> None:
-        """Adds it to the key, unless it has no name or is there already."""
+    def name(self, name: str, symbol: Artist, first: bool = False) -> None:
+        """Adds it to the key, once, unless it has no name."""
         if name:
-            self.key.setdefault(legible(name, _WIDEST_KEY_NAME), symbol)
+            entry = {legible(name, _WIDEST_KEY_NAME): symbol}
+            self.key = entry | self.key if first else self.key | entry
 
 
 def _shares(span: Span, values: ArrayLike) -> Floats:

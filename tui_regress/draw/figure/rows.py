@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.numbers import brief
 from tui_regress.draw.figure.areas import WHOLE_WINDOW, add_colour_bar
-from tui_regress.draw.figure.plot import POINT_LAYER, Plot, colour_of
+from tui_regress.draw.figure.plot import MARKER_LAYER, POINT_LAYER, Plot, colour_of
 from tui_regress.draw.palette import LIGHT
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import Dots, RowPoints
@@ -20,12 +20,12 @@ _MOST_VECTOR_ROWS = 1500  # past this, the points are one image inside the file
 _MOST_DRAWN_ROWS = 10_000
 _GROUP_SHAPES = "o^sDv*hP"
 _AREA_OF_SHAPE = {"^": 1.4, "v": 1.4, "s": 0.85, "D": 0.8, "*": 2.4, "P": 1.4}  # so that all look as large
-_DENSITY_COLOURS = ("#a9d0e8", LIGHT.point.hex, "#06263f")
+_DENSITY_COLOURS = ("#a9d0e8", LIGHT.point.hex, "#08436e")
 _BINS_PER_INCH = 28
 _PLACES_PER_INCH = 100  # where one row stands for all that share its place
 
-# A point's diameter, in points, is this over the fourth root of the number of rows, between the limits.
-_DIAMETER_OF_ONE = 15.5
+# A point's diameter, in points, is this over the fourth root of the rows in a square inch, between the limits.
+_DIAMETER_OF_ONE = 7.5
 _SMALLEST_DIAMETER = 1.8
 _LARGEST_DIAMETER = 6.0
 _KEY_DIAMETER = 5.5
@@ -35,7 +35,7 @@ _SMALLEST_WEIGHTED_DIAMETER = 1.2
 _OUTLINE_WIDTH = 0.35
 _OPACITY_WHEN_OUTLINED = 0.88
 _OPACITY_WHEN_MANY = 0.55
-_OPACITY_WHEN_DIMMED = 0.45
+_OPACITY_WHEN_DIMMED = 0.7
 _HOLLOW_LINE_WIDTH = 0.8
 _EXCLUDED_LINE_WIDTH = 0.9
 
@@ -55,7 +55,7 @@ def draw_rows(plot: Plot, mark: RowPoints) -> None:
 def draw_dots(plot: Plot, mark: Dots) -> None:
     if not len(mark.x):
         return
-    diameter = _usual_diameter(plot.dot_count)
+    diameter = _usual_diameter(plot, plot.dot_count)
     areas = np.full(len(mark.x), diameter**2)
     if mark.weights is not None:
         areas *= np.minimum(mark.weights, _HEAVIEST_DIAMETER_RATIO**2)
@@ -91,8 +91,9 @@ def _canvas(plot: Plot, cells_per_inch: int) -> Canvas:
 def _draw_points(plot: Plot, mark: RowPoints, rows: Ints) -> None:
     if not len(rows):
         return
+    is_image = len(rows) > _MOST_VECTOR_ROWS
     for group, name in enumerate(mark.group_names):
-        plot.name(name, _key_point(LIGHT.groups[group].hex, _GROUP_SHAPES[group], _KEY_DIAMETER))
+        plot.name(name, _key_point(LIGHT.groups[group].hex, "o" if is_image else _GROUP_SHAPES[group], _KEY_DIAMETER))
     x, y = mark.points.drawn_at(rows)
     diameters = _diameters(plot, mark, rows)
     groups = mark.points.group_at(rows) if mark.points.group_at else np.zeros(len(rows), np.intp)
@@ -100,9 +101,8 @@ def _draw_points(plot: Plot, mark: RowPoints, rows: Ints) -> None:
     colours = to_rgba_array([colour.hex for colour in palette])[groups]
 
     is_outlined = mark.model.fit.n <= _MOST_OUTLINED_ROWS
-    is_image = len(rows) > _MOST_VECTOR_ROWS
     if is_image:  # shapes this small do not show, and group by group the last would hide the rest
-        batches = [(_GROUP_SHAPES[0], np.random.default_rng(0).permutation(len(rows)))]
+        batches = [("o", np.random.default_rng(0).permutation(len(rows)))]
     else:
         batches = [(_GROUP_SHAPES[group], np.flatnonzero(groups == group)) for group in np.unique(groups)]
     for shape, chosen in batches:
@@ -116,13 +116,13 @@ def _draw_points(plot: Plot, mark: RowPoints, rows: Ints) -> None:
             linewidths=_OUTLINE_WIDTH if is_outlined else 0,
             alpha=_OPACITY_WHEN_OUTLINED if is_outlined or mark.forms_curve else _OPACITY_WHEN_MANY,
             rasterized=is_image,
-            zorder=plot.layer(POINT_LAYER),
+            zorder=plot.layer(MARKER_LAYER if mark.forms_curve else POINT_LAYER),
         )
 
 
 def _diameters(plot: Plot, mark: RowPoints, rows: Ints) -> Floats:
     """With weights a point's area follows its weight, and the key shows the two extremes."""
-    usual = _usual_diameter(mark.model.fit.n)
+    usual = _usual_diameter(plot, mark.model.fit.n)
     if mark.forms_curve:
         usual = max(usual, _CURVE_DIAMETER)
     weights = mark.model.rows.weights(rows) if mark.weights_name else None
@@ -137,8 +137,9 @@ def _diameters(plot: Plot, mark: RowPoints, rows: Ints) -> Floats:
     return diameters
 
 
-def _usual_diameter(row_count: float) -> float:
-    return float(np.clip(_DIAMETER_OF_ONE / max(row_count, 1) ** 0.25, _SMALLEST_DIAMETER, _LARGEST_DIAMETER))
+def _usual_diameter(plot: Plot, row_count: int) -> float:
+    rows_per_square_inch = max(row_count, 1) / (plot.width * plot.height)
+    return float(np.clip(_DIAMETER_OF_ONE / rows_per_square_inch**0.25, _SMALLEST_DIAMETER, _LARGEST_DIAMETER))
 
 
 def _key_point(colour: str, shape: str, diameter: float) -> Line2D:

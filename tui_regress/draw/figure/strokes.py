@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 
 from tui_regress.base.arrays import Floats
-from tui_regress.draw.figure.lettering import SMALL_SIZE, legible
+from tui_regress.draw.figure.lettering import SMALL_SIZE, legible, with_minus_sign
 from tui_regress.draw.figure.plot import LINE_LAYER, MARKER_LAYER, UNDER_POINTS_LAYER, Plot, colour_of, key_colour_of
 from tui_regress.views.marks import Curves, Intervals, Label, Lines, Mark, Markers, Path, Role, Segments, Shape
 
@@ -24,6 +25,7 @@ _LINE_WIDTHS = {
 }
 _USUAL_LINE_WIDTH = 1.2
 _ROLES_UNDER_POINTS = (Role.RESIDUAL, Role.SAMPLE, Role.REFERENCE)
+_MAIN_ROLES = (Role.YOURS, Role.MODEL, Role.BEST)  # which lead the key
 _SAMPLE_OPACITY = 0.55
 _MARKERS = {
     Shape.DOT: ("o", 7.0),
@@ -36,9 +38,11 @@ _MARKERS = {
     Shape.GRAB: ("D", 7.0),
 }
 _WIDEST_LABEL = 40
-_LABEL_OFFSET = (5, 4)
+_LABEL_OFFSET = (7, 4)
 _EDGE_SHARE = 0.03  # of the window: a label this near an edge is set inside it
 _CAP_SHARE = 0.3  # of an estimate's bar
+_HALO_WIDTH = 1.2
+_LABEL_GROUND = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.8}
 _WHISKER_WIDTH = 1.1
 
 
@@ -68,7 +72,11 @@ def draw_paths(plot: Plot, mark: Mark, paths: Sequence[Path], dashed: bool = Fal
         symbol.update_from(line)
         symbol.set_color(key_colour_of(mark))
         is_off_plot = mark.group is None and not _may_be_in_view(x, y)
-        plot.name(f"{mark.name}: off the plot" if is_off_plot else mark.name, symbol)
+        plot.name(
+            f"{mark.name}: off the plot" if is_off_plot else mark.name,
+            symbol,
+            first=mark.role in _MAIN_ROLES and mark.group is None,
+        )
 
 
 def draw_intervals(plot: Plot, mark: Intervals) -> None:
@@ -113,6 +121,7 @@ def draw_markers(plot: Plot, mark: Markers) -> None:
             place,
             xytext=_LABEL_OFFSET,
             textcoords="offset points",
+            bbox=_LABEL_GROUND,
             fontsize=SMALL_SIZE,
             color=colour_of(mark),
             zorder=plot.layer(MARKER_LAYER),
@@ -123,10 +132,12 @@ def draw_label(plot: Plot, mark: Label) -> None:
     x = float(plot.across(mark.x))
     y = float(plot.up(mark.y))
     if 0 <= x <= 1 and 0 <= y <= 1:
+        if not plot.is_scene:
+            y = min(max(y, _EDGE_SHARE), 1 - _EDGE_SHARE)
         plot.axes.text(
             x,
-            min(max(y, _EDGE_SHARE), 1 - _EDGE_SHARE),
-            legible(mark.text, _WIDEST_LABEL),
+            y,
+            with_minus_sign(legible(mark.text, _WIDEST_LABEL)),
             horizontalalignment="center",
             verticalalignment="center",
             fontsize=SMALL_SIZE,
@@ -145,6 +156,8 @@ def _add_line(plot: Plot, mark: Mark, x: Floats, y: Floats, line_width: float) -
         solid_capstyle="butt",
         zorder=plot.layer(UNDER_POINTS_LAYER if mark.role in _ROLES_UNDER_POINTS else LINE_LAYER),
     )
+    if mark.role is Role.MODEL and mark.group is not None:  # or it would be lost among points of its own colour
+        line.set_path_effects([withStroke(linewidth=line_width + _HALO_WIDTH, foreground="white")])
     return line
 
 
