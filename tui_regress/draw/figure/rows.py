@@ -59,12 +59,12 @@ def draw_dots(plot: Plot, mark: Dots) -> None:
     areas = np.full(len(mark.x), diameter**2)
     if mark.weights is not None:
         areas *= np.minimum(mark.weights, _HEAVIEST_DIAMETER_RATIO**2)
-    is_crowd = plot.dot_count > _MOST_OUTLINED_ROWS
+    is_crowd = len(mark.x) > _MOST_OUTLINED_ROWS
     opacity = _OPACITY_WHEN_MANY if is_crowd else 1.0
     if mark.dimmed:
         opacity *= _OPACITY_WHEN_DIMMED
     colour = colour_of(mark)
-    is_ring = mark.hollow and not is_crowd
+    is_ring = mark.hollow
     plot.axes.scatter(
         plot.across(mark.x),
         plot.up(mark.y),
@@ -79,8 +79,7 @@ def draw_dots(plot: Plot, mark: Dots) -> None:
     symbol = _key_point(colour, "o", _KEY_DIAMETER)
     if is_ring:
         symbol.set(markerfacecolor="white", markeredgewidth=_HOLLOW_LINE_WIDTH)
-    if mark.dimmed:
-        symbol.set_alpha(_OPACITY_WHEN_DIMMED)
+    symbol.set_alpha(opacity)
     plot.name(mark.name, symbol)
 
 

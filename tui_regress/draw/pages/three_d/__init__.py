@@ -1,31 +1,61 @@
 """The 3D page: points about the fitted surface, or with one predictor the loss bowl."""
 
-from tui_regress.base.rect import Size
-from tui_regress.draw.pages.three_d.bowl import paint_bowl
-from tui_regress.draw.pages.three_d.surface import paint_surface
+from dataclasses import replace
+
+from tui_regress.base.rect import Rect, Size
+from tui_regress.draw import ink
+from tui_regress.draw.pages.three_d.bowl_table import TABLE_COLUMNS, TABLE_ROWS, write_bowl_table
+from tui_regress.draw.pages.three_d.scene import paint_scene
 from tui_regress.draw.pane import Painter, Pane
-from tui_regress.regression.results import model_result
-from tui_regress.views.hand_fit import hand_fit
-from tui_regress.views.model_slice import slice_of
+from tui_regress.views.current_picture import FigureSource
+from tui_regress.views.hand_fit import HandFit, hand_fit
 from tui_regress.views.panes import PaneKind
+from tui_regress.views.three_d.loss_bowl import lines_on_bowl
+from tui_regress.views.three_d.picture import shows_surface, three_d_picture, why_no_scene
 
 _SMALLEST_SIZE = Size(12, 5)
+_NARROWEST_BOWL_BESIDE_TABLE = 44
+_WIDEST_BOWL_PER_ROW = 4  # columns; past this the table would be far from it
+_FLOOR_AXES = 2
 
 
 def paint_three_d(pane: Pane) -> None:
-    model = pane.state.model
     if pane.frame.width < _SMALLEST_SIZE.width or pane.frame.height < _SMALLEST_SIZE.height:
         pane.border("3D")
         return
-    if len(model.formula.predictors) > 1 and model_result(model).n:
-        paint_surface(pane)
+    inside = pane.frame.rect.inside
+    if shows_surface(pane.state):
+        holds_predictors = len(pane.state.model.formula.predictors) > _FLOOR_AXES
+        _paint(pane, inside, note_rows=1 if holds_predictors else 0)
         return
     hand = hand_fit(pane.state)
     if hand:
-        paint_bowl(pane, hand)
+        _paint_bowl(pane, inside, hand)
     else:
-        reason = slice_of(pane.state).why_no_line
-        pane.border("3D").centred(f"{reason} With two predictors (v), the surface shows here.")
+        pane.border("3D").centred(why_no_scene(pane.state))
+
+
+def _paint_bowl(pane: Pane, inside: Rect, hand: HandFit) -> None:
+    """Where the table has no room, the picture's notes give its figures."""
+    scene, table = inside.cut_right(TABLE_COLUMNS)
+    if scene.width < _NARROWEST_BOWL_BESIDE_TABLE or table.height < TABLE_ROWS:
+        _paint(pane, inside, note_rows=len(lines_on_bowl(hand)))
+        return
+    spare_columns = max(scene.width - _WIDEST_BOWL_PER_ROW * scene.height, 0) // 2
+    scene = scene._replace(left=scene.left + spare_columns, width=scene.width - 2 * spare_columns)
+    _paint(pane, scene, note_rows=0)
+    top = table.top + (table.height - TABLE_ROWS) // 2
+    write_bowl_table(pane.frame.part(Rect(scene.left + scene.width, top, TABLE_COLUMNS, TABLE_ROWS)), hand)
+
+
+def _paint(pane: Pane, area: Rect, note_rows: int) -> None:
+    """The notes go above the scene."""
+    size = Size(area.width, area.height - note_rows)
+    picture = three_d_picture(pane.state, size)
+    paint_scene(pane, pane.frame.part(Rect(area.left, area.top + note_rows, *size)), replace(picture, notes=()))
+    for row, note in enumerate(picture.notes[:note_rows], area.top):
+        pane.frame.write_all(area.left + 1, row, [(note, ink.QUIET)], margin=2)
 
 
 PAINTERS: dict[PaneKind, Painter] = {PaneKind.WHOLE_PAGE: paint_three_d}
+FIGURES = (FigureSource(name="3d", pane=PaneKind.WHOLE_PAGE, pictures=lambda state: [three_d_picture(state)]),)

@@ -1,0 +1,26 @@
+"""The slope, the intercept and the loss of the lines that are marked on the bowl."""
+
+from tui_regress.base.numbers import figure
+from tui_regress.draw import ink, symbols
+from tui_regress.draw.frame import Frame
+from tui_regress.views.hand_fit import HandFit
+from tui_regress.views.marks import Role
+from tui_regress.views.three_d.loss_bowl import bowl_axes, lines_on_bowl
+
+TABLE_COLUMNS = 22
+TABLE_ROWS = 9
+
+_ROWS_PER_LINE = 5  # its name, three figures and a gap
+_DIGITS = 4
+_FIGURE_CELLS = 9
+_SYMBOLS = {Role.YOURS: symbols.YOURS, Role.BEST: symbols.BEST}
+
+
+def write_bowl_table(frame: Frame, hand: HandFit) -> None:
+    axes = bowl_axes(hand)
+    for index, line in enumerate(lines_on_bowl(hand)):
+        top = index * _ROWS_PER_LINE
+        frame.write(0, top, f"{_SYMBOLS[line.role]} {line.name}", ink.of_role(line.role))
+        for row, (axis, value) in enumerate(zip(axes, line.place, strict=True), top + 1):
+            frame.write(0, row, axis.name, ink.QUIET)
+            frame.write_right(frame.width - 1, row, figure(value, _DIGITS, _FIGURE_CELLS))

@@ -1,0 +1,98 @@
+"""The fitted surface as facets and the wires of a mesh. Along a category it is a strip for each level."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.window import Span
+from tui_regress.views.marks import Path
+from tui_regress.views.three_d.camera import CubeSpans, into_cube
+from tui_regress.views.three_d.facets import Cover, Facets
+from tui_regress.views.three_d.rows import LEVEL_WIDTH, FloorSlice, level_gap
+from tui_regress.views.ticks import Axis
+
+_STEPS_PER_PANEL = 3  # between two wires
+_STEPS = 3 * _STEPS_PER_PANEL
+_MOST_STRIPS = 12
+_FARTHEST_HEIGHT = 1.6  # in the cube, which a corner of the surface may overshoot
+_STRAIGHT = 1e-6  # in the cube
+_ON_THE_SURFACE = 0.04
+
+
+class Sheet(NamedTuple):
+    spans: CubeSpans
+    facets: Facets
+    wires: Floats  # (3, count), in the cube, with NaN between one wire and the next
+    is_bend: Mask  # of those places, the ends of wires and any where one is not straight
+    is_flat: bool
+
+    def visible_wires(self, cover: Cover) -> Path:
+        """With as few places as will do, since each costs plotext time."""
+        seen = cover.camera.see(self.wires)
+        if self.is_flat:
+            return seen.x[self.is_bend], seen.y[self.is_bend]
+        is_hidden = cover.hides(self.wires, seen, _ON_THE_SURFACE)
+        is_kept = self.is_bend | (np.convolve(is_hidden, np.ones(3), "same") > 0)
+        return np.where(is_hidden, np.nan, seen.x)[is_kept], seen.y[is_kept]
+
+
+class _Stations(NamedTuple):
+    """Along one axis of the floor. NaN parts one strip from the next."""
+
+    places: Floats
+    values: Floats  # that the predictor has there
+    has_wire: Mask
+
+
+def sheet_under(floor: FloorSlice, low: Floats, high: Floats) -> Sheet:
+    """For rows whose places run from `low` to `high`."""
+    across = _stations(floor.axes[0], low[0], high[0])
+    along = _stations(floor.axes[1], low[1], high[1])
+    x, y = np.meshgrid(across.values, along.values)
+    heights = floor.predict(x.ravel(), y.ravel())
+    spans = (_span_of(across), _span_of(along), _height_span(low[-1], high[-1], heights))
+    grid = into_cube(spans, np.array([*np.meshgrid(across.places, along.places), heights.reshape(x.shape)]))
+    grid[:, ~(np.isfinite(grid).all(axis=0) & (np.abs(grid[-1]) <= _FARTHEST_HEIGHT))] = np.nan
+
+    gap = np.full((3, 1), np.nan)
+    lines = [*grid[:, along.has_wire].transpose(1, 0, 2), *grid[:, :, across.has_wire].transpose(2, 0, 1)]
+    wires = np.concatenate([part for line in lines for part in (line, gap)], axis=1)
+    is_straight = np.abs(np.diff(wires, 2)).max(axis=0) < _STRAIGHT
+    is_flat = not any(axis.levels for axis in floor.axes) and _is_plane(grid)
+    return Sheet(
+        spans=spans,
+        facets=Facets.of_grid(grid[:, ::_STEPS, ::_STEPS] if is_flat and np.isfinite(grid).all() else grid),
+        wires=wires,
+        is_bend=~np.pad(is_straight, 1),
+        is_flat=is_flat,
+    )
+
+
+def _stations(axis: Axis, low: float, high: float) -> _Stations:
+    if not axis.levels:
+        values = np.linspace(low, high, _STEPS + 1)
+        return _Stations(values, values, has_wire=np.arange(_STEPS + 1) % _STEPS_PER_PANEL == 0)
+    all_levels = np.array([value for value, _ in axis.levels])
+    levels = all_levels[np.unique(np.linspace(0, len(all_levels) - 1, _MOST_STRIPS).round().astype(np.intp))]
+    offsets = np.array([-0.5, 0.5, np.nan]) * LEVEL_WIDTH * level_gap(axis)
+    places = (levels[:, None] + offsets).ravel()
+    return _Stations(places, np.repeat(levels, len(offsets)), has_wire=np.isfinite(places))
+
+
+def _span_of(stations: _Stations) -> Span:
+    return Span.covering(float(np.fmin.reduce(stations.places)), float(np.fmax.reduce(stations.places)))
+
+
+def _height_span(low: float, high: float, surface: Floats) -> Span:
+    """The surface may widen the points' range, but a wild corner of it must not squash them."""
+    most_widening = (high - low) / 2
+    bottom = max(np.fmin.reduce(surface, initial=low), low - most_widening)
+    top = min(np.fmax.reduce(surface, initial=high), high + most_widening)
+    return Span.covering(float(bottom), float(top))
+
+
+def _is_plane(grid: Floats) -> bool:
+    heights = grid[-1]
+    bends = [np.diff(heights, 2, axis=0), np.diff(heights, 2, axis=1), np.diff(np.diff(heights, axis=0), axis=1)]
+    return not any((np.abs(bend) > _STRAIGHT).any() for bend in bends)

@@ -1,0 +1,160 @@
+"""The rows about the fitted surface, over two predictors."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_regress.base.arrays import Floats
+from tui_regress.base.cache import cached
+from tui_regress.regression.model import Model, cells_of_model
+from tui_regress.regression.notes import row_name
+from tui_regress.regression.predictors import ChosenValues, held_value
+from tui_regress.state.state import State
+from tui_regress.views.marks import Curves, Dots, Mark, Markers, Picture, Polygons, Role, Segments, Shape
+from tui_regress.views.points import MOST_DOTTED_ROWS
+from tui_regress.views.three_d.box import box_seen_by
+from tui_regress.views.three_d.camera import Camera, into_cube
+from tui_regress.views.three_d.facets import Cover
+from tui_regress.views.three_d.rows import FloorSlice, RowPlaces, crowd_sample, lone_rows
+from tui_regress.views.three_d.sheet import Sheet, sheet_under
+from tui_regress.views.ticks import Axis
+
+_MOST_EXCLUDED_MARKS = 200
+
+
+class _Scene(NamedTuple):
+    """All that does not depend on the camera. Its places are in the cube."""
+
+    floor: FloorSlice
+    sheet: Sheet
+    singles: RowPlaces  # all the rows, or those that stand apart from a crowd
+    crowd: RowPlaces | None
+    excluded: Floats
+
+
+def surface_picture(state: State, camera: Camera) -> Picture:
+    """For a model with two predictors or more, and a row to fit."""
+    first = state.doc.predictor
+    others = [name for name in state.request.formula.predictors if name != first]
+    second = others[state.view.second_axis_cursor % len(others)]
+    scene = _scene(state.model, (first, second), state.view.held)
+    sheet = scene.sheet
+    box = box_seen_by(camera, scene.floor.axes, sheet.spans)
+
+    order = sheet.facets.far_to_near(camera)
+    corners = camera.see(sheet.facets.corners[:, :, order])
+    polygons = Polygons(role=Role.MODEL, name="plane" if sheet.is_flat else "model", x=corners.x, y=corners.y)
+    cover = Cover(camera, sheet.facets, order, polygons)
+    dots = _dots(cover, scene.singles)
+    if scene.crowd:
+        dots = _crowd(cover, scene.crowd, state.model.fit.n) + dots
+    marks = [
+        *box.lines,
+        *(mark for mark in dots if mark.dimmed),
+        polygons,
+        Curves(role=Role.RESIDUAL, paths=[sheet.visible_wires(cover)]),
+        *(mark for mark in dots if not mark.dimmed),
+        *_excluded(camera, scene.excluded),
+        *box.labels,
+        *_selection(state, scene, camera),
+    ]
+    return Picture(
+        title=_title(scene.floor),
+        x_axis=Axis(""),
+        y_axis=Axis(""),
+        window=camera.window,
+        marks=marks,
+        notes=[scene.floor.held_text] if scene.floor.held else [],
+        has_axes=False,
+        equal_scales=True,
+    )
+
+
+@cached(keep=1, cells=cells_of_model)
+def _scene(model: Model, columns: tuple[str, str], chosen: ChosenValues) -> _Scene:
+    held = {name: held_value(model, name, chosen) for name in model.formula.predictors if name not in columns}
+    as_chosen = frozenset(name for name, value in chosen if held.get(name) == value)
+    floor = FloorSlice(model=model, columns=columns, held=held, chosen=as_chosen)
+    rows = floor.fitted_rows()
+    sheet = sheet_under(floor, np.fmin.reduce(rows.places, axis=1), np.fmax.reduce(rows.places, axis=1))
+    rows = rows.in_cube(sheet.spans)
+    if rows.weights is not None:
+        rows = rows._replace(weights=rows.weights / rows.weights.mean())
+    is_crowd = len(rows.residuals) > MOST_DOTTED_ROWS
+    excluded = model.left_out.without_filtered(model.untouched.excluded_rows)[:_MOST_EXCLUDED_MARKS]
+    return _Scene(
+        floor=floor,
+        sheet=sheet,
+        singles=lone_rows(rows) if is_crowd else rows,
+        crowd=crowd_sample(rows) if is_crowd else None,
+        excluded=into_cube(sheet.spans, floor.rows(excluded).places) if len(excluded) else np.zeros((3, 0)),
+    )
+
+
+def _title(floor: FloorSlice) -> str:
+    formula = floor.model.formula
+    response = formula.response.label
+    over = " and ".join(floor.columns)
+    if formula.absorbed:
+        return f"Within {' and '.join(term.label for term in formula.absorbed)}: {response} over {over}"
+    return f"{response} (adjusted) over {over}" if floor.held else f"{response} over {over}"
+
+
+def _dots(cover: Cover, rows: RowPlaces) -> list[Dots]:
+    seen = cover.camera.see(rows.places)
+    is_hidden = cover.hides(rows.places, seen)
+    is_below = rows.residuals < 0
+    marks = []
+    for dimmed in (True, False):
+        for hollow, name in ((False, "above"), (True, "below")):
+            which = (is_hidden == dimmed) & (is_below == hollow)
+            marks.append(
+                Dots(
+                    name=f"{name}, and behind" if dimmed else name,
+                    x=seen.x[which],
+                    y=seen.y[which],
+                    hollow=hollow,
+                    dimmed=dimmed,
+                    weights=None if rows.weights is None else rows.weights[which],
+                )
+            )
+    return marks
+
+
+def _crowd(cover: Cover, sample: RowPlaces, row_count: int) -> list[Dots]:
+    """Those behind the surface are left out."""
+    seen = cover.camera.see(sample.places)
+    shows = ~cover.hides(sample.places, seen)
+    weights = None if sample.weights is None else sample.weights[shows]
+    rows_each = row_count / len(shows)
+    return [Dots(name="rows in front", x=seen.x[shows], y=seen.y[shows], weights=weights, rows_each=rows_each)]
+
+
+def _excluded(camera: Camera, places: Floats) -> list[Mark]:
+    if not places.size:
+        return []
+    seen = camera.see(places)
+    return [Markers(role=Role.EXCLUDED, name="excluded", shape=Shape.CROSS, places=list(zip(*seen, strict=True)))]
+
+
+def _selection(state: State, scene: _Scene, camera: Camera) -> list[Mark]:
+    row = state.view.selected
+    ends = _stem(scene.floor, row)
+    if not np.isfinite(ends).all():
+        return []
+    x, y = camera.see(into_cube(scene.sheet.spans, ends))
+    shape = Shape.CROSS if row in state.request.edits.excluded else Shape.RING
+    name = row_name(state.request.table, row)
+    label = state.request.table.label(row) or name
+    return [
+        Segments(role=Role.SELECTED, x=x[:1], y=y[:1], end_x=x[:1], end_y=y[1:]),
+        Markers(role=Role.SELECTED, name=name, label=label, shape=shape, places=[(x[0], y[0])]),
+    ]
+
+
+@cached(keep=1)
+def _stem(floor: FloorSlice, row: int) -> Floats:
+    """A row's place and the place on the surface under it, as (3, 2)."""
+    rows = floor.rows(np.array([row]))
+    x, y, height = rows.places[:, 0]
+    return np.array([[x, x], [y, y], [height, height - rows.residuals[0]]])
