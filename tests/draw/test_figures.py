@@ -106,6 +106,9 @@ def test_your_line_shows_only_off_the_fit_and_the_selection_never():
     words = " ".join(exported_texts(player))
     assert "least squares: prestige = 1.0804 income + 2.4566" in words
     assert "your" not in words and "accountant" not in words
+    for picture in ("map", "3d"):
+        texts = texts_of(player.state, picture)
+        assert "best" in texts and "your" not in " ".join(texts)
     assert any(text.startswith("your line: prestige") for text in exported_texts(player.press("w")))
 
 

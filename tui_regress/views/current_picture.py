@@ -13,7 +13,7 @@ from tui_regress.views.diagnostic_picture import diagnostic_picture
 from tui_regress.views.fit_picture import fit_picture
 from tui_regress.views.hand_fit import HandFit, hand_fit
 from tui_regress.views.map_picture import map_picture
-from tui_regress.views.marks import Band, Curves, Mark, Picture, Role, Segments, Squares
+from tui_regress.views.marks import Band, Curves, Mark, Markers, Picture, Role, Segments, Shape, Squares
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.panes import PaneKind
 from tui_regress.views.scatter import data_scatter, diagnostic_scatter
@@ -60,10 +60,19 @@ def loss_map(state: State) -> list[Picture]:
     hand = hand_fit(state)
     if hand is None:
         raise InputError(f"There is no loss map. {slice_of(state).why_no_line}")
-    picture = map_picture(hand)
-    if state.view.show_best and _lies_on_fit(hand):
-        return [replace(picture, marks=[mark for mark in picture.marks if mark.role is not Role.YOURS])]
-    return [picture]
+    return [without_yours_on_best(state, map_picture(hand))]
+
+
+def without_yours_on_best(state: State, picture: Picture) -> Picture:
+    """For a picture in which each line is a place. One marker may have stood for both lines."""
+    hand = hand_fit(state)
+    if not (hand and state.view.show_best and _lies_on_fit(hand)):
+        return picture
+    marks = [mark for mark in picture.marks if mark.role is not Role.YOURS]
+    if not any(isinstance(mark, Markers) and mark.role is Role.BEST for mark in marks):
+        shared = [mark for mark in picture.marks if isinstance(mark, Markers) and mark.role is Role.YOURS]
+        marks += [replace(mark, role=Role.BEST, shape=Shape.PLUS, label="best") for mark in shared]
+    return replace(picture, marks=marks, notes=[note for note in picture.notes if not note.startswith("yours:")])
 
 
 def diagnostics_on_screen(state: State) -> list[Picture]:

@@ -65,6 +65,8 @@ def draw_paths(plot: Plot, mark: Mark, paths: Sequence[Path], dashed: bool = Fal
     x = plot.across(np.concatenate([gap, *(np.append(x, gap) for x, _ in paths)]))
     y = plot.up(np.concatenate([gap, *(np.append(y, gap) for _, y in paths)]))
     line = _add_line(plot, mark, x, y, _LINE_WIDTHS.get(mark.role, _USUAL_LINE_WIDTH))
+    if mark.role is Role.MODEL and mark.group is not None:  # or it would be lost among points of its own colour
+        line.set_path_effects([withStroke(linewidth=line.get_linewidth() + _HALO_WIDTH, foreground="white")])
     if dashed:
         line.set_dashes(DASHES)
     if mark.name:
@@ -156,8 +158,6 @@ def _add_line(plot: Plot, mark: Mark, x: Floats, y: Floats, line_width: float) -
         solid_capstyle="butt",
         zorder=plot.layer(UNDER_POINTS_LAYER if mark.role in _ROLES_UNDER_POINTS else LINE_LAYER),
     )
-    if mark.role is Role.MODEL and mark.group is not None:  # or it would be lost among points of its own colour
-        line.set_path_effects([withStroke(linewidth=line_width + _HALO_WIDTH, foreground="white")])
     return line
 
 

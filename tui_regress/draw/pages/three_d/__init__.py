@@ -7,8 +7,10 @@ from tui_regress.draw import ink
 from tui_regress.draw.pages.three_d.bowl_table import TABLE_COLUMNS, TABLE_ROWS, write_bowl_table
 from tui_regress.draw.pages.three_d.scene import paint_scene
 from tui_regress.draw.pane import Painter, Pane
-from tui_regress.views.current_picture import FigureSource
+from tui_regress.state.state import State
+from tui_regress.views.current_picture import FigureSource, without_yours_on_best
 from tui_regress.views.hand_fit import HandFit, hand_fit
+from tui_regress.views.marks import Picture
 from tui_regress.views.panes import PaneKind
 from tui_regress.views.three_d.loss_bowl import lines_on_bowl
 from tui_regress.views.three_d.picture import shows_surface, three_d_picture, why_no_scene
@@ -57,5 +59,9 @@ def _paint(pane: Pane, area: Rect, note_rows: int) -> None:
         pane.frame.write_all(area.left + 1, row, [(note, ink.QUIET)], margin=2)
 
 
+def _pictures_for_print(state: State) -> list[Picture]:
+    return [without_yours_on_best(state, three_d_picture(state))]
+
+
 PAINTERS: dict[PaneKind, Painter] = {PaneKind.WHOLE_PAGE: paint_three_d}
-FIGURES = (FigureSource(name="3d", pane=PaneKind.WHOLE_PAGE, pictures=lambda state: [three_d_picture(state)]),)
+FIGURES = (FigureSource(name="3d", pane=PaneKind.WHOLE_PAGE, pictures=_pictures_for_print),)
