@@ -199,6 +199,7 @@ def test_each_loss_has_a_bowl(loss, name):
     state = from_sample().with_view(page="3D")
     player = Player(state.with_doc(state.doc.with_loss(loss)))
     assert f"{name} of every line" in player.screen and "✚" in player.screen
+    assert f"{loss} loss ─── {name} " in player.lines[-2]
     assert np.isin(player.frame.grounds, ground.BOWL).sum() > 100
 
 

@@ -85,6 +85,10 @@ def paint_changes(page: Frame, state: State) -> None:
         page.write(end, page.height - 1, "─" * len(stub), border_ink)
 
 
+def changes_width(state: State) -> int:
+    return width(_SEPARATOR.join(_changes(state)))
+
+
 def _changes(state: State) -> list[str]:
     """Whatever makes the result differ from a plain fit to the whole file."""
     request = state.request

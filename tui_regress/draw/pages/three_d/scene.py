@@ -5,6 +5,7 @@ import numpy as np
 from tui_regress.base.rect import CELL_ASPECT, Rect
 from tui_regress.base.text import width
 from tui_regress.draw import ground, ink
+from tui_regress.draw.bars import changes_width
 from tui_regress.draw.cell_codes import SPACE
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.pages.three_d.dots import add_braille_dots, draw_dots
@@ -18,8 +19,8 @@ from tui_regress.views.three_d.facets import NO_POLYGON, half_cells, top_polygon
 _UPPER_HALF = ord("▀")
 _LOWER_HALF = ord("▄")
 _MESH_SYMBOL = "⡠⠊"
-_CHANGES_COLUMNS = 22  # of the bottom border, left for the list of changes
-_TITLE_MARGIN = 5  # the corner, a cell of border, and the spaces
+_CAPTION_MARGIN = 5  # the corner, a cell of border, and the spaces
+_CHANGES_MARGIN = 7  # and a stretch of bare border, without which `paint_changes` would remove the key
 
 
 def paint_scene(pane: Pane, cells: Frame, picture: Picture) -> None:
@@ -49,9 +50,11 @@ def paint_scene(pane: Pane, cells: Frame, picture: Picture) -> None:
 
 def _key_places(pane: Pane, picture: Picture) -> list[Frame]:
     frame = pane.frame
-    title_end = width(picture.title) + _TITLE_MARGIN
+    title_end = width(picture.title) + _CAPTION_MARGIN
     top = frame.part(Rect(title_end, 0, frame.width - 2 - title_end, 1))
-    bottom = frame.part(Rect(_CHANGES_COLUMNS, frame.height - 1, frame.width - 2 - _CHANGES_COLUMNS, 1))
+    changes = changes_width(pane.state)
+    start = changes + _CHANGES_MARGIN if changes else 2
+    bottom = frame.part(Rect(start, frame.height - 1, frame.width - 2 - start, 1))
     return [bottom, top]
 
 
