@@ -15,7 +15,7 @@ from tui_regress.state.dialogs import Menu, MenuItem, Prompt
 from tui_regress.state.state import MapWalk, State
 from tui_regress.stats.line import Line
 from tui_regress.stats.losses import Loss
-from tui_regress.views import layout, panes, resampling
+from tui_regress.views import layout, panes
 from tui_regress.views.hand_fit import HandFit, MapPlace, hand_fit
 from tui_regress.views.model_slice import slice_of
 
@@ -23,7 +23,6 @@ _FEWEST_STEP_NOTCHES = -18
 _MOST_STEP_NOTCHES = 6
 _MOST_RATE_NOTCHES = 20  # either way
 _TYPED_PARTS_PER_STEP = 1000  # the prompt shows enough digits for this fraction of a step
-_MOST_SAMPLES = 200
 _RUNAWAY_SPREADS = 1e4  # of y, past which a diverging descent stops
 _DIVERGING_GROWTH = 1.01
 _MAP_EDGE = 1e-6  # a dot this near the edge, as a share of the range, may be drawn past it
@@ -167,23 +166,6 @@ def next_loss(state: State) -> State:
     _required_hand_fit(state)
     doc = with_line_kept_in_lesson(state).doc.with_loss(loss)
     return state.with_doc(doc).saying(_LOSS_MESSAGES[loss])
-
-
-def draw_sample(state: State) -> State:
-    hand = _required_hand_fit(state)
-    drawn_count = len(state.doc.sample_lines)
-    if state.doc.loss != "squared":
-        raise InputError("Other samples are fitted by least squares: L comes back to squared loss.")
-    if drawn_count >= _MOST_SAMPLES:
-        raise InputError(f"{_MOST_SAMPLES} samples are drawn; R clears them.")
-    line = resampling.next_sample_line(hand.model_slice, drawn_count)
-    if line is None:
-        raise InputError("These rows give no slope, so neither does another sample of them.")
-    if drawn_count == 0:
-        state = state.with_view(map_window=None)  # so that the map closes in on the samples
-    source = "the true model" if resampling.true_model(state.request) else "these rows, by bootstrap"
-    message = f"Sample {drawn_count + 1} from {source}: w = {brief(line.slope)}."
-    return state.with_doc(state.doc.with_sample_line(line)).saying(message)
 
 
 def _required_hand_fit(state: State) -> HandFit:

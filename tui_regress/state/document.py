@@ -11,6 +11,7 @@ from tui_regress.stats.losses import Loss
 
 _CLASSROOM_LINE = Line(slope=0.3, x=0.0, y=3.2)  # poor enough to be worth improving
 _LONGEST_TRAIL = 200
+_MOST_SAMPLE_LINES = 200
 
 
 def starting_line(request: ModelRequest) -> Line | None:
@@ -18,6 +19,15 @@ def starting_line(request: ModelRequest) -> Line | None:
     if request.data.source.is_classroom and request.formula.text == "y ~ x":
         return _CLASSROOM_LINE
     return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draw:
+    """The fit to another sample, or to a shuffle of y."""
+
+    line: Line
+    margin: float | None = None  # half the width of its slope's 95% interval, if it has one
+    seed: int | None = None  # that makes its points again
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +39,15 @@ class Document:
     chosen_predictor: str | None = None  # for the x axis; None for the first
     line: Line | None = None  # yours; None while it follows the best line
     descent_trail: tuple[Line, ...] = ()  # where gradient steps came from
-    sample_lines: tuple[Line, ...] = ()  # fits to other samples
+    draws: tuple[Draw, ...] = ()
+    draws_are_shuffles: bool = False
+
+    @property
+    def sample_lines(self) -> tuple[Line, ...]:
+        """Of the latest other samples: as many as the plot and the map can show."""
+        if self.draws_are_shuffles:
+            return ()
+        return tuple(draw.line for draw in self.draws[-_MOST_SAMPLE_LINES:])
 
     @property
     def table(self) -> Table:
@@ -51,9 +69,11 @@ class Document:
         changed = replace(self, request=request)
         if request.formula != self.request.formula:
             return replace(changed, chosen_predictor=self.predictor).with_line_released()
-        if request.gives_same_line_as(self.request):
-            return changed
-        return changed.without_traces()
+        if not request.gives_same_line_as(self.request):
+            return changed.without_traces()
+        if request.errors != self.request.errors:  # which decide how samples are drawn, and their intervals
+            return changed.with_draws((), are_shuffles=False)
+        return changed
 
     def with_line(self, line: Line | None) -> "Document":
         return replace(self, line=line, descent_trail=())
@@ -62,8 +82,8 @@ class Document:
         trail = (*self.descent_trail, start)
         return replace(self, line=end, descent_trail=trail[-_LONGEST_TRAIL:])
 
-    def with_sample_line(self, line: Line) -> "Document":
-        return replace(self, sample_lines=(*self.sample_lines, line))
+    def with_draws(self, draws: tuple[Draw, ...], are_shuffles: bool) -> "Document":
+        return replace(self, draws=draws, draws_are_shuffles=are_shuffles)
 
     def with_loss(self, loss: Loss) -> "Document":
         return replace(self, loss=loss).without_traces()
@@ -77,4 +97,4 @@ class Document:
 
     def without_traces(self) -> "Document":
         """The descent's trail and the samples' lines belong to the loss surface that they were made on."""
-        return replace(self, descent_trail=(), sample_lines=())
+        return replace(self, descent_trail=()).with_draws((), are_shuffles=False)

@@ -1,15 +1,11 @@
 """Least squares from reduced rows."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from tui_regress.base.arrays import Ints
-from tui_regress.stats.block import Rows, all_blocks
 from tui_regress.stats.centring import Centring
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.rank import Precision, independent_columns, rounding_noise
-from tui_regress.stats.reduction import Reduction, merge_reductions, reduce_block
+from tui_regress.stats.reduction import Reduction
 from tui_regress.stats.triangle import norms
 
 _PERFECT_FIT_RATIO = 1e-6  # of the residuals' norm to the response's
@@ -48,17 +44,3 @@ def solve(reduction: Reduction, centring: Centring, precision: Precision, absorb
         rounding_noise=residual_noise,
         absorbed_df=absorbed_df,
     )
-
-
-def fit_resample(rows: Rows, centring: Centring, precision: Precision, copies: Ints) -> Fit:
-    """The same model on a sample that holds so many `copies` of each row."""
-    parts = []
-    for span, block in all_blocks(rows):
-        is_drawn = copies[span] > 0
-        drawn = block.only(is_drawn)
-        weight = copies[span][is_drawn].astype(np.float64)
-        if drawn.weight is not None:
-            weight *= drawn.weight
-        parts.append(reduce_block(replace(drawn, weight=weight), centring))
-    reduction = merge_reductions(parts, centring)._replace(row_count=int(copies.sum()))
-    return solve(reduction, centring, precision)

@@ -21,7 +21,7 @@ from tui_regress.state.changes import Change
 from tui_regress.state.document import Document
 from tui_regress.state.state import State
 from tui_regress.storage.checksums import DataMatch, column_named_exactly
-from tui_regress.storage.conversion import line_from_saved, view_from_saved
+from tui_regress.storage.conversion import draw_from_saved, line_from_saved, view_from_saved
 from tui_regress.storage.first_state import FormulaChoice, begin
 from tui_regress.storage.schema import SavedCell, SavedExploration, SavedRequest
 
@@ -87,7 +87,8 @@ def _with_saved_formula(saved: SavedExploration, data: Dataset, match: DataMatch
         chosen_predictor=hand_fit.predictor and match.new_names.get(hand_fit.predictor, hand_fit.predictor),
         line=line_from_saved(hand_fit.line) if hand_fit.line else None,
         descent_trail=tuple(map(line_from_saved, hand_fit.descent_trail)),
-        sample_lines=tuple(map(line_from_saved, hand_fit.sample_lines)),
+        draws=tuple(map(draw_from_saved, hand_fit.sample_lines)),
+        draws_are_shuffles=hand_fit.samples_are_shuffles,
     )
     view = view_from_saved(saved.view)
     return State(doc, replace(view, tried=tuple(map(renamed, view.tried))))

@@ -40,7 +40,7 @@ class _Version1(Record, frozen=True):
     predictor: str | None = None
     line: SavedLine | None = None
     trail: tuple[SavedLine, ...] = ()
-    draws: tuple[SavedLine, ...] = ()
+    draws: tuple[schema.SavedDraw, ...] = ()
     view: dict[str, Any] = msgspec.field(default_factory=dict)
     relative_path: str = ""
 

@@ -110,7 +110,7 @@ class Band(Mark):
     x: Floats  # ascending
     low: Floats
     high: Floats
-    filled: bool = True  # otherwise only its edges show, dashed
+    filled: bool = True  # where a painter can do so finely; otherwise its edges are dashed
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -122,6 +122,21 @@ class Intervals(Mark):
     low: Floats
     high: Floats
     half_width: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Bars(Mark):
+    """Side by side, standing on 0, which is the bottom of the window."""
+
+    edges: Floats  # one more than the bars
+    heights: Floats
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Upright(Mark):
+    """A line from the bottom of the window to its top."""
+
+    x: float
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,29 +1,43 @@
-"""The line that another sample would have given."""
+"""The lines that other samples would have given, and those that shuffles of y give."""
 
 import math
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from tui_regress.base.cache import cached
-from tui_regress.data.edits import Edits, noisy_table
-from tui_regress.data.simulate import Simulation
-from tui_regress.regression.errors.clustered import clusters_of
-from tui_regress.regression.fitting import fit_afresh
+from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.cache import Cache, cached
+from tui_regress.base.progress import tick
+from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model
+from tui_regress.regression.plain_rows import fit_rows, plain_rows, request_for
 from tui_regress.regression.request import ModelRequest
-from tui_regress.stats.fit import Fit
+from tui_regress.regression.resamples import Method, Original, sampling_method, shuffling_method
+from tui_regress.state.document import Draw
+from tui_regress.stats.inference import coefficient_tests
 from tui_regress.stats.line import Line
-from tui_regress.stats.solve import fit_resample
 from tui_regress.views.model_slice import ModelSlice
 
-_TRIES_PER_SAMPLE = 8  # a bootstrap sample can happen to hold one value of x alone
-_SEED_STRIDE = 7919
+_MOST_FAILURES_IN_A_ROW = 30  # a bootstrap sample can happen to hold one value of x alone
+_CELLS_AS_SLOW_AS_A_SMALL_FIT = 20_000
+_MOST_SHOWN_POINTS = 600
 
 
-def true_model(request: ModelRequest) -> Simulation | None:
-    """What generated the data, so long as no point has been moved or added by hand."""
-    return None if request.edits.changed else request.data.source.simulation
+class Batch(NamedTuple):
+    """Some draws that are wanted."""
+
+    model_slice: ModelSlice
+    is_shuffled: bool
+    first_seed: int
+    size: int
+
+
+class DrawnPoints(NamedTuple):
+    """Where rows lie about their own line, as the Fit page's plot would show them."""
+
+    x: Floats
+    y: Floats
+    times_drawn: Ints | None = None  # in a bootstrap, for each original row; 0 for one that it left out
 
 
 def true_line(request: ModelRequest) -> Line | None:
@@ -34,46 +48,71 @@ def true_line(request: ModelRequest) -> Line | None:
     return Line(slope, 0.0, intercept)
 
 
-def next_sample_line(model_slice: ModelSlice, samples_so_far: int) -> Line | None:
-    """From the true model if it is known, and otherwise by bootstrap."""
-    first_seed = 1 + _TRIES_PER_SAMPLE * samples_so_far
-    for seed in range(first_seed, first_seed + _TRIES_PER_SAMPLE):
-        line = _sample_line(model_slice, seed)
-        if line:
-            return line
-    return None
+def method_of(model: Model, is_shuffled: bool) -> Method:
+    return shuffling_method(model) if is_shuffled else sampling_method(model)
 
 
-@cached(keep=_TRIES_PER_SAMPLE, cells=lambda model_slice: model_slice.model.cell_count)
-def _sample_line(model_slice: ModelSlice, seed: int) -> Line | None:
-    model = model_slice.model
-    if model_slice.bowl is None:
+@cached(keep=2, cells=lambda batch: batch.size * (batch.model_slice.model.cell_count + _CELLS_AS_SLOW_AS_A_SMALL_FIT))
+def draws_of(batch: Batch) -> tuple[Draw, ...]:
+    """Fewer than are wanted, if sample after sample gives no slope."""
+    model_slice = batch.model_slice
+    method = method_of(model_slice.model, batch.is_shuffled)
+    original = _original(model_slice)
+    request = request_for(original.rows, model_slice.model)
+    draws: list[Draw] = []
+    seed = batch.first_seed
+    failures = 0
+    while len(draws) < batch.size and failures < _MOST_FAILURES_IN_A_ROW:
+        tick(len(draws) / batch.size)
+        with Cache().in_use():  # so that these fits do not crowd out the results that are on screen
+            draw = _draw_of(model_slice, fit_rows(method.resample(original, seed).rows, request), seed)
+        if draw:
+            draws.append(draw)
+            failures = 0
+        else:
+            failures += 1
+        seed += 1
+    return tuple(draws)
+
+
+@cached(keep=2, cells=lambda model_slice: model_slice.model.cell_count)
+def drawn_points(model_slice: ModelSlice, is_shuffled: bool, draw: Draw) -> DrawnPoints:
+    """Made again from the draw's seed. Of many rows, an evenly spaced few hundred."""
+    original = _original(model_slice)
+    assert draw.seed is not None
+    resample = method_of(model_slice.model, is_shuffled).resample(original, draw.seed)
+    if resample.picked is not None:
+        times_drawn = np.bincount(resample.picked, minlength=len(original.rows))
+        x, y = model_slice.points.at(_thinned(_used_rows(model_slice.model)))
+        return DrawnPoints(x, y, _thinned(times_drawn))
+    with Cache().in_use():
+        other = fit_rows(resample.rows, request_for(original.rows, model_slice.model))
+        block = other.read(_thinned(_used_rows(other)))
+    x = block.design[:, original.column]
+    return DrawnPoints(x, draw.line.at(x) + other.fit.residuals(block))
+
+
+def _original(model_slice: ModelSlice) -> Original:
+    return Original(model_slice.model, plain_rows(model_slice.model), model_slice.slope_column)
+
+
+def _draw_of(model_slice: ModelSlice, other: Model, seed: int) -> Draw | None:
+    """None if the other rows give no slope."""
+    assert model_slice.bowl is not None
+    column = model_slice.slope_column
+    slope = float(other.fit.coefficients[column])
+    if math.isnan(slope):
         return None
-    simulation = true_model(model.request)
-    fit = _fit_to_new_draw(model, simulation, seed) if simulation else _fit_to_bootstrap_sample(model, seed)
-    if fit is None or math.isnan(fit.coefficients[model_slice.slope_column]):
-        return None
-    x_mean = model_slice.bowl.best.x
-    design = model_slice.design_at(np.array([x_mean]))
-    height = model_slice.bowl.best.y + float((fit.predict(design) - model.fit.predict(design))[0])
-    return Line(float(fit.coefficients[model_slice.slope_column]), x_mean, height)
+    best = model_slice.bowl.best
+    design = model_slice.design_at(np.array([best.x]))
+    height = best.y + float((other.fit.predict(design) - model_slice.model.fit.predict(design))[0])
+    margin = float(coefficient_tests(other.fit, covariance_of(other)).margin[column])
+    return Draw(line=Line(slope, best.x, height), margin=margin if math.isfinite(margin) else None, seed=seed)
 
 
-def _fit_to_new_draw(model: Model, simulation: Simulation, seed: int) -> Fit | None:
-    request = model.request
-    table = replace(simulation, seed=simulation.seed + _SEED_STRIDE * seed).draw()
-    data = replace(request.data, table=noisy_table(table, request.edits.noise, seed + 1))
-    other = fit_afresh(replace(request, data=data, edits=Edits()))
-    return other.fit if other.spec.names == model.spec.names else None
+def _used_rows(model: Model) -> Ints:
+    return np.arange(model.row_count) if model.used is None else np.flatnonzero(model.used)
 
 
-def _fit_to_bootstrap_sample(model: Model, seed: int) -> Fit:
-    """Whole clusters are drawn if the errors are clustered, so that the lines scatter as those errors say."""
-    random = np.random.default_rng(seed)
-    clusters = clusters_of(model)
-    unit_count = clusters[0].count if clusters else model.fit.n
-    times_drawn = np.bincount(random.integers(unit_count, size=unit_count), minlength=unit_count)
-    copies = np.zeros(model.row_count, np.intp)
-    used = slice(None) if model.used is None else model.used
-    copies[used] = times_drawn[clusters[0].codes] if clusters else times_drawn
-    return fit_resample(model, model.fit.centring, model.rows.precision, copies)
+def _thinned(values: Ints) -> Ints:
+    return values[:: math.ceil(len(values) / _MOST_SHOWN_POINTS)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from tui_regress.draw.figure import areas, rows, strokes
+from tui_regress.draw.figure import areas, bars, rows, strokes
 from tui_regress.draw.figure.axes import draw_axes
 from tui_regress.draw.figure.lettering import SMALL_SIZE, inches_wide
 from tui_regress.draw.figure.plot import Plot
@@ -49,6 +49,8 @@ PAINTERS: dict[type[Mark], Callable[[Plot, Any], None]] = {
     marks.Squares: areas.draw_squares,
     marks.Polygons: areas.draw_polygons,
     marks.Dots: rows.draw_dots,
+    marks.Bars: bars.draw_bars,
+    marks.Upright: bars.draw_upright,
     marks.Band: areas.draw_band,
     marks.RowPoints: rows.draw_rows,
     marks.Lines: strokes.draw_lines,
