@@ -100,7 +100,7 @@ def test_adjusted_points_are_the_line_plus_the_residual_with_the_others_at_their
     x, y = slice_of(state).points.at(slice(None))
     assert y == pytest.approx(full.params @ [np.ones(45), x, np.full(45, np.median(education))] + full.resid)
     screen = Player(state).screen
-    assert f"{full.ssr / 45:.5g}" in screen and f"{full.rsquared:.4f}" in screen
+    assert f"{full.ssr / 45:.4g}" in screen and f"{full.rsquared:.4f}" in screen
     raw = Player(state).press("y")
     assert slice_of(raw.state).points.at(slice(None))[1] == pytest.approx(prestige) and "Raw y" in raw.screen
 
@@ -119,9 +119,9 @@ def test_a_drag_among_several_predictors_edits_only_that_rows_x_and_y():
         ("prestige ~ income - 1", "no intercept"),
     ],
 )
-def test_where_a_hand_fitted_line_has_no_meaning_the_panes_say_so(formula, said):
+def test_where_a_hand_fitted_line_has_no_meaning_its_keys_say_so(formula, said):
     player = Player(from_sample("duncan", formula))
-    assert player.hand is None and said in player.words and said in player.press("w").state.message
+    assert player.hand is None and "Your line" not in player.screen and said in player.press("w").state.message
 
 
 def test_excluding_a_whole_level_changes_the_baseline_as_in_r():

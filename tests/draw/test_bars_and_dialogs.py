@@ -5,6 +5,7 @@ import pytest
 from tests.driving import Player
 from tests.states import from_sample
 from tui_regress.base.rect import Size
+from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.draw.encode import plain_lines
 from tui_regress.draw.printed_plot import printed_plot
 from tui_regress.draw.screen import compose
@@ -68,7 +69,7 @@ def test_a_menu_and_a_warning_stay_inside_a_tiny_screen(size):
 
 
 def test_the_printed_plot_has_the_fit_and_no_selection():
-    lines = plain_lines(printed_plot(from_sample("cars"), Size(60, 20)))
+    lines = plain_lines(printed_plot(from_sample("cars"), Size(60, 20), TerminalStyle()))
     assert len(lines) == 20 and {len(line) for line in lines} == {60}
-    assert "dist against speed" in lines[0] and "── model" in lines[-1]
+    assert "dist against speed" in lines[0] and "⠶⠶ least squares" in lines[-1]
     assert "◉" not in "".join(lines)

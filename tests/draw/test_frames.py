@@ -9,11 +9,12 @@ import pytest
 from tests.driving import Player
 from tests.states import from_columns, from_sample
 from tui_regress.base.numbers import brief, figure
-from tui_regress.base.terminal_style import TerminalStyle
+from tui_regress.base.terminal_style import TRUE_COLOUR, TerminalStyle
 from tui_regress.base.text import width
 from tui_regress.base.window import Span
-from tui_regress.draw import encode, ink, layers
+from tui_regress.draw import encode, ground, ink, layers
 from tui_regress.draw.frame import Frame
+from tui_regress.draw.screen import compose
 from tui_regress.views import layout, panes, scatter
 from tui_regress.views.algebra import algebra_of
 from tui_regress.views.arrangements import ALGEBRA_CARD_COUNT
@@ -40,31 +41,34 @@ def test_a_points_cell_agrees_with_the_ticks(size):
 
 def test_the_first_screen_is_complete_at_80_by_24():
     player = Player(from_sample("cars"))
-    for wanted in ("dist against speed", "3.9324", "-17.579", "SSE", "MSE", "R²", "row 1", "residual", "Loss map", "━"):
+    figures = ("3.932", "-17.58", "SSE", "MSE", "R²", "se 0.4155", "3.097 to 4.768", "p 1.5e-12", "correlation 0.807")
+    for wanted in ("dist against speed", *figures, "row 1", "residual to yours", "Loss of every line", "━"):
         assert wanted in player.screen
-    assert {ink.POINT, ink.YOURS, ink.RESIDUAL, ink.SQUARE} <= set(pane(player, panes.DATA).inks.ravel())
+    assert {ink.POINT, ink.YOURS, ink.RESIDUAL} <= set(pane(player, panes.DATA).inks.ravel())
 
 
 def test_a_square_is_square_and_grows_with_its_residual():
     def corners(rise):
         player = Player(from_columns("y ~ x", x=range(9), y=[0, 9, 0, 0, rise, 0, 0, 0, 0]), (140, 42))
+        player.state = player.state.with_view(residuals="squares")
         frame = pane(player.press("=").enter("0 0").press("o . x . . ."), panes.DATA)
-        rows, columns = np.nonzero(frame.inks == ink.SQUARE)
-        return np.ptp(rows), np.ptp(columns)
+        rows, columns = np.nonzero(np.isin(frame.grounds, ground.SQUARES))
+        return np.ptp(rows) + 1, np.ptp(columns) + 1
 
     small, small_across = corners(2)
     large, large_across = corners(6)
     assert abs(small_across - 2 * small) <= 1 and abs(large_across - 2 * large) <= 1 and abs(large - 3 * small) <= 2
 
 
-@pytest.mark.parametrize("keys", ["", "f", "w*60", "B*200", "n*40", "space up*60", "L", "L L", "L L L", "p", "N*5"])
+@pytest.mark.parametrize("keys", ["", "f", "w*60", "B*200", "n*40", "space up*60", "L", "L L", "L L L", "p", "N*5 tab"])
 @pytest.mark.parametrize("sample", ["classroom", "penguins", "anscombe3"])
 def test_the_map_always_shows_its_three_colours_and_both_marks(sample, keys):
     frame = pane(Player(from_sample(sample)).press(keys), panes.LOSS_MAP)
     inks = set(frame.inks.ravel())
-    assert all(inks & set(ink.MAP[band : band + 3]) for band in (0, 3, 6))
+    assert all(np.isin(frame.grounds, third).any() for third in np.array_split(ground.MAP, 3))
     assert {ink.MAP_YOURS, ink.MAP_BEST} <= inks or ink.MAP_BOTH in inks
-    assert len({chr(code) for code in frame.chars.ravel()} & set("░▒▓█")) >= 3
+    for style in (TerminalStyle(TRUE_COLOUR), TerminalStyle(16), TerminalStyle(0)):
+        assert set("░▒▓") <= set("".join(encode.shown_lines(frame, style)))
 
 
 def test_arrows_walk_the_dot_by_a_cell():
@@ -74,8 +78,10 @@ def test_arrows_walk_the_dot_by_a_cell():
 
 
 def test_a_line_far_outside_the_frame_is_clipped():
-    assert ink.YOURS not in pane(Player().press("=").enter("0 1e200"), panes.DATA).inks
-    _, columns = np.nonzero(pane(Player().press("=").enter("1e9 -5e9"), panes.DATA).inks == ink.YOURS)
+    far = Player().press("=").enter("0 1e200")
+    assert ink.YOURS not in pane(far, panes.DATA).inks and "yours: off the plot" in far.screen
+    steep = pane(Player().press("=").enter("1e9 -5e9"), panes.DATA)
+    _, columns = np.nonzero((steep.inks == ink.YOURS) & (steep.chars >> 8 == 0x28))
     assert len(columns) > 8 and np.ptp(columns) <= 1
 
 
@@ -101,7 +107,8 @@ def test_dense_data_counts_every_row_and_a_lone_outlier_can_be_seen_and_selected
 
 
 def test_a_category_has_a_marker_and_a_line_for_each_level():
-    frame = pane(Player(from_sample("penguins", "bill_depth_mm ~ bill_length_mm + species")), panes.DATA)
+    state = from_sample("penguins", "bill_depth_mm ~ bill_length_mm + species")
+    frame = compose(state, style=TerminalStyle(16)).part(layout.data_pane_area(state))
     for mark, style in zip("●▲■", ink.GROUPS, strict=False):
         assert cells_of(frame, mark) and ((frame.inks == style) & (frame.chars >> 8 == 0x28)).any()
 
@@ -109,13 +116,6 @@ def test_a_category_has_a_marker_and_a_line_for_each_level():
 def test_check_is_a_grid_where_there_is_room():
     assert Player(size=(140, 42)).press("3").screen.count("→") == 4
     assert Player().press("3").screen.count("→") == 1
-
-
-def test_depth_reads_in_3d():
-    player = Player(from_sample("plane")).press("4")
-    assert all(part in player.screen for part in ("●", "○", "◉", "x1", "x2"))
-    assert player.screen != Player(player.state).press("right").screen
-    assert "✚" in "".join(encode.plain_lines(pane(Player().press("4"), panes.WHOLE_PAGE)))
 
 
 @pytest.mark.parametrize("formula", ["prestige ~ income", "prestige ~ income + education"])
@@ -155,7 +155,14 @@ def test_names_show_as_typed_and_control_characters_do_not(keys):
 
 
 @pytest.mark.parametrize(
-    "style", [TerminalStyle(), TerminalStyle(16), TerminalStyle(8, "console"), TerminalStyle(0, "ascii")]
+    "style",
+    [
+        TerminalStyle(),
+        TerminalStyle(TRUE_COLOUR),
+        TerminalStyle(16),
+        TerminalStyle(8, "console"),
+        TerminalStyle(0, "ascii"),
+    ],
 )
 def test_the_changes_sent_add_up_to_the_frame(style):
     player = Player(from_columns(None, 世界=[1, 2, 4, 7], é=[2, 1, 5, 6]))
@@ -167,7 +174,7 @@ def test_the_changes_sent_add_up_to_the_frame(style):
         sent = encode.difference(shown, frame, style)
         shown = frame
         stream.feed(sent)
-        assert [line.rstrip() for line in terminal.display] == encode.plain_lines(frame, style.glyphs)
+        assert [line.rstrip() for line in terminal.display] == encode.shown_lines(frame, style)
         assert sent.isascii() or style.glyphs != "ascii"
     assert encode.difference(shown, player.frame, style) == ""
 
@@ -211,17 +218,21 @@ def test_ticks_are_round(axis, low, high, labels):
     assert " ".join(label for _, label in ticks(axis, Span(low, high), 56, True)) == labels
 
 
-def test_a_line_hides_no_lone_point_and_no_point_of_a_qq_plot():
-    player = Player(from_sample("penguins"), (140, 42))
-    for keys, title, shown in (
-        ("", "against", lambda counts: counts == 1),
-        ("3 tab", "Q-Q", lambda counts: counts > 0),
-    ):
-        plot = scatter.focused_scatter(player.press(keys).state)
-        focused = layout.focused_pane(player.state)
-        assert title in encode.plain_lines(player.frame.part(layout.pane_areas(player.state)[focused]))[0]
-        cells = pane(player, focused).chars[: plot.canvas.rows, plot.canvas.gutter :].ravel()
-        assert (cells[shown(plot.cloud.counts)] >> 8 != 0x28).all()
+def test_a_line_hides_no_lone_point():
+    x = np.append(np.linspace(0, 1, 500), 5)
+    player = Player(from_columns("y ~ x", x=x, y=x + np.append(np.tile([-0.3, 0.3], 250), 0)), (140, 42))
+    plot = scatter.data_scatter(player.state)
+    column, row = map(int, plot.canvas.place(5.0, 5.0))
+    assert pane(player, panes.DATA).inks[row, plot.canvas.gutter + column] == ink.POINT
+
+
+def test_a_line_hides_no_point_of_a_qq_plot():
+    player = Player(from_sample("penguins"), (140, 42)).press("3 tab")
+    plot = scatter.focused_scatter(player.state)
+    focused = layout.focused_pane(player.state)
+    assert "Q-Q" in encode.plain_lines(player.frame.part(layout.pane_areas(player.state)[focused]))[0]
+    inks = pane(player, focused).inks[: plot.canvas.rows, plot.canvas.gutter :].ravel()
+    assert ink.YOURS not in inks[plot.cloud.counts > 0]
 
 
 def test_the_changes_replace_a_caption_whole():

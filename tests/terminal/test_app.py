@@ -15,6 +15,7 @@ from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle, terminal_style
 from tui_regress.draw.encode import plain_lines
 from tui_regress.regression import results
+from tui_regress.stats.distributions import special
 from tui_regress.ui import link
 from tui_regress.ui.app import Explorer
 from tui_regress.ui.driver import KeysTyped
@@ -37,6 +38,7 @@ def test_a_journey_through_the_pilot():
 
 def test_the_watcher_draws_and_keys_typed_ahead_make_one_frame(monkeypatch):
     frames = []
+    special()  # or the app would draw once more when it had loaded this
 
     async def journey():
         app = Explorer(from_sample(), TerminalStyle())

@@ -34,7 +34,7 @@ MESSY = "Field notes;;\n\nplot;rain;yield\n" + "".join(f"p{k};{k},5;{k * 7 % 11}
 def test_a_key_sends_few_bytes_and_an_idle_app_sends_none():
     with Terminal(size=(120, 40)) as terminal:
         before = len(terminal.sees(READY).settle().output)
-        assert len(terminal.send("w").sees("0.35000").settle().output) - before < 2000
+        assert len(terminal.send("w").sees("0.3500").settle().output) - before < 2000
         assert not terminal.read(1.5)
         assert b"\x1b[?1000h" not in terminal.output  # the mouse stays the terminal's
 
@@ -153,7 +153,7 @@ def test_a_dumb_terminal_gets_the_report():
 
 def test_stray_bytes_pastes_and_a_torn_arrow_run_no_command():
     with Terminal() as terminal:
-        terminal.sees(READY).send(b"\xff\xc3w").sees("0.35000").send("\x1b[200~nRq\x1b[201~")
+        terminal.sees(READY).send(b"\xff\xc3w").sees("0.3500").send("\x1b[200~nRq\x1b[201~")
         for pieces in ((ESCAPE, "[", "B"), (ESCAPE + "[", "B"), (ESCAPE, "[C")):
             for piece in pieces:
                 terminal.send(piece).settle(0.25)
@@ -163,10 +163,10 @@ def test_stray_bytes_pastes_and_a_torn_arrow_run_no_command():
 @pytest.mark.parametrize("wrapper", [[], ["sh", "-c", '"$@"; true', "sh"]])
 def test_suspend_and_come_back(wrapper):
     with Terminal(["bash", "--norc", "-i"], PS1="ready> ") as terminal:
-        terminal.sees("ready> ").send(f"{shlex.join([*wrapper, *APP])}\n").sees(READY).send("w").sees("0.35000")
+        terminal.sees("ready> ").send(f"{shlex.join([*wrapper, *APP])}\n").sees(READY).send("w").sees("0.3500")
         terminal.send("\x1a").until(lambda: b"Stopped" in terminal.output, "the shell")
         terminal.emulator.reset()
-        terminal.send("fg\n").sees("Loss map").send("w").sees("0.40000").send("q")
+        terminal.send("fg\n").sees("Loss of every line").send("w").sees("0.4000").send("q")
         terminal.until(lambda: b"To reproduce" in terminal.output, "the end")
         assert terminal.settle().send("exit\n").ends() == 0
 

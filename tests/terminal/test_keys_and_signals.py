@@ -53,7 +53,7 @@ def test_esc_then_enter_never_confirms_overwriting(tmp_path):
 
 def test_keys_bunched_behind_esc_all_arrive():
     with Terminal() as terminal:
-        terminal.sees(READY).send("?").sees("Keys").send(ESCAPE + ESCAPE + "w").sees("0.35000")
+        terminal.sees(READY).send("?").sees("Keys").send(ESCAPE + ESCAPE + "w").sees("0.3500")
         terminal.send(" " + ESCAPE + DOWN).settle().send(ESCAPE + "O").sees("Open a file")
         terminal.send(ESCAPE + "[").settle(0.1).send("2").sees("Models tried")
 

@@ -109,7 +109,7 @@ def test_the_driver_is_reached_and_a_batch_holds_painting_back():
 
 def test_the_first_screen_is_painted_once():
     with Terminal() as terminal:
-        assert terminal.sees("q quit").settle().output.count(b"Loss map") == 1
+        assert terminal.sees("q quit").settle().output.count(b"Loss of every line") == 1
 
 
 def test_the_screen_goes_to_standard_output():

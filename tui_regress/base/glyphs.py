@@ -16,9 +16,9 @@ _ASCII = {
     "@": "◉",
     "%": "✥▓",
     "x": "×",
-    ".": "·░…∙",
+    ".": "·░…∙◦",
     ":": "▒⋮",
-    "#": "█■",
+    "#": "█■▀▄▅▆▇",
     "*": "•◆✓",
     "^": "▲↑",
     "v": "▼↓√",
@@ -37,6 +37,7 @@ _ASCII = {
     "T": "⊥",
     "d": "∂",
     "$": "★",
+    "_": "▁▂▃",
 }
 _TO_ASCII = {char: plain for plain, chars in _ASCII.items() for char in chars}
 # What the Linux console's stock fonts all have, and their nearest to the rest.

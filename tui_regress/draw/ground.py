@@ -17,6 +17,8 @@ Ground = int  # a place in STYLES
 _RAMP_SHADES = {"░": 0.25, "▒": 0.5, "▓": 0.75}  # and how much of a cell each covers
 _MAP_WITHOUT_COLOUR = " ░▒▓"  # the valley is clear, for the marks in it
 _BOWL_WITHOUT_TINTS = "█▓▒░"
+_GREYS = range(232, 256)  # of 256, from the darkest
+_GREY_STEP = 10
 _DENSITY_WITHOUT_TINTS = "░░▒▒▓█"
 
 
@@ -52,9 +54,17 @@ def _registered(style: GroundStyle) -> Ground:
 
 def _tint(colour: ink.ColourChoice, share: float, code: Callable[[Palette], int], shade: Blank | None) -> Ground:
     def background(palette: Palette, page: Rgb) -> Background:
-        return Background(mixed(page, colour(palette).rgb, share), code(palette))
+        return Background(mixed(page, colour(palette).rgb, share), _code_on_page(code(palette), palette, page))
 
     return _registered(GroundStyle(background, blank_in_basic_colours=shade, blank_without_colour=shade))
+
+
+def _code_on_page(code: int, palette: Palette, page: Rgb) -> int:
+    """A grey keeps its distance from the terminal's background, or it might be that very grey."""
+    if code not in _GREYS:
+        return code
+    steps = round((page.brightness - palette.page.rgb.brightness) / _GREY_STEP)
+    return min(code + max(steps, 0), _GREYS[-1])
 
 
 def _square(level: int) -> Ground:

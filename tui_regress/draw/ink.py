@@ -70,7 +70,7 @@ _OF_ROLE = {
     Role.MODEL: YOURS,
     Role.RESIDUAL: RESIDUAL,
     Role.BAND: BAND,
-    Role.SAMPLE: QUIET,
+    Role.SAMPLE: FAINT,
     Role.TRUTH: GOOD,
     Role.TRAIL: YOURS,
     Role.GUIDE: YOURS,

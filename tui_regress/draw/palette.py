@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tui_regress.base.terminal_style import Rgb, Theme
 from tui_regress.views.marks import Role
 
-SQUARE_TINTS = (0.17, 0.30, 0.40)  # the share of your line's colour under one square, two, and more
+SQUARE_TINTS = (0.17, 0.30, 0.38)  # the share of your line's colour under one square, two, and more
 DENSITY_TINTS = (0.22, 0.30, 0.38, 0.46, 0.54, 0.62)
 
 
@@ -70,9 +70,9 @@ DARK = Palette(
     faint=Colour("#565b69", 240, "bright_black"),
     point=Colour("#56b4e9", 74, "bright_cyan"),
     behind=Colour("#4a84ad", 67, "cyan"),
-    yours=Colour("#ff8a3d", 208, "bright_red"),
+    yours=Colour("#ff8a3d", 202, "bright_red"),
     residual=Colour("#c46f35", 130, "red"),
-    selected=Colour("#f5ec5a", 227, "bright_yellow"),
+    selected=Colour("#f0e442", 220, "bright_yellow"),
     band=Colour("#b39df0", 141, "bright_magenta"),
     good=Colour("#4cd6a0", 79, "bright_green"),
     warning=Colour("#ff7b84", 210, "bright_red"),
@@ -95,7 +95,7 @@ DARK = Palette(
         Colour("#6c4045", 95, "red"),
         Colour("#4f272d", 52, "red"),
     ),
-    square_codes=(236, 238, 240),
+    square_codes=(236, 238, 239),
     density_codes=(238, 24, 24, 25, 25, 31),
 )
 
@@ -115,7 +115,7 @@ LIGHT = Palette(
     groups=(
         Colour("#0072b2", 25, "blue"),
         Colour("#c65200", 166, "red"),
-        Colour("#00513a", 22, "green"),
+        Colour("#00513a", 237, "green"),
         Colour("#bd5d98", 169, "magenta"),
         Colour("#8f7400", 136, "yellow"),
         Colour("#5a44c8", 56, "bright_blue"),
@@ -123,16 +123,16 @@ LIGHT = Palette(
         Colour("#626875", 241, ""),
     ),
     ramp=(
-        Colour("#6ea3dc", 75, "bright_blue"),
-        Colour("#98bfe8", 111, "bright_blue"),
+        Colour("#6ea3dc", 74, "bright_blue"),
+        Colour("#98bfe8", 110, "bright_blue"),
         Colour("#c5dbf2", 153, "bright_cyan"),
         Colour("#f3f1f0", 255, "bright_white"),
         Colour("#f6d8cd", 224, "white"),
-        Colour("#eeb8aa", 217, "bright_red"),
+        Colour("#eeb8aa", 181, "bright_red"),
         Colour("#e0968b", 174, "bright_red"),
     ),
     square_codes=(223, 216, 215),
-    density_codes=(195, 153, 153, 117, 111, 75),
+    density_codes=(189, 153, 153, 111, 111, 75),
 )
 
 PALETTES: dict[Theme, Palette] = {"dark": DARK, "light": LIGHT}

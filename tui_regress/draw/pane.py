@@ -1,7 +1,7 @@
 """What a painter is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tui_regress.base.arrays import Mask
 from tui_regress.base.glyphs import Glyphs
@@ -44,6 +44,11 @@ class Pane:
     glyphs: Glyphs = "unicode"
     has_tints: bool = True  # the terminal has 256 colours or more
     has_free_bottom_border: bool = True  # the list of changes is not written there
+
+    def part(self, rect: Rect) -> "Pane":
+        """As a pane of its own. `rect` is within the frame."""
+        on_screen = rect._replace(left=self.rect.left + rect.left, top=self.rect.top + rect.top)
+        return replace(self, rect=on_screen, frame=self.frame.part(rect))
 
     def border(self, title: str) -> Frame:
         """Draws it, and returns the inside."""

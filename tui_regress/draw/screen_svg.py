@@ -14,7 +14,7 @@ from tui_regress.state.state import State
 
 _NOT_ALLOWED_IN_XML = re.compile("[\ufffe\uffff]")  # a screen holds none of the other forbidden characters
 # Rich's own template fetches a font from the network.
-_SVG_TEMPLATE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">
+_SVG_TEMPLATE = """<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" viewBox="0 0 {width} {height}">
 <style>
 .{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace; font-size: {char_height}px; }}
 .{unique_id}-title {{ font: bold 18px sans-serif; }}

@@ -11,7 +11,7 @@ from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.draw.screen import load_all_pages
 from tui_regress.state.effects import Copy
 from tui_regress.state.state import Effect, State
-from tui_regress.stats.distributions import special
+from tui_regress.stats.distributions import special, special_is_loaded
 from tui_regress.ui.autosaver import Autosaver
 from tui_regress.ui.clipboard import clipboard_request
 from tui_regress.ui.frame_app import FrameApp
@@ -24,8 +24,9 @@ _WARM_UP_DELAY = 0.05
 
 def warm_up(redraw: Callable[[], None]) -> None:
     """Loads, after the first frame, what that frame did without, and what would stall the first key that needs it."""
-    special()
-    redraw()
+    if not special_is_loaded():
+        special()
+        redraw()
     import_module("tui_regress.exports")
     load_all_pages()
     import_module("tui_regress.storage.autosave")

@@ -3,13 +3,12 @@
 import math
 
 from tui_regress.base.background import if_ready
+from tui_regress.base.cache import cached
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import wrap
-from tui_regress.formula.spec import INTERCEPT_TERM
-from tui_regress.regression import diagnostics, transforms
+from tui_regress.regression import transforms
 from tui_regress.regression.diagnostics import Diagnostic, diagnostics_of
 from tui_regress.regression.findings import Finding, findings
-from tui_regress.regression.results import estimates
 from tui_regress.state.state import State
 from tui_regress.views import panes
 from tui_regress.views.model_slice import pivots_at_mean, slice_of
@@ -32,12 +31,8 @@ _INFLUENCE_ROWS = 2
 _SLOPE_SUMMARY_ROWS = 2
 _SLOPE_SUMMARY_ROWS_WHEN_TALL = 5
 _WIDE_KEY = 70
-_WIDEST_KEY = 120
 _MAP_KEY_ENTRY_WIDTH = 13
 
-_FEWEST_LOWER_ROWS = 7
-_LOWER_ROWS_BESIDE_LIST = 6
-_SUMMARY_ROWS_BESIDE_TABLE = 12
 _FEWEST_PLOT_ROWS = 12
 
 _FEWEST_FINDING_ROWS = 2
@@ -49,12 +44,18 @@ _CARD_HEIGHT = 17
 
 def has_line_to_adjust(state: State) -> bool:
     """While the fit is being computed, the formula alone decides."""
-    known = if_ready(lambda: slice_of(state).bowl is not None)
+    known = if_ready(lambda: _has_bowl(state))
     if known is not None:
         return known
     formula = state.request.formula
     has_category = any(formula.is_category(name) for name in formula.predictors)
     return formula.intercept and not has_category and transforms.sole_variable(formula, state.doc.predictor) is not None
+
+
+@cached(keep=2)
+def _has_bowl(state: State) -> bool:
+    """The layout asks many times for each key."""
+    return slice_of(state).bowl is not None
 
 
 def shows_slope_summary(state: State) -> bool:
@@ -72,9 +73,10 @@ def fit_focus_order(state: State) -> tuple[PaneId, ...]:
 
 
 def arrange_fit(state: State, area: Rect) -> dict[PaneId, Rect]:
-    left, sidebar = area.cut_right(_between(_NARROWEST_SIDEBAR, area.width // 3, _WIDEST_SIDEBAR))
     if not has_line_to_adjust(state):
+        left, sidebar = area.cut_right(_between(_NARROWEST_SIDEBAR, area.width * 2 // 7, _WIDEST_SIDEBAR))
         return {panes.DATA: left, panes.FIGURES: sidebar}
+    left, sidebar = area.cut_right(_between(_NARROWEST_SIDEBAR, area.width // 3, _WIDEST_SIDEBAR))
     data, sliders = left.cut_bottom(_SLIDER_ROWS)
     if not state.view.show_map:
         return {panes.DATA: data, panes.SLIDERS: sliders, panes.FIGURES: sidebar}
@@ -91,16 +93,19 @@ def rows_under_data(state: State, areas: dict[PaneId, Rect]) -> int:
     rows = 0 if panes.SLIDERS in areas else 1  # the bottom border then lists the changes
     if _holds_something(state):
         rows += 2 if is_narrow and panes.SLIDERS in areas else 1
-    has_long_key = state.view.show_bands or state.request.weights
-    if has_long_key and area.width < _WIDEST_KEY:
+    if state.view.show_bands and is_narrow:
         rows += 1
+    if state.view.show_bands or state.request.weights:
+        rows = max(rows, 1)
     return rows
 
 
 def _holds_something(state: State) -> bool:
     known = if_ready(lambda: slice_of(state).can_be_adjusted)
+    if known is not None:
+        return known
     formula = state.request.formula
-    return len(formula.predictors) > 1 or bool(formula.absorbed) if known is None else known
+    return len(formula.predictors) > 1 or bool(formula.absorbed)
 
 
 def rows_under_map(state: State, areas: dict[PaneId, Rect]) -> int:
@@ -129,39 +134,6 @@ def _figure_rows(state: State, page_height: int) -> int:
     if if_ready(lambda: pivots_at_mean(state)):
         rows += 1  # for the line's height at the mean
     return rows
-
-
-def model_focus_order(_: State) -> tuple[PaneId, ...]:
-    return panes.SUMMARY, panes.PREDICT, panes.MODELS_TRIED
-
-
-def arrange_model(state: State, area: Rect) -> dict[PaneId, Rect]:
-    """With room to spare, the selected coefficient's added-variable plot and the residuals go underneath."""
-    right_width = area.width * 11 // 20
-    longest_list = max(len(state.request.formula.predictors), len(state.tried))
-    lower_rows = max(_FEWEST_LOWER_ROWS, min(longest_list + _LOWER_ROWS_BESIDE_LIST, area.height // 3))
-
-    plots = {}
-    model = if_ready(lambda: state.model)
-    if model:
-        coefficients = estimates(model)
-        spare_rows = area.height - lower_rows - len(coefficients) - _SUMMARY_ROWS_BESIDE_TABLE
-        if spare_rows >= _FEWEST_PLOT_ROWS:
-            area, below = area.cut_bottom(spare_rows)
-            left, right = below.cut_right(right_width)
-            selected = coefficients[state.view.coefficient_cursor % len(coefficients)]
-            plots[diagnostic_pane(state, _plot_for_term(model.spec.term_of[selected.column]))] = left
-            plots[diagnostic_pane(state, Diagnostic(diagnostics.RESIDUALS))] = right
-
-    summary, lower = area.cut_bottom(lower_rows)
-    predict, tried = lower.cut_right(right_width)
-    return {panes.SUMMARY: summary, panes.PREDICT: predict, panes.MODELS_TRIED: tried, **plots}
-
-
-def _plot_for_term(term: int) -> Diagnostic:
-    if term == INTERCEPT_TERM:
-        return Diagnostic(diagnostics.NORMAL_QQ)
-    return Diagnostic(diagnostics.ADDED_VARIABLE, term)
 
 
 def diagnostic_pane(state: State, diagnostic: Diagnostic) -> PaneId:

@@ -78,8 +78,8 @@ def selection_marker(state: State, scatter: Scatter, label: str) -> Markers:
 
 
 def _title(model_slice: ModelSlice) -> str:
-    response = model_slice.points.y_axis.name
-    predictor = model_slice.points.x_axis.name
+    response = model_slice.model.formula.response.label
+    predictor = model_slice.x_transform.label if model_slice.x_transform else model_slice.predictor
     absorbed = model_slice.model.formula.absorbed
     if absorbed and model_slice.is_adjusted:
         return f"Within {' and '.join(term.label for term in absorbed)}: {response} against {predictor}"
@@ -113,7 +113,7 @@ def _lines(state: State, hand: HandFit) -> list[Mark]:
     marks: list[Mark] = []
     samples = state.doc.sample_lines
     if samples:
-        marks.append(Lines(role=Role.SAMPLE, name="samples' fits", lines=samples))
+        marks.append(Lines(role=Role.SAMPLE, name="samples' lines", lines=samples))
     best = None
     if state.view.show_best:
         truth = true_line(state.request)

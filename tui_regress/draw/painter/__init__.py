@@ -1,7 +1,7 @@
 """Turns a `Picture` into cells."""
 
 from tui_regress.base.rect import Rect
-from tui_regress.draw.painter import areas, key, labels, rows, strokes
+from tui_regress.draw.painter import areas, bars, key, labels, rows, strokes
 from tui_regress.draw.painter.axes import draw_axes, write_axis_titles
 from tui_regress.draw.painter.plot import Plot
 from tui_regress.draw.pane import Pane
@@ -10,10 +10,10 @@ from tui_regress.views.canvas import Canvas, canvas_in
 from tui_regress.views.marks import Mark, Picture
 
 
-def paint_picture(pane: Pane, picture: Picture, canvas: Canvas | None = None) -> None:
+def paint_picture(pane: Pane, picture: Picture, canvas: Canvas | None = None, rows_kept_free: int = 0) -> None:
     """With its border, axes and key. Give the canvas if commands work on its cells too.
 
-    Any rows of the pane that the canvas leaves over are used for the key.
+    Any rows of the pane that the canvas leaves over are used for the key, except the last `rows_kept_free`.
     """
     canvas = canvas or canvas_in(pane.rect.inside, picture.window, picture.x_axis, picture.y_axis)
     inside = pane.border(picture.title)
@@ -28,7 +28,7 @@ def paint_picture(pane: Pane, picture: Picture, canvas: Canvas | None = None) ->
         if not isinstance(mark, marks.Markers | marks.Label):
             _draw(plot, mark)
     rows.lift_points(plot)
-    key_places = write_axis_titles(plot, picture, inside, next_row)
+    key_places = write_axis_titles(plot, picture, inside.part(inside.rect.cut_bottom(rows_kept_free)[0]), next_row)
     for mark in picture.marks:
         if isinstance(mark, marks.Markers):
             labels.draw_markers(plot, mark)
@@ -46,6 +46,10 @@ def _draw(plot: Plot, mark: Mark) -> None:
             areas.draw_field(plot, mark)
         case marks.Squares():
             areas.draw_squares(plot, mark)
+        case marks.Bars():
+            bars.draw_bars(plot, mark)
+        case marks.Upright():
+            bars.draw_upright(plot, mark)
         case marks.Band():
             strokes.draw_band(plot, mark)
         case marks.RowPoints():

@@ -9,7 +9,7 @@ from tui_regress.draw.painter.plot import Plot
 from tui_regress.views.canvas import AXIS_AND_LABEL_ROWS, Canvas
 from tui_regress.views.marks import Picture
 
-_ARROW_CELLS = 2
+_MOST_TITLE_SHARE = 0.7  # of the width
 
 
 def draw_axes(inside: Frame, canvas: Canvas, with_lines: bool) -> int:
@@ -45,15 +45,16 @@ def _write_tick_labels(frame: Frame, canvas: Canvas) -> None:
 def write_axis_titles(plot: Plot, picture: Picture, inside: Frame, next_row: int) -> list[Frame]:
     """Returns the places that are left for the key, the best first. Each is one row."""
     pane = plot.pane
-    x_title = f"{shorten(picture.x_axis.name, pane.frame.caption_room // 2)} →"
-    y_title = f"↑ {shorten(picture.y_axis.name, max(plot.canvas.columns // 2, 1) + _ARROW_CELLS)}"
+    x_title = f"{shorten(picture.x_axis.name, int(pane.frame.caption_room * _MOST_TITLE_SHARE))} →"
+    y_title = f"↑ {shorten(picture.y_axis.name, max(int(plot.canvas.columns * _MOST_TITLE_SHARE), 1))}"
     border = pane.frame.part(Rect(2, pane.frame.height - 1, pane.frame.width - 4, 1))
     if plot.is_shaded:
         inside.write(1, next_row, y_title, ink.QUIET)
         inside.write_right(inside.width - 1, next_row, x_title, ink.QUIET)
         next_row += 1
     else:
-        _write_y_title(plot, y_title)
+        if picture.y_axis.name:
+            _write_y_title(plot, y_title)
         pane.frame.caption([(x_title, ink.QUIET)], right=True)
         border = border.part(Rect(0, 0, border.width - width(x_title) - 3, 1))
 

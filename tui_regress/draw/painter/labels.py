@@ -1,5 +1,7 @@
 """Markers, and the text that is written in a plot."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from tui_regress.base.arrays import Ints, Mask
@@ -24,6 +26,7 @@ _WIDEST_LABEL = 16
 _COST_OF_HIDING_A_POINT = 100  # against 1 for any other mark
 _COLUMNS_BETWEEN_TRIES = 2
 _ROWS_FROM_LINE = (1, 2)
+_ROWS_TO_CLOSE_LINE = 5
 
 
 def draw_markers(plot: Plot, mark: Markers) -> None:
@@ -68,53 +71,70 @@ def draw_label(plot: Plot, mark: Label) -> None:
             plot.write_text(start, row, mark.text, ink.of_role(mark.role, mark.group))
 
 
+class _Outline(NamedTuple):
+    """A line's highest and lowest row, in each column that it crosses."""
+
+    tops: dict[int, int]
+    bottoms: dict[int, int]
+
+    @staticmethod
+    def of(cells: Mask) -> "_Outline":
+        rows, columns = (places.tolist() for places in np.nonzero(cells))
+        # The cells come from the top down, and a dictionary keeps the last of each column.
+        tops = dict(zip(reversed(columns), reversed(rows), strict=True))
+        return _Outline(tops, bottoms=dict(zip(columns, rows, strict=True)))
+
+    def rows_over(self, columns: range) -> range:
+        crossed = [column for column in columns if column in self.tops]
+        if not crossed:
+            return range(0)
+        return range(min(self.tops[column] for column in crossed), max(self.bottoms[column] for column in crossed) + 1)
+
+
 def name_line_ends(plot: Plot) -> None:
-    unnamed = []
-    for line in reversed(plot.lines_to_name):
-        if not _name_end(plot, line):
-            unnamed.append(line.entry)
-    plot.key[:0] = unnamed
+    """The topmost line chooses first."""
+    outlines = [_Outline.of(line.cells) for line in plot.lines_to_name]
+    for line, outline in reversed(list(zip(plot.lines_to_name, outlines, strict=True))):
+        others = [other for other in outlines if other is not outline]
+        if not _name_end(plot, line, outline, others) and line.entry:
+            plot.key.insert(0, line.entry)
 
 
-def _name_end(plot: Plot, line: LineToName) -> bool:
-    """In its right half, as near the end as there is room, and on the side away from the other lines."""
+def _name_end(plot: Plot, line: LineToName, outline: _Outline, others: list[_Outline]) -> bool:
+    """In its right half, as near the end as there is room. False if there is none."""
     cells = width(line.name)
-    columns = np.flatnonzero(line.cells.any(axis=0)).tolist()
+    if cells > plot.frame.width:
+        return False
+    columns = sorted(outline.tops)
     for end in columns[len(columns) // 2 :][::-_COLUMNS_BETWEEN_TRIES]:
         start = max(end + 1 - cells, 0)
-        stretch = slice(start, end + 1)
-        own_rows = _rows_in(line.cells, stretch)
-        sides = [(own_rows[0], -1), (own_rows[-1], 1)]
-        for other in plot.lines_to_name:
-            other_rows = _rows_in(other.cells, stretch)
-            if other is not line and other_rows:
-                sides = _sides_clear_of(sides, own_rows, other_rows, cells)
-        for distance in _ROWS_FROM_LINE:
-            for edge, direction in sides:
-                if plot.is_blank(max(start - 1, 0), edge + direction * distance, cells + 1):
-                    plot.write_text(start, edge + direction * distance, line.name, line.style)
-                    return True
+        # With a space on each side.
+        left = max(start - 1, 0)
+        right = min(start + cells + 1, plot.frame.width)
+        for row in _rows_for_name(outline, others, range(start, end + 1)):
+            if plot.is_blank(left, row, right - left):
+                plot.write_text(start, row, line.name, line.style)
+                return True
     return False
 
 
-def _rows_in(cells: Mask, columns: slice) -> list[int]:
-    rows: list[int] = np.flatnonzero(cells[:, columns].any(axis=1)).tolist()
-    return rows
-
-
-def _sides_clear_of(
-    sides: list[tuple[int, int]], own_rows: list[int], other_rows: list[int], cells: int
-) -> list[tuple[int, int]]:
-    """A name between two lines that are close could be taken for either's."""
-    rows_to_other = (other_rows[0] + other_rows[-1] - own_rows[0] - own_rows[-1]) / 2
-    if abs(rows_to_other) > cells:
-        return sides
-    return [(edge, direction) for edge, direction in sides if direction * rows_to_other <= 0]
+def _rows_for_name(outline: _Outline, others: list[_Outline], columns: range) -> list[int]:
+    """The nearest first. None is towards another line that is close, whose name it could be taken for."""
+    own = outline.rows_over(columns)
+    other_rows = [other.rows_over(columns) for other in others]
+    offsets = [(rows.start + rows.stop - own.start - own.stop) / 2 for rows in other_rows if rows]
+    found = []
+    for distance in _ROWS_FROM_LINE:
+        if not any(-_ROWS_TO_CLOSE_LINE < offset < 0 for offset in offsets):
+            found.append(own[0] - distance)
+        if not any(0 < offset < _ROWS_TO_CLOSE_LINE for offset in offsets):
+            found.append(own[-1] + distance)
+    return found
 
 
 def hiding_costs(plot: Plot) -> Ints:
     """For each cell, how much would be lost by writing over it."""
-    costs = (plot.frame.chars != SPACE).astype(np.intp)
+    costs: Ints = (plot.frame.chars != SPACE).astype(np.intp)
     if plot.point_cells is not None:
         costs[plot.point_cells] = _COST_OF_HIDING_A_POINT
     return costs

@@ -34,14 +34,14 @@ def named_grounds(before: str, grounds: Sequence[ground.Ground], after: str) -> 
 
 
 def _may_be_covered(char: int, style: ink.Ink) -> bool:
-    return char == SPACE or (style in (ink.BAND, ink.QUIET) and is_braille(char))
+    return char == SPACE or (style in (ink.BAND, ink.QUIET, ink.FAINT) and is_braille(char))
 
 
 class LineToName(NamedTuple):
     name: str
     style: ink.Ink
     cells: Mask
-    entry: Frame  # for the key, if there is no room at its end
+    entry: Frame | None  # for the key, if there is no room at its end
 
 
 @dataclass(kw_only=True)

@@ -19,9 +19,10 @@ from tui_regress.views.marks import RowPoints
 from tui_regress.views.points import MOST_DOTTED_ROWS, MOST_MARKED_ROWS, NO_ROW, Cloud, Points, cloud
 
 _DOT_ROWS, _DOT_COLUMNS = np.shape(DOT_BITS)
-_WEIGHT_MARKS = "·•●"  # for under a third of the heaviest, under two thirds, and more
+_WEIGHT_MARKS = "◦•●"  # for under a third of the heaviest, under two thirds, and more
 _HEAVY_RATIO = 2  # to the mean weight, past which a row among hundreds gets a large mark
 _WIDEST_NAME = 16
+_CELLS_PER_LARGE_DOT = 6  # with this much room for each row, it takes four dots and not one
 _MOST_DOTS_IN_CELL = 8  # among thousands of rows, a cell with more is shaded
 # A lone row has no other within this many cells.
 _LONE_ROWS = 1
@@ -47,7 +48,7 @@ def draw_rows(plot: Plot, mark: RowPoints) -> None:
     plot.point_cells = drawn.cells
     for group, name in enumerate(mark.group_names):
         symbol = symbols.GROUP_MARKS[group] if drawn.has_group_marks else symbols.SAMPLE
-        plot.key.append(key_entry((f"{symbol} {shorten(name, _WIDEST_NAME)}", ink.GROUPS[group])))
+        plot.key.insert(group, key_entry((f"{symbol} {shorten(name, _WIDEST_NAME)}", ink.GROUPS[group])))
     plot.key += drawn.key
 
 
@@ -86,12 +87,14 @@ def _drawn(
     is_few = row_count <= MOST_MARKED_ROWS
     weights_name = shorten(weights_name, _WIDEST_NAME)
     if row_count > MOST_DOTTED_ROWS and not forms_curve:
-        _draw_density(
-            drawn, points, counted, _finely_counted(model, points, canvas) if has_dots else None, weights_name
-        )
+        _draw_density(drawn, points, counted, _rows_at_dots(model, points, canvas) if has_dots else None, weights_name)
     elif has_dots and (forms_curve or not is_few):
         layer = drawn.over_lines if forms_curve else drawn.under_lines
-        _draw_dots(layer, np.flatnonzero(counted.counts), points, counted, _finely_counted(model, points, canvas))
+        dot_rows = _rows_at_dots(model, points, canvas)
+        would_hide_means = points.jitter > 0 and points.group_at is not None
+        if not forms_curve and not would_hide_means and row_count * _CELLS_PER_LARGE_DOT <= len(counted.counts):
+            dot_rows = _enlarged(dot_rows)
+        _draw_dots(layer, points, dot_rows)
         if weights_name:
             _mark_heavy(drawn, points, counted, weights_name)
     else:
@@ -129,16 +132,29 @@ def _size_by_weight(drawn: DrawnRows, counted: Cloud, weights_name: str) -> None
     drawn.key.append(named_symbol(_WEIGHT_MARKS, ink.POINT, f"{weights_name} {span}"))
 
 
-def _finely_counted(model: Model, points: Points, canvas: Canvas) -> Cloud:
-    """With a cell for each braille dot."""
-    return cloud(model, points, canvas._replace(columns=canvas.columns * _DOT_COLUMNS, rows=canvas.rows * _DOT_ROWS))
+def _rows_at_dots(model: Model, points: Points, canvas: Canvas) -> Ints:
+    """For each braille dot, from the top left, a row that lies there or `NO_ROW`."""
+    fine = canvas._replace(columns=canvas.columns * _DOT_COLUMNS, rows=canvas.rows * _DOT_ROWS)
+    return cloud(model, points, fine).rows.reshape(fine.rows, fine.columns)
 
 
-def _draw_dots(layer: Frame, cells: Ints, points: Points, counted: Cloud, fine: Cloud) -> None:
-    rows, columns = divmod(cells, layer.width)
-    dot_counts = fine.counts.reshape(layer.height, _DOT_ROWS, layer.width, _DOT_COLUMNS)[rows, :, columns, :]
-    dots = np.where(dot_counts > 0, DOT_BITS, 0).sum(axis=(1, 2))
-    layer.fill(cells, (BLANK_BRAILLE + dots).astype(np.uint32), _inks(points, counted.rows[cells]))
+def _enlarged(dot_rows: Ints) -> Ints:
+    wider = dot_rows.copy()
+    wider[:, 1:] = np.maximum(dot_rows[:, 1:], dot_rows[:, :-1])
+    larger = wider.copy()
+    larger[1:] = np.maximum(wider[1:], wider[:-1])
+    return larger
+
+
+def _draw_dots(layer: Frame, points: Points, dot_rows: Ints) -> None:
+    dots = np.zeros(layer.chars.shape, np.uint32)
+    row_in_cell = np.full(layer.chars.shape, NO_ROW)
+    for (down, across), bit in np.ndenumerate(DOT_BITS):
+        rows = dot_rows[down::_DOT_ROWS, across::_DOT_COLUMNS]
+        dots[rows != NO_ROW] |= int(bit)
+        np.maximum(row_in_cell, rows, out=row_in_cell)
+    cells = np.flatnonzero(dots)
+    layer.fill(cells, dots.take(cells) + np.uint32(BLANK_BRAILLE), _inks(points, row_in_cell.take(cells)))
 
 
 def _mark_heavy(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: str) -> None:
@@ -153,19 +169,19 @@ def _mark_heavy(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: 
         drawn.key.append(named_symbol(symbols.POINT, ink.POINT, f"{weights_name} {brief(least)} or more"))
 
 
-def _draw_density(drawn: DrawnRows, points: Points, counted: Cloud, fine: Cloud | None, weights_name: str) -> None:
+def _draw_density(drawn: DrawnRows, points: Points, counted: Cloud, dot_rows: Ints | None, weights_name: str) -> None:
     """The thin edge of the cloud keeps its dots. Groups cannot be shades, so they keep theirs throughout."""
     layer = drawn.under_lines
-    is_thin = counted.counts <= (_MOST_DOTS_IN_CELL if fine else 1)
+    is_thin = counted.counts <= (1 if dot_rows is None else _MOST_DOTS_IN_CELL)
     if points.group_at:
         is_thin[:] = True
-    dotted = np.flatnonzero(is_thin & (counted.counts > 0))
-    if fine:
-        _draw_dots(layer, dotted, points, counted, fine)
+    if dot_rows is not None:
+        _draw_dots(layer, points, dot_rows)
+        layer.chars.put(np.flatnonzero(~is_thin), SPACE)
     elif points.group_at:
         _draw_marks(drawn, layer, points, counted)
     else:
-        layer.fill(dotted, ord(symbols.SAMPLE), ink.POINT)
+        layer.fill(np.flatnonzero(counted.counts == 1), ord(symbols.SAMPLE), ink.POINT)
 
     shaded = np.flatnonzero(~is_thin)
     if not len(shaded):

@@ -24,6 +24,9 @@ class DecimalColumns(NamedTuple):
     def start(self, number: int, text: str) -> int:
         return self.points[number] - _whole_cells(text)
 
+    def has_room_for(self, label: str, first_figure: str) -> bool:
+        return 1 + width(label) + _GAP <= self.start(0, first_figure)
+
     def end(self, number: int) -> int:
         """Of a figure of the usual length."""
         return self.points[number] + _USUAL_FRACTION

@@ -25,7 +25,7 @@ _TOTAL_LOSS_NAMES: dict[Loss, str] = {"squared": "SSE", "absolute": "Σ|e|", "Hu
 _SHORT_LABEL_WIDTH = 6
 _WIDEST_FIGURE = 14
 _NARROWEST_FIGURE = 5
-_LARGEST_PLAIN_R_SQUARED = 1
+_SMALLEST_R_SQUARED_IN_FULL = 0.01  # below this, digits of rounding error could show
 _CELLS_FOR_CORRELATION = 10
 _ROWS_FOR_ROW = 2
 _ROWS_TO_SPARE_FOR_BLANK_LINE = 4
@@ -103,17 +103,19 @@ def _write_comparison(pane: Pane, inside: Frame, hand: HandFit) -> int:
 
 
 def _comparison(hand: HandFit, pane_cells: int) -> _Comparison:
-    """Where figures are long the labels are shortened first, and then the figures."""
+    """Where figures are long, the labels beside them are shortened first, and then the figures."""
+    in_full = _labels(hand).shown(hand)
     cells = min((pane_cells - _SHORT_LABEL_WIDTH) // 2, _WIDEST_FIGURE)
     while True:
         yours = _figures_of(hand, hand.yours, cells).shown(hand)
         figures = list(zip(yours, _best_figures(hand, cells).shown(hand), strict=True))
-        for labels in (_labels(hand).shown(hand), _short_labels(hand).shown(hand)):
-            comparison = _Comparison(labels, figures, decimal_columns(labels, figures, pane_cells))
-            if comparison.columns.fits:
-                return comparison
-        if cells <= _NARROWEST_FIGURE:
-            return comparison
+        columns = decimal_columns(in_full, figures, pane_cells)
+        if columns.fits:
+            return _Comparison(in_full, figures, columns)
+        choices = zip(in_full, _short_labels(hand).shown(hand), yours, strict=True)
+        labels = [full if columns.has_room_for(full, text) else short for full, short, text in choices]
+        if all(map(columns.has_room_for, labels, yours)) or cells <= _NARROWEST_FIGURE:
+            return _Comparison(labels, figures, columns)
         cells -= 1
 
 
@@ -125,7 +127,7 @@ def _short_labels(hand: HandFit) -> _Column:
         height_at_mean="b mean",
         total_loss=_TOTAL_LOSS_NAMES[loss],
         mean_loss=MEAN_LOSS_NAMES[loss],
-        r_squared="in R²" if hand.model_slice.model.formula.absorbed else "R²",
+        r_squared="R²",
     )
 
 
@@ -167,7 +169,7 @@ def _figures_of(hand: HandFit, line: Line, cells: int) -> _Column:
 
 
 def _r_squared_text(r_squared: float, cells: int) -> str:
-    if abs(r_squared) < _LARGEST_PLAIN_R_SQUARED:
+    if abs(r_squared) < _SMALLEST_R_SQUARED_IN_FULL:
         return f"{r_squared:z.4f}"
     return figure(r_squared, DIGITS, cells)
 
