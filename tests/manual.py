@@ -16,6 +16,9 @@ _DIALOGS = """## In the model's dialogs
 
 | Dialog | Keys | Action |
 |---|---|---|
+| `v` | `enter` `esc` | Add or drop the column and go back / take everything back |
+| `t` in Data | `l` `q` `s` `c` `i` | Log / square / spline / category / interaction with another column |
+| `t` in Data | `a` `g` `w` | Absorb it / cluster by it / weight by it |
 | `v` | `space` `tab` | Make the column a predictor / the response |
 | `v` | `left` `right` | Take its log / add its square |
 | `v` | `\\|` | Absorb it, or stop |

@@ -143,9 +143,9 @@ def test_enter_absorbs_a_category_of_too_many_levels(keys):
 
 def test_the_variables_show_every_role_and_can_absorb_and_drop_a_lag():
     player = panel("y ~ lag(x)", (140, 42)).press(WEIGHTS).enter("size").press(f"{CLUSTERS} a r m enter v f i r m |")
-    for wanted in ("firm absorbed", "size weights", "arm clusters", "x lagged: lag(x)", "lag(x) predictor"):
-        assert wanted in player.words
-    assert player.press("end space").request.formula.text == "y ~ 1 | firm"
+    for wanted in ("firm · absorbed", "lag(x) · predictor", "size · weights", "arm · clusters", "x · lagged: lag(x)"):
+        assert wanted in Player(player.state, (140, 42)).press(" ".join(wanted.split()[0])).words
+    assert player.press("l a g space").request.formula.text == "y ~ 1 | firm"
 
 
 def test_the_model_view_describes_absorbed_effects_and_weights():
@@ -232,7 +232,7 @@ def test_the_bottom_line_offers_only_what_works():
 
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 42)])
-@pytest.mark.parametrize("key", "vH&F")
+@pytest.mark.parametrize("key", "H&F")
 def test_a_dialog_leaves_the_plot_and_the_coefficients_in_view(key, size):
     assert "y against x" in panel(size=size).press(f"tab {key}").screen
     screen = panel(size=size).press(f"2 tab {key}").screen

@@ -1,12 +1,12 @@
-"""What keys do in a prompt, a menu and a sheet."""
+"""What keys do in a prompt, a menu, a search and a sheet."""
 
 from dataclasses import replace
 
 from tui_regress.base.errors import InputError
-from tui_regress.commands import prompt_keys
+from tui_regress.commands import column_search, prompt_keys
 from tui_regress.commands.modelling import with_formula_text
 from tui_regress.formula.parse import FormulaError
-from tui_regress.state.dialogs import Menu, MenuItem, Offer, Prompt, Sheet
+from tui_regress.state.dialogs import Menu, MenuItem, Offer, Prompt, Search, Sheet
 from tui_regress.state.state import State
 from tui_regress.views.dialog_layout import sheet_area, sheet_lines
 
@@ -23,10 +23,12 @@ def press_in_dialog(state: State, key: str) -> State:
     assert dialog is not None
     if key == "escape":
         closed = state.with_dialog(None)
-        return dialog.cancel(closed) if isinstance(dialog, Menu) and dialog.cancel else closed
+        return dialog.cancel(closed) if isinstance(dialog, Menu | Search) and dialog.cancel else closed
     if isinstance(dialog, Sheet):
         return _press_in_sheet(state, dialog, key)
     try:
+        if isinstance(dialog, Search):
+            return _press_in_search(state, dialog, key)
         if key == "enter" and dialog.offer:
             return dialog.offer.take(state.with_dialog(None))
         if isinstance(dialog, Prompt):
@@ -76,6 +78,18 @@ def _press_in_prompt(state: State, prompt: Prompt[State], key: str) -> State:
     else:
         prompt = prompt_keys.with_editing_key(prompt, key)
     return state.with_dialog(replace(prompt, text_is_suggestion=False, error="", error_span=(0, 0), offer=None))
+
+
+def _press_in_search(state: State, search: Search[State], key: str) -> State:
+    if key == "enter" and search.offer:
+        return search.offer.take(search.leave(state))
+    state = state.with_dialog(replace(search, error="", offer=None))
+    if key in search.keys:
+        return search.keys[key](state)
+    if key == "backspace" and search.query:
+        return column_search.with_query(state, search.query[:-1])
+    typed = _typed_text(key)
+    return column_search.with_query(state, (search.query + typed)[:_LONGEST_QUERY]) if typed else state
 
 
 def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:

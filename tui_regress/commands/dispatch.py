@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.errors import InputError
-from tui_regress.commands import axes, history, lesson, remedies
+from tui_regress.commands import axes, data_page, history, lesson, remedies
 from tui_regress.commands.bindings import binding_in
 from tui_regress.commands.dialog_keys import press_in_dialog, with_refusal_shown
 from tui_regress.commands.request_checks import check_change
@@ -26,6 +26,7 @@ def action_for(state: State, key: str, now: float) -> Action:
 
 def apply(state: State, action: Action, press: history.KeyPress | None = None) -> State:
     """Runs an action, holding the axes still, showing a refusal, recording undo and checking the lesson's goal."""
+    state = data_page.with_highlight_held(state)
     before = replace(axes.with_ranges_held(state), message="", effect=None, history_was_set=False)
     try:
         after = remedies.run_or_offer_remedies(action, before)

@@ -31,7 +31,7 @@ def type_filter(state: State) -> State:
 
 def type_weights(state: State) -> State:
     about = "A column or an expression, such as size or 1/sd^2. Zero leaves a row out."
-    return _with_prompt(state, "Weights", about, state.request.weights, _with_weights, _weights_preview)
+    return _with_prompt(state, "Weights", about, state.request.weights, with_weights, _weights_preview)
 
 
 def _with_prompt(
@@ -65,7 +65,7 @@ def _with_filter(state: State, text: str) -> State:
     return _with_selection_in_fit(with_new_axes(state.with_doc(doc))).saying(message)
 
 
-def _with_weights(state: State, text: str) -> State:
+def with_weights(state: State, text: str) -> State:
     request = state.request
     weights = parse_weights(text, request.table) if text.strip() else None
     if weights == request.weights:

@@ -19,7 +19,7 @@ from tui_regress.files.source import Source
 from tui_regress.state.dialogs import Menu, MenuItem, Prompt
 from tui_regress.state.effects import Task
 from tui_regress.state.state import Action, State
-from tui_regress.storage.first_state import begin
+from tui_regress.storage.first_state import begin, for_the_app
 from tui_regress.storage.loading import load, read_content, sample_source
 from tui_regress.storage.opening import is_exploration, open_path
 
@@ -88,7 +88,7 @@ def _open_file(path: str, options: ReadOptions, state: State, is_autosaved: bool
     def read() -> Action:
         content = read_content(path)
         try:
-            opened = open_path(path, options, content=content)
+            opened = for_the_app(open_path(path, options, content=content))
         except InputError as error:
             if not error.remedies:
                 raise

@@ -13,7 +13,7 @@ from tui_regress.state.view import SortOrder
 from tui_regress.views import layout, row_listing
 from tui_regress.views.pages import ROWS, page_of
 from tui_regress.views.points import NO_ROW
-from tui_regress.views.scatter import focused_scatter
+from tui_regress.views.scatter import Scatter, focused_scatter
 
 # What a sideways cell costs, against one in the arrow's direction. Left and right go column by column, so that they
 # visit the points in order; up and down stay near.
@@ -28,7 +28,10 @@ def select(state: State, row: int) -> State:
 
 
 def select_nearest(state: State, direction: Direction) -> State:
-    scatter = focused_scatter(state)
+    return select_nearest_in(focused_scatter(state), state, direction)
+
+
+def select_nearest_in(scatter: Scatter, state: State, direction: Direction) -> State:
     canvas = scatter.canvas
     cloud = scatter.cloud
     row_in_cell = np.where(cloud.rows != NO_ROW, cloud.rows, cloud.excluded)

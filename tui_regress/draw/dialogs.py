@@ -9,7 +9,7 @@ from tui_regress.base.text import clusters, pad, shorten, width, wrap, wrap_whol
 from tui_regress.draw import ink, symbols
 from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.ink import Ink
-from tui_regress.state.dialogs import Hint, ItemPreview, Menu, MenuItem, Prompt, Sheet
+from tui_regress.state.dialogs import Hint, ItemPreview, Menu, MenuItem, Prompt, Search, Sheet
 from tui_regress.state.state import Dialog, State
 from tui_regress.views.dialog_layout import (
     can_dock,
@@ -53,7 +53,7 @@ class _MenuLayout(NamedTuple):
 def docked_rows(state: State) -> int:
     """How many rows the page gives up to the open dialog; 0 if that lies over the page."""
     dialog = state.dialog
-    if dialog is None or isinstance(dialog, Sheet) or not _is_docked(state, dialog):
+    if dialog is None or isinstance(dialog, Sheet | Search) or not _is_docked(state, dialog):
         return 0
     area = _prompt_area(state, dialog) if isinstance(dialog, Prompt) else _menu_layout(state, dialog).area
     return area.height
@@ -81,6 +81,8 @@ def paint_dialog(screen: Frame, state: State, dialog: Dialog) -> Sequence[Hint]:
         return _paint_prompt(screen, state, dialog)
     if isinstance(dialog, Menu):
         return _paint_menu(screen, state, dialog)
+    if isinstance(dialog, Search):  # which the page has drawn
+        return [Hint("enter", dialog.offer.label), Hint("esc", "cancel")] if dialog.offer else dialog.hints
     return _paint_sheet(screen, state, dialog)
 
 

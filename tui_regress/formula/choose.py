@@ -1,6 +1,6 @@
-"""Formulas made without typing one: the default, the variable picker's edits, and completion."""
+"""Formulas made without typing one: the default, the Data page's edits, and completion."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from tui_regress.base.errors import InputError
 from tui_regress.data.table import Table
@@ -10,6 +10,11 @@ from tui_regress.formula.defaults import default_predictor, default_response
 from tui_regress.formula.errors import FormulaError, shown
 from tui_regress.formula.parse import parse
 from tui_regress.formula.terms import Formula, Term, formula_text, quoted
+
+_LOG = "log({})"
+_SQUARE = "I({}^2)"
+_SPLINE = "ns({}, df = 4)"
+_CATEGORY = "factor({})"
 
 
 def default_formula(table: Table, y: str | None = None, xs: Sequence[str] = ()) -> Formula:
@@ -24,6 +29,10 @@ def default_formula(table: Table, y: str | None = None, xs: Sequence[str] = ()) 
             predictors = [default_predictor([column for column in free if column.name != response])]
     terms = [quoted(name) for name in dict.fromkeys(predictors)]
     return _parse_untyped(formula_text(quoted(response), terms, intercept=True), table)
+
+
+def without_predictors(formula: Formula, table: Table) -> Formula:
+    return _edited(formula, table, terms=[])
 
 
 def with_response(formula: Formula, table: Table, column: str) -> Formula:
@@ -64,7 +73,7 @@ def toggle_absorbed(formula: Formula, table: Table, column: str) -> Formula:
 
 def toggle_log(formula: Formula, table: Table, column: str) -> Formula:
     column, plain = _look_up(formula, table, column)
-    logged = f"log({plain})"
+    logged = _LOG.format(plain)
     if formula.response.columns == (column,):
         return _edited(formula, table, response=plain if formula.response.label == logged else logged)
     labels = {variable.label for variable in formula.variables}
@@ -73,17 +82,63 @@ def toggle_log(formula: Formula, table: Table, column: str) -> Formula:
     elif plain in labels:
         replacements = {plain: logged}
     else:
-        return _edited(formula, table, terms=[*_written(formula.terms), logged])
+        return _toggle_form(formula, table, column, _LOG)
     return with_replacements(formula, table, replacements, added=())
 
 
 def toggle_square(formula: Formula, table: Table, column: str) -> Formula:
     column, plain = _look_up(formula, table, column)
     _check_not_response(formula, column)
-    square = f"I({plain}^2)"
+    square = _SQUARE.format(plain)
     others = [term.written for term in formula.terms if all(variable.label != square for variable in term.variables)]
     has_square = len(others) < len(formula.terms)
     return _edited(formula, table, terms=others if has_square else [*others, plain, square])
+
+
+def toggle_spline(formula: Formula, table: Table, column: str) -> Formula:
+    return _toggle_form(formula, table, column, _SPLINE)
+
+
+def toggle_category(formula: Formula, table: Table, column: str) -> Formula:
+    return _toggle_form(formula, table, column, _CATEGORY)
+
+
+def toggle_interaction(formula: Formula, table: Table, column: str, partner: str) -> Formula:
+    """It is of the forms in which the model has the two columns. One that it lacks comes in as a main effect too."""
+    columns = [_look_up(formula, table, name)[0] for name in (column, partner)]
+    for name in columns:
+        _check_not_response(formula, name)
+    others = [term for term in formula.terms if len(term.variables) == 1 or set(term.columns) != set(columns)]
+    if len(others) < len(formula.terms):
+        return _edited(formula, table, terms=_written(others))
+    forms = [next(iter(_forms_of(formula, name).values()), _look_up(formula, table, name)[1]) for name in columns]
+    main_effects = [form for name, form in zip(columns, forms, strict=True) if name not in formula.absorbed_columns]
+    return _edited(formula, table, terms=[*_written(formula.terms), *main_effects, ":".join(forms)])
+
+
+def is_applied(change: Callable[[Formula, Table, str], Formula], formula: Formula, table: Table, column: str) -> bool:
+    """Whether one of the toggles of this module would take its change away, and not make it."""
+    column, plain = _look_up(formula, table, column)
+    if change is toggle_absorbed:
+        return column in formula.absorbed_columns
+    forms = {toggle_log: _LOG, toggle_square: _SQUARE, toggle_spline: _SPLINE, toggle_category: _CATEGORY}
+    return any(variable.label == forms[change].format(plain) for variable in formula.evaluated)
+
+
+def _toggle_form(formula: Formula, table: Table, column: str, pattern: str) -> Formula:
+    """The form takes the place of every other of the column; if the model has it, the plain column takes its place."""
+    column, plain = _look_up(formula, table, column)
+    _check_not_response(formula, column)
+    form = pattern.format(plain)
+    present = _forms_of(formula, column)
+    if form in present:
+        return with_replacements(formula, table, {form: plain}, added=())
+    return with_replacements(formula, table, dict.fromkeys(present, form), added=() if present else [form])
+
+
+def _forms_of(formula: Formula, column: str) -> dict[str, str]:
+    """The variables that are of this column alone: for each label, how a formula writes it."""
+    return {variable.label: variable.written for variable in formula.variables if variable.columns == (column,)}
 
 
 def with_replacements(formula: Formula, table: Table, replacements: Mapping[str, str], added: Sequence[str]) -> Formula:

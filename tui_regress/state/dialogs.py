@@ -93,6 +93,20 @@ class Menu(Generic[StateT]):
         return sorted(filter(holds_every_word, self.items(state)), key=rank)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Search(Generic[StateT]):
+    """Typing narrows the Data page's own list of columns, so the page draws it and it has no box."""
+
+    keys: Mapping[str, Callable[[StateT], StateT]]  # any other key is typed
+    hints: tuple[Hint, ...]
+    leave: Callable[[StateT], StateT]  # keeping what the keys did
+    cancel: Callable[[StateT], StateT]  # taking it back
+    enter_only_closes: bool = False  # after a key that has done the choosing
+    offer: Offer[StateT] | None = None
+    query: str = ""
+    error: str = ""
+
+
 class SheetEntry(NamedTuple):
     term: str
     text: str = ""  # with none, the term is a heading

@@ -10,13 +10,13 @@ from tui_regress.regression.comparison import Comparison
 from tui_regress.regression.fragility import Fragility
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
-from tui_regress.state.dialogs import Menu, Prompt, Sheet
+from tui_regress.state.dialogs import Menu, Prompt, Search, Sheet
 from tui_regress.state.document import Document
 from tui_regress.state.effects import Copy, Export, Task, TerminalEffect
 from tui_regress.state.view import View, ViewChanges
 
 Action: TypeAlias = Callable[["State"], "State"]
-Dialog: TypeAlias = Prompt["State"] | Menu["State"] | Sheet
+Dialog: TypeAlias = Prompt["State"] | Menu["State"] | Search["State"] | Sheet
 Effect: TypeAlias = Task["State"] | Export | Copy | TerminalEffect
 
 _USUAL_SIZE = Size(80, 24)

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tui_regress.base.errors import InputError
 from tui_regress.data.catalogue import SAMPLES
+from tui_regress.data.table import Column, NumberColumn
 from tui_regress.files.source import Dataset, Source
-from tui_regress.formula.choose import default_formula
+from tui_regress.formula.candidates import candidates, is_named_as_identifier
+from tui_regress.formula.choose import default_formula, with_response, without_predictors
+from tui_regress.formula.defaults import default_response
 from tui_regress.formula.parse import parse
 from tui_regress.formula.terms import Formula
 from tui_regress.regression.request import ModelRequest
@@ -15,6 +18,9 @@ from tui_regress.state.document import Document, starting_line
 from tui_regress.state.state import State
 from tui_regress.state.view import ResidualMarks, View, first_slope_cursor
 from tui_regress.storage.loading import naming_source
+
+_MOST_COLUMNS_FOR_A_GUESS = 4  # with more, a predictor chosen by its place in the file is seldom the one wanted
+_CALENDAR_NAMES = ("year", "quarter", "month", "week", "day", "date")
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,29 @@ def begin(data: Dataset, choice: FormulaChoice | None = None) -> State:
         residuals=_first_residual_marks(data.source),
     )
     return State(doc, view, message=_greeting(data.source, choice, text))
+
+
+def for_the_app(state: State) -> State:
+    """A newly opened table of many columns, with no formula given, starts on the Data page with no predictor."""
+    request = state.request
+    is_saved_work = state.saved_file is not None or request.data.has_changed
+    if is_saved_work or state.doc.formula_was_given or request.data.source.is_built_in:
+        return state
+    usable = [column for column in candidates(request.table) if not column.fault]
+    if len(usable) <= _MOST_COLUMNS_FOR_A_GUESS:
+        return state
+    formula = without_predictors(request.formula, request.table)
+    measures = [column for column in usable if _may_be_outcome(column)]
+    if measures:
+        formula = with_response(formula, request.table, default_response(measures, has_predictors=False))
+    doc = replace(state.doc, request=replace(request, formula=formula), first_formula=formula.text)
+    return state.with_doc(doc).with_view(page="Data", tried=(formula.text,)).saying("")
+
+
+def _may_be_outcome(column: Column) -> bool:
+    if not isinstance(column, NumberColumn) or column.kind == "date":
+        return False
+    return column.name.casefold() not in _CALENDAR_NAMES and not is_named_as_identifier(column)
 
 
 def _first_residual_marks(source: Source) -> ResidualMarks:
