@@ -7,12 +7,13 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from statsmodels.stats.anova import anova_lm
 
 from tests.regression.trial import trial_frame
-from tui_regress import InputError, fit
+from tui_regress import InputError, ReadOptions, fit
 
 FRAME = trial_frame()
 PROJECT = Path(__file__).parents[2]
@@ -52,14 +53,15 @@ def test_text_and_markdown_show_means_and_escape_their_levels():
 def test_new_rows_keep_their_cells_and_gain_predictions(run, tmp_path):
     new = tmp_path / "new.csv"
     new.write_text("code,x,fit\n08,1.50,=1+1\n007,NA,b\n")
-    done = run("log(y) ~ x + code", "--predict", new)
+    done = run("log(y) ~ x + code", "--text", "code", "--predict", new)
     first, second = csv.DictReader(done.stdout.splitlines())
-    expected = np.exp(smf.ols("np.log(y) ~ x + g", FRAME).fit().predict({"x": [1.5], "g": ["b"]})[0])
+    expected = np.exp(smf.ols("np.log(y) ~ x + g", FRAME).fit().predict(pd.DataFrame({"x": [1.5], "g": ["b"]}))[0])
     assert list(first)[:4] == ["code", "x", "fit_", "fit"]
     assert (first["code"], first["x"], first["fit_"], second["fit"]) == ("08", "1.50", "'=1+1", "")
     assert float(first["fit"]) == pytest.approx(expected)
     assert "median of y" in done.stderr
-    assert fit(tmp_path / "trial.csv", "log(y) ~ x + code").predict(new)["fit"][0] == pytest.approx(expected)
+    result = fit(tmp_path / "trial.csv", "log(y) ~ x + code", options=ReadOptions(text=("code",)))
+    assert result.predict(new)["fit"][0] == pytest.approx(expected)
 
 
 def test_python_names_an_unseen_level():

@@ -37,8 +37,11 @@ def test_a_bad_formula_stays_open_with_the_token_marked():
 
 
 def test_the_model_view_has_rs_figures_for_duncan():
-    player = Player(from_sample("duncan")).press("v e d u enter 2 tab =").enter("50").press("down =").enter("50")
-    for wanted in ("0.59873", "2.1049", "0.8282", "F(1, 42) = 30.863", "51.164", "23.784 to 78.543"):
+    player = Player(from_sample("duncan"), (100, 24)).press("v e d u enter 2")
+    for wanted in ("0.59873", "2.1049", "0.8282", "F(1, 42) = 30.863"):
+        assert wanted in player.screen
+    player.press("tab =").enter("50").press("down =").enter("50")
+    for wanted in ("51.164", "23.784 to 78.543"):
         assert wanted in player.screen
     assert "xtrapolation" not in player.screen
     assert "xtrapolation" in player.press("=").enter("300").screen

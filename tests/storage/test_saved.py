@@ -12,7 +12,7 @@ from tui_regress import InputError
 from tui_regress.base.window import Span, Window
 from tui_regress.files.options import ReadOptions
 from tui_regress.state.changes import changes_in
-from tui_regress.state.view import SortOrder, View, ViewChanges
+from tui_regress.state.view import SortOrder, Target, View, ViewChanges
 from tui_regress.storage import saved, schema
 from tui_regress.storage.restoring import restore
 
@@ -107,6 +107,7 @@ def test_every_field_of_the_view_is_saved_and_can_be_changed():
     window = Window(Span(1.0, 2.0), Span(3.0, 4.0))
     others = {"page": "Rows", "window": window, "map_window": window, "pivot_at_mean": True, "adjuster": "b"}
     others |= {"residuals": "off", "held": (("x", 1.0),), "tried": ("y ~ 1",), "sort": SortOrder("row", True)}
+    others |= {"open_term": "g", "target": Target("x", 2.0)}
     for field in fields(View):
         if field.name not in others:
             others[field.name] = not field.default if isinstance(field.default, bool) else field.default + 2

@@ -13,7 +13,6 @@ from tui_regress.regression.refusals import check_request
 from tui_regress.state.state import State
 from tui_regress.storage.first_state import begin
 from tui_regress.storage.loading import STANDARD_INPUT, load, read_content, sample_source
-from tui_regress.storage.new_rows import load_new_rows
 from tui_regress.storage.opening import open_path
 
 
@@ -43,6 +42,8 @@ def first_state(flags: Flags, inputs: Inputs) -> State:
     if flags.further_formulas:
         state = _with_further_formulas(state, flags)
     if flags.predict is not None:
+        from tui_regress.storage.new_rows import load_new_rows
+
         state = replace(state, new_rows=load_new_rows(state.model, flags.predict, inputs.read(flags.predict)))
     return state
 

@@ -2,18 +2,27 @@
 
 import os
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.text import counted, listed
+from tui_regress.commands.modelling import toggle_shared_rows
 from tui_regress.commands.paths import complete_path
 from tui_regress.files.source import Dataset, stamp_of
-from tui_regress.report.kinds import KINDS, check_ending, files_written
+from tui_regress.regression.fitting import model_for_report
+from tui_regress.regression.scoring import check_can_score, score_rows
+from tui_regress.report.kinds import KINDS, PREDICTIONS, SIDE_BY_SIDE_KINDS, check_ending, files_written
+from tui_regress.report.side_by_side import side_by_side
 from tui_regress.state.dialogs import Hint, Menu, MenuItem, Prompt
-from tui_regress.state.effects import Export
-from tui_regress.state.state import State
+from tui_regress.state.effects import Export, Task
+from tui_regress.state.state import Action, State
+from tui_regress.storage.loading import read_content
+from tui_regress.storage.new_rows import load_new_rows
 
 _EXPLORATION = "exploration"  # a key of `KINDS`
+_MOST_COLUMNS_NAMED = 5
 _EXPORT_HINTS = (
     Hint("↑↓", "choose"),
     Hint("enter", "save to a file"),
@@ -23,12 +32,56 @@ _EXPORT_HINTS = (
 
 
 def export_menu(state: State) -> State:
-    items = [
-        MenuItem(about.label, about.detail, choose=partial(_ask_where, kind), keys={"tab": partial(_copy, kind)})
-        for kind, about in KINDS.items()
-        if about.is_in_menu
-    ]
+    items = [_item(kind) for kind, about in KINDS.items() if about.is_in_menu]
+    items.append(MenuItem("Models side by side", "those tried: text, Markdown, LaTeX", _models_menu))
+    items.append(MenuItem(KINDS[PREDICTIONS].label, KINDS[PREDICTIONS].detail, _ask_for_new_rows))
     return state.with_dialog(Menu("Export", lambda _: items, hints=_EXPORT_HINTS))
+
+
+def _item(kind: str) -> MenuItem[State]:
+    about = KINDS[kind]
+    return MenuItem(about.label, about.detail, choose=partial(_ask_where, kind), keys={"tab": partial(_copy, kind)})
+
+
+def _models_menu(state: State) -> State:
+    items = [_item(kind) for kind in SIDE_BY_SIDE_KINDS.values()]
+    about = f"{counted(len(state.tried), 'model')}, as in Models tried, where x drops one."
+    shared_count = side_by_side(state.comparison).shared_count
+    if shared_count is not None:
+        about += " Their rows differ."
+        items.insert(0, MenuItem(f"Fit them on the {shared_count:,} rows that they share", "", _with_rows_switched))
+    elif state.view.on_shared_rows:
+        items.append(MenuItem("Fit each on its own rows", "", _with_rows_switched))
+    menu = Menu("Models side by side", lambda _: items, hints=_EXPORT_HINTS, about=about, searchable=False)
+    return state.with_dialog(menu)
+
+
+def _with_rows_switched(state: State) -> State:
+    return _models_menu(toggle_shared_rows(state))
+
+
+def _ask_for_new_rows(state: State) -> State:
+    check_can_score(state.model)
+    about = (
+        f"A file of new rows, with {listed(state.request.formula.predictors, most=_MOST_COLUMNS_NAMED) or 'any column'}"
+    )
+    return state.with_dialog(Prompt(KINDS[PREDICTIONS].label, about, _read_new_rows, complete=complete_path))
+
+
+def _read_new_rows(state: State, text: str) -> State:
+    path = os.path.expanduser(text.strip())
+    if not os.path.isfile(path):
+        raise InputError("Give the name of a file that holds the new rows.")
+    request = state.request
+
+    def read() -> Action:
+        model = model_for_report(request)
+        new_rows = load_new_rows(model, path, read_content(path))
+        notes = [*new_rows.table.notes, *score_rows(model, new_rows.table).notes]
+        about = "; ".join([counted(len(new_rows.table), "new row"), *notes])
+        return lambda now: _ask_where(PREDICTIONS, replace(now, new_rows=new_rows), about=f"{about}. Save as")
+
+    return state.with_effect(Task(f"Predicting for {os.path.basename(path)}", read))
 
 
 def save_exploration(state: State) -> State:
@@ -43,11 +96,11 @@ def _copy(kind: str, state: State) -> State:
     return state.with_dialog(None).with_effect(Export(kind, path=None))
 
 
-def _ask_where(kind: str, state: State, suggestion: str = "") -> State:
+def _ask_where(kind: str, state: State, suggestion: str = "", about: str = "Save as") -> State:
     text = suggestion or _suggested_path(kind, state)
     prompt = Prompt(
         title=KINDS[kind].label,
-        about="Save as",
+        about=about,
         submit=partial(_write_to, kind),
         text=text,
         cursor=len(text),
@@ -60,7 +113,8 @@ def _ask_where(kind: str, state: State, suggestion: str = "") -> State:
 def _suggested_path(kind: str, state: State) -> str:
     if kind == _EXPLORATION and state.saved_file:
         return state.saved_file.path
-    name_without_extension = state.request.data.source.title.split(".")[0]
+    data = state.new_rows if kind == PREDICTIONS and state.new_rows else state.request.data
+    name_without_extension = data.source.title.split(".")[0]
     stem = re.sub(r"\W+", "_", name_without_extension).strip("_") or "data"
     return stem + KINDS[kind].ending
 

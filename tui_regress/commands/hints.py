@@ -17,9 +17,13 @@ _LABELS: dict[Mode | PaneKind, tuple[str, ...]] = {
     Mode.PANNING: ("pan", "panning", "zoom"),
     PaneKind.SLIDERS: ("slide", "steps", "type", "pivot", "fit", "pane"),
     PaneKind.LOSS_MAP: ("walk", "descend", "pivot", "fit", "pane"),
-    PaneKind.SUMMARY: ("term",),
+    PaneKind.SLOPES: ("one more", "100 more", "shuffle or sample", "back", "undo", "export"),
+    PaneKind.SUMMARY: ("term", "open/fold", "baseline"),
+    PaneKind.EFFECTS: ("effect",),
     PaneKind.PREDICT: ("change", "type", "medians"),
-    PaneKind.MODELS_TRIED: ("choose", "return to it"),
+    PaneKind.MODELS_TRIED: ("choose", "return to it", "shared rows", "drop"),
+    PaneKind.COLUMN_PLOT: ("select", "exclude"),
+    PaneKind.CORRELATIONS: ("scroll",),
     Mode.ALWAYS: ("help", "quit"),
 }
 
@@ -36,7 +40,10 @@ def hints(state: State) -> list[Hint]:
 
 @cache
 def _commands_by_label(scopes: tuple[Scope, ...]) -> dict[str, list[Command]]:
-    labels = [label for scope in scopes for label in _labels_of(scope)]
+    listing = scopes
+    if PaneKind.SLOPES in scopes:  # the page's own hints are about its plot, which is out of sight
+        listing = (PaneKind.SLOPES, Mode.ALWAYS)
+    labels = [label for scope in listing for label in _labels_of(scope)]
     return {
         label: [command for command in COMMANDS if command.hint == label and _works_in(scopes, command)]
         for label in labels

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from tui_regress.base.errors import InputError
 from tui_regress.commands.axes import with_new_axes
 from tui_regress.commands.direction import Direction
 from tui_regress.formula import choose
 from tui_regress.formula.parse import parse
 from tui_regress.formula.terms import Formula
 from tui_regress.regression.comparison import MOST_TRIED
-from tui_regress.regression.results import estimates
 from tui_regress.state.dialogs import Prompt
 from tui_regress.state.state import State
 from tui_regress.state.view import first_slope_cursor
@@ -24,11 +24,6 @@ def type_formula(state: State) -> State:
     return state.with_dialog(prompt)
 
 
-def step_coefficient(state: State, direction: Direction) -> State:
-    cursor = state.view.coefficient_cursor + direction.list_step
-    return state.with_view(coefficient_cursor=cursor % len(estimates(state.model)))
-
-
 def step_tried(state: State, direction: Direction) -> State:
     cursor = state.view.tried_cursor + direction.list_step
     return state.with_view(tried_cursor=cursor % len(state.tried))
@@ -36,6 +31,19 @@ def step_tried(state: State, direction: Direction) -> State:
 
 def return_to_tried(state: State) -> State:
     return with_formula_text(state, state.tried[state.view.tried_cursor % len(state.tried)])
+
+
+def forget_tried(state: State) -> State:
+    cursor = state.view.tried_cursor % len(state.tried)
+    if state.tried[cursor] == state.request.formula.text:
+        raise InputError("That is the current model; return to another before dropping it.")
+    tried = (*state.tried[:cursor], *state.tried[cursor + 1 :])
+    return state.with_view(tried=tried, tried_cursor=min(cursor, len(tried) - 1))
+
+
+def toggle_shared_rows(state: State) -> State:
+    """For the comparison only: the current model keeps its own rows."""
+    return state.with_view(on_shared_rows=not state.view.on_shared_rows)
 
 
 def with_formula_text(state: State, text: str) -> State:
@@ -53,5 +61,7 @@ def with_formula(state: State, formula: Formula) -> State:
         tried=tried,
         tried_cursor=tried.index(formula.text),
         coefficient_cursor=first_slope_cursor(formula),
+        open_term="",
+        target=None,
         group_cursor=0,
     )

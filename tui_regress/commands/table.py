@@ -5,6 +5,9 @@ from functools import partial
 from tui_regress.commands import (
     axes,
     camera,
+    column_menu,
+    column_search,
+    data_page,
     describing,
     editing,
     error_menu,
@@ -23,13 +26,15 @@ from tui_regress.commands import (
     picture,
     predicting,
     retyping,
+    sampling,
     selection,
-    variables,
+    terms,
 )
 from tui_regress.commands.availability import (
     can_retype,
     can_undo,
     has_line,
+    has_models_with_other_rows,
     has_other_model,
     has_other_predictor,
     has_predictor,
@@ -46,9 +51,11 @@ _MOVING_PAGES = tuple(page for page in pages.PAGES if page.moves_points)
 _FIT = (pages.FIT,)
 _THREE_D = (pages.THREE_D,)
 _ROWS = (pages.ROWS,)
+_DATA = (pages.DATA,)
 _SCATTERS = (PaneKind.DATA, PaneKind.FIGURES, pages.CHECK)
 _PREDICT = (PaneKind.PREDICT,)
 _MODELS_TRIED = (PaneKind.MODELS_TRIED,)
+_SLOPES = (PaneKind.SLOPES,)
 _GRABBING = (Mode.GRABBING,)
 
 _ZOOM_KEYS = (Variant("+", "in", 1), Variant("-", "out", -1))
@@ -147,12 +154,32 @@ _YOUR_LINE = (
         hint="loss",
         hint_if=has_line,
     ),
-    single("N", line.draw_sample, title="Draw a new sample and keep its line", scopes=_FIT),
     family(
         (Variant("{", "lower", -1), Variant("}", "raise", 1)),
         editing.step_true_slope,
         title="{} the true slope of simulated data",
     ),
+)
+
+_OTHER_SAMPLES = (
+    single("N", sampling.draw, title="Draw a new sample, and see how its slope varies", scopes=_FIT, hint="one more"),
+    single(
+        "space",
+        partial(sampling.draw, count=sampling.MANY),
+        title=f"Among the slopes: draw {sampling.MANY} more",
+        scopes=_SLOPES,
+        hint=f"{sampling.MANY} more",
+        alias="enter",
+    ),
+    single(
+        "y",
+        sampling.switch_kind,
+        title="Shuffle y for the slopes of no effect, or go back to samples",
+        scopes=_SLOPES,
+        hint="shuffle or sample",
+        in_palette=False,
+    ),
+    single("escape", sampling.leave, title="Go back to the plot", scopes=_SLOPES, hint="back", in_palette=False),
 )
 
 _THE_PICTURE = (
@@ -179,12 +206,32 @@ _THE_PICTURE = (
 
 _THE_MODEL = (
     arrows(
-        modelling.step_coefficient,
-        title="In the summary: select a coefficient",
+        terms.step_line,
+        title="In the summary: select a line",
         scopes=(PaneKind.SUMMARY,),
         hint="term",
     ),
-    single("v", variables.choose_variables, title="Choose the variables", hint="variables"),
+    single(
+        "space",
+        terms.open_or_fold,
+        title="Open the term to its means or slopes, or fold it",
+        scopes=(PaneKind.SUMMARY,),
+        hint="open/fold",
+        hint_if=terms.is_on_term_that_opens,
+        alias="enter",
+        needs_focus=True,
+    ),
+    single(
+        "b",
+        terms.choose_baseline,
+        title="Make a level the baseline",
+        scopes=(PaneKind.SUMMARY,),
+        hint="baseline",
+        hint_if=terms.is_on_category,
+        needs_focus=True,
+    ),
+    arrows(terms.step_effect, title="In the plot of effects: select one", scopes=(PaneKind.EFFECTS,), hint="effect"),
+    single("v", column_search.choose_variables, title="Choose the variables, by typing their names", hint="variables"),
     single("F", modelling.type_formula, title="Type a formula", hint="formula"),
     single("&", filtering.type_filter, title="Filter: keep the rows that meet a condition", hint="filter"),
     single(
@@ -209,7 +256,7 @@ _THE_MODEL = (
     single(
         "=",
         predicting.type_held,
-        title="Type a value to predict at",
+        title="Type a value to predict at; on the response, solve for x",
         scopes=_PREDICT,
         hint="type",
         hint_if=has_predictor,
@@ -239,6 +286,23 @@ _THE_MODEL = (
         hint_if=has_other_model,
         alias="enter",
         needs_focus=True,
+    ),
+    single(
+        "x",
+        modelling.forget_tried,
+        title="Drop it from the list",
+        scopes=_MODELS_TRIED,
+        hint="drop",
+        hint_if=has_other_model,
+        needs_focus=True,
+    ),
+    single(
+        "=",
+        modelling.toggle_shared_rows,
+        title="Compare the models on their shared rows, or on their own",
+        scopes=_MODELS_TRIED,
+        hint="shared rows",
+        hint_if=has_models_with_other_rows,
     ),
 )
 
@@ -285,6 +349,63 @@ _ROWS_PAGE = (
     ),
 )
 
+_DATA_PAGE = (
+    arrows(data_page.move_highlight, title="Highlight a column, or turn the page", scopes=_DATA, hint="column"),
+    single(
+        "space",
+        data_page.toggle_predictor,
+        title="Add the column to the model, or drop it",
+        scopes=_DATA,
+        hint="add/drop",
+        hint_if=data_page.is_off_response,
+        alias="enter",
+        needs_focus=True,
+    ),
+    single(
+        "y",
+        data_page.make_response,
+        title="Make the column the response",
+        scopes=_DATA,
+        hint="response",
+        hint_if=data_page.is_off_response,
+        needs_focus=True,
+    ),
+    single(
+        "t",
+        column_menu.choose_use,
+        title="Transform the column, or absorb, cluster or weight by it",
+        scopes=_DATA,
+        hint="transform",
+        needs_focus=True,
+    ),
+    single(
+        "c",
+        data_page.toggle_correlations,
+        title="A column's correlations with the others, or its plot",
+        scopes=_DATA,
+        hint="correlations",
+    ),
+    single("/", column_search.find_column, title="Find a column", scopes=(PaneKind.COLUMN_LIST,), hint="search"),
+    family(
+        (Variant("<", "previous", -1, alias="pageup"), Variant(">", "next", 1, alias="pagedown")),
+        data_page.turn_page,
+        title="{} page of columns",
+        scopes=_DATA,
+    ),
+    family(
+        (Variant("g", "first", -1, alias="home"), Variant("G", "last", 1, alias="end")),
+        data_page.jump,
+        title="Go to the {} column",
+        scopes=_DATA,
+    ),
+    arrows(
+        data_page.select_nearest, title="In the plot: select a point", scopes=(PaneKind.COLUMN_PLOT,), hint="select"
+    ),
+    arrows(
+        data_page.step_correlation, title="In the correlations: scroll", scopes=(PaneKind.CORRELATIONS,), hint="scroll"
+    ),
+)
+
 _EVERYWHERE = (
     family(_PAGE_KEYS, navigation.show_page, title="View {}"),
     single("tab", partial(navigation.step_pane, count=1), title="Next pane", hint="pane"),
@@ -319,11 +440,13 @@ _THE_LESSON = (
 GROUPS: dict[str, tuple[Command, ...]] = {
     "Points": _POINTS,
     "Your line": _YOUR_LINE,
+    "Other samples": _OTHER_SAMPLES,
     "The picture": _THE_PICTURE,
     "The model": _THE_MODEL,
     "3D": _THREE_D_PAGE,
     "Algebra": _ALGEBRA_PAGE,
     "Rows": _ROWS_PAGE,
+    "Data": _DATA_PAGE,
     "Everywhere": _EVERYWHERE,
     "The lesson": _THE_LESSON,
 }

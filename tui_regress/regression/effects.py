@@ -33,8 +33,13 @@ class Part:
 
 
 class GroupEffect(NamedTuple):
-    label: str  # such as "x, g = a"
+    change: str  # such as "x" or "b - a"
+    group: str  # such as "g = a"
     effect: Combination
+
+    @property
+    def label(self) -> str:
+        return f"{self.change}, {self.group}"
 
 
 def parts_of(model: Model, column: int) -> list[Part]:
@@ -93,6 +98,15 @@ def category_name(variable: Variable) -> str:
     return variable.category_column or variable.label
 
 
+def zero_point(model: Model, partners: Sequence[Variable]) -> str:
+    """Where a coefficient's own value is its effect."""
+    places = []
+    for variable in partners:
+        levels = model.spec.level_names.get(variable.label)
+        places.append(f"{category_name(variable)} = {levels[0] if levels else 0}")
+    return ", ".join(places)
+
+
 def shares_columns(model: Model, variable: Variable) -> bool:
     """Whether another variable or an offset must change with it, as `I(x^2)` must with `x`."""
     others = (other for other in (*model.formula.variables, *model.formula.offsets) if other is not variable)
@@ -120,18 +134,19 @@ def group_effects(model: Model, term: int, chosen: ChosenValues) -> tuple[GroupE
     for change_label, change in _changes(model, focus).items():
         if moderator.is_category:
             for position, level in enumerate(model.spec.level_names[moderator.label]):
-                labels.append(f"{change_label}, {category_name(moderator)} = {level}")
+                labels.append((change_label, f"{category_name(moderator)} = {level}"))
                 group = Part(variable=moderator, position=position, is_change=False)
                 rows.append(effect_row(model, [change, group], chosen))
         else:
             name = moderator.columns[0]
             summary = predictor_summary(model, name)
             for value in sorted({summary.low, held_value(model, name, chosen), summary.high}):
-                labels.append(f"{change_label}, {name} = {value_text(model, name, value)}")
+                labels.append((change_label, f"{name} = {value_text(model, name, value)}"))
                 rows.append(effect_row(model, [change], (*chosen, (name, value))))
     if not rows:
         return ()
-    return tuple(map(GroupEffect, labels, combinations(model, np.array(rows))))
+    found = zip(labels, combinations(model, np.array(rows)), strict=True)
+    return tuple(GroupEffect(change, group, effect) for (change, group), effect in found)
 
 
 def _changes(model: Model, coding: Coding) -> dict[str, Part]:

@@ -17,6 +17,7 @@ from tui_regress.regression.effects import (
     parts_of,
     shares_columns,
     value_text,
+    zero_point,
 )
 from tui_regress.regression.model import Model
 from tui_regress.regression.predictors import ChosenValues, held_value, predictor_summary, values_at
@@ -50,7 +51,7 @@ def coefficient_sentence(model: Model, column: int, chosen: ChosenValues = ()) -
     else:
         sentence = f"{_interaction_clause(model, parts, changes, chosen)}{_proviso(model, parts, chosen)}."
     if held_partners(model, parts) and brief(value) != brief(coefficient):
-        sentence += f" The coefficient is for {_zero_point(model, held_partners(model, parts))}."
+        sentence += f" The coefficient is for {zero_point(model, held_partners(model, parts))}."
     return sentence
 
 
@@ -156,14 +157,6 @@ def _conditions(
 def _held_conditions(model: Model, variables: Sequence[Variable], chosen: ChosenValues) -> list[str]:
     names = dict.fromkeys(name for variable in variables for name in variable.columns)
     return [f"{name} is {value_text(model, name, held_value(model, name, chosen))}" for name in names]
-
-
-def _zero_point(model: Model, partners: Sequence[Variable]) -> str:
-    places = []
-    for variable in partners:
-        levels = model.spec.level_names.get(variable.label)
-        places.append(f"{category_name(variable)} = {levels[0] if levels else 0}")
-    return ", ".join(places)
 
 
 def _direction(change: float) -> str:

@@ -47,17 +47,15 @@ class ResponseUnits:
 
     def forecast(self, predicted: Predictions) -> Forecast:
         direction = 1.0 if self.scale is None else self.scale.direction
-        value = predicted.value
-        return Forecast(
-            fit=self._original(value),
-            conf_low=self._original(value - direction * predicted.mean_margin),
-            conf_high=self._original(value + direction * predicted.mean_margin),
-            pred_low=self._original(value - direction * predicted.new_margin),
-            pred_high=self._original(value + direction * predicted.new_margin),
+        mean_margin = direction * predicted.mean_margin
+        new_margin = direction * predicted.new_margin
+        values = predicted.value + np.array(
+            [np.zeros_like(mean_margin), -mean_margin, mean_margin, -new_margin, new_margin]
         )
-
-    def _original(self, values: Floats) -> Floats:
-        return values if self.scale is None else _originals(self.scale, values)
+        if self.scale is not None:
+            values = _originals(self.scale, values.ravel()).reshape(values.shape)
+        fit, conf_low, conf_high, pred_low, pred_high = values
+        return Forecast(fit=fit, conf_low=conf_low, conf_high=conf_high, pred_low=pred_low, pred_high=pred_high)
 
 
 def response_units(model: Model) -> ResponseUnits:

@@ -34,21 +34,21 @@ _LATEX_ESCAPES = str.maketrans(
 _POWER_OF_TEN = re.compile(r"e(-?\d+)")
 
 
-def aligned_lines(table: SideBySide, lines: Sequence[Line]) -> list[str]:
+def _aligned_lines(table: SideBySide, lines: Sequence[Line]) -> list[str]:
     """The two lines of headings, and then these. Last digits are in line, whatever follows them."""
-    headings = [["", *(_padded(Cell(text)) for text in texts)] for texts in (table.numbers, table.responses)]
-    rows = [[line.label, *map(_padded, line.cells)] for line in lines]
+    headings = [["", *(padded_cell(Cell(text)) for text in texts)] for texts in (table.numbers, table.responses)]
+    rows = [[line.label, *map(padded_cell, line.cells)] for line in lines]
     return [line.rstrip() for line in aligned([*headings, *rows], _COLUMN_GAP)]
 
 
-def _padded(cell: Cell) -> str:
+def padded_cell(cell: Cell) -> str:
     if cell.is_figure and cell.text.endswith(")"):
         return cell.text + " " * (len(STAR_LEVELS) - 1)
     return cell.text + ("*" * cell.stars).ljust(len(STAR_LEVELS))
 
 
 def text_table(table: SideBySide) -> str:
-    numbers, responses, *body = aligned_lines(table, [*table.coefficients, *table.figures])
+    numbers, responses, *body = _aligned_lines(table, [*table.coefficients, *table.figures])
     rule = "-" * max(map(len, [numbers, responses, *body]))
     count = len(table.coefficients)
     lines = [*map(printable, _numbered_formulas(table)), "", numbers, responses, rule]

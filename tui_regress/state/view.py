@@ -16,6 +16,13 @@ def first_slope_cursor(formula: Formula) -> int:
     return 0 if formula.absorbed else 1
 
 
+class Target(NamedTuple):
+    """A value of the response, and the predictor that is solved for to give it."""
+
+    predictor: str
+    response: float
+
+
 class SortOrder(NamedTuple):
     column: str  # a key from `views.row_listing`
     descending: bool
@@ -47,7 +54,10 @@ class View:
     group_cursor: int = 0  # the category that has a line for each level; one past the last for none
 
     # The Model page
-    coefficient_cursor: int = 1
+    coefficient_cursor: int = 1  # among the lines of the table
+    open_term: str = ""  # its label
+    effect_cursor: int = 0
+    target: Target | None = None
     held: ChosenValues = ()
     held_cursor: int = 0
     tried: tuple[str, ...] = ()  # formulas
@@ -63,6 +73,11 @@ class View:
     # The Rows page
     column_cursor: int = 0
     sort: SortOrder | None = None
+
+    # The Data page
+    highlighted_column: str | None = None  # by name, so that it stays when the list is sorted again
+    show_correlations: bool = False
+    correlation_cursor: int = 0
 
 
 class ViewChanges(TypedDict, total=False):
@@ -87,6 +102,9 @@ class ViewChanges(TypedDict, total=False):
     raw_y: bool
     group_cursor: int
     coefficient_cursor: int
+    open_term: str
+    effect_cursor: int
+    target: Target | None
     held: ChosenValues
     held_cursor: int
     tried: tuple[str, ...]
@@ -98,3 +116,6 @@ class ViewChanges(TypedDict, total=False):
     zoom_notches: int
     column_cursor: int
     sort: SortOrder | None
+    highlighted_column: str | None
+    show_correlations: bool
+    correlation_cursor: int

@@ -14,9 +14,9 @@ from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Source
 from tui_regress.regression.request import ModelRequest
 from tui_regress.state.changes import changes_in
-from tui_regress.state.document import Document
+from tui_regress.state.document import Document, Draw
 from tui_regress.state.state import State
-from tui_regress.state.view import SortOrder, View
+from tui_regress.state.view import SortOrder, Target, View
 from tui_regress.stats.line import Line
 from tui_regress.storage import schema
 from tui_regress.storage.checksums import checksums_of
@@ -93,7 +93,8 @@ def _saved_hand_fit(doc: Document) -> schema.SavedHandFit:
         predictor=doc.chosen_predictor,
         line=_saved_line(doc.line) if doc.line else None,
         descent_trail=tuple(map(_saved_line, doc.descent_trail)),
-        sample_lines=tuple(map(_saved_line, doc.sample_lines)),
+        sample_lines=tuple(map(_saved_draw, doc.draws)),
+        samples_are_shuffles=doc.draws_are_shuffles,
     )
 
 
@@ -103,6 +104,15 @@ def _saved_line(line: Line) -> schema.SavedLine:
 
 def line_from_saved(saved: schema.SavedLine) -> Line:
     return Line(saved.slope, saved.x, saved.y)
+
+
+def _saved_draw(draw: Draw) -> schema.SavedDraw:
+    line = draw.line
+    return schema.SavedDraw(slope=line.slope, x=line.x, y=line.y, margin=draw.margin, seed=draw.seed)
+
+
+def draw_from_saved(saved: schema.SavedDraw) -> Draw:
+    return Draw(line=line_from_saved(saved), margin=saved.margin, seed=saved.seed)
 
 
 def _saved_window(window: Window | None) -> schema.SavedWindow | None:
@@ -141,6 +151,9 @@ def _saved_view(view: View) -> schema.SavedView:
         raw_y=view.raw_y,
         group_cursor=view.group_cursor,
         coefficient_cursor=view.coefficient_cursor,
+        open_term=view.open_term,
+        effect_cursor=view.effect_cursor,
+        target=view.target,
         held=view.held,
         held_cursor=view.held_cursor,
         tried=view.tried,
@@ -151,6 +164,9 @@ def _saved_view(view: View) -> schema.SavedView:
         pitch=view.pitch,
         zoom_notches=view.zoom_notches,
         column_cursor=view.column_cursor,
+        highlighted_column=view.highlighted_column,
+        show_correlations=view.show_correlations,
+        correlation_cursor=view.correlation_cursor,
     )
 
 
@@ -176,6 +192,9 @@ def view_from_saved(saved: schema.SavedView) -> View:
         raw_y=saved.raw_y,
         group_cursor=saved.group_cursor,
         coefficient_cursor=saved.coefficient_cursor,
+        open_term=saved.open_term,
+        effect_cursor=saved.effect_cursor,
+        target=Target(*saved.target) if saved.target else None,
         held=saved.held,
         held_cursor=saved.held_cursor,
         tried=saved.tried,
@@ -186,4 +205,7 @@ def view_from_saved(saved: schema.SavedView) -> View:
         pitch=saved.pitch,
         zoom_notches=saved.zoom_notches,
         column_cursor=saved.column_cursor,
+        highlighted_column=saved.highlighted_column,
+        show_correlations=saved.show_correlations,
+        correlation_cursor=saved.correlation_cursor,
     )

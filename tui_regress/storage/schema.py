@@ -121,12 +121,18 @@ class SavedLine(Record, frozen=True):
     y: float
 
 
+class SavedDraw(SavedLine, frozen=True):
+    margin: Annotated[float, Meta(ge=0)] | None = None
+    seed: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+
+
 class SavedHandFit(Record, frozen=True):
     loss: Literal["squared", "absolute", "Huber", "perpendicular"] = "squared"
     predictor: str | None = None
     line: SavedLine | None = None
     descent_trail: tuple[SavedLine, ...] = ()
-    sample_lines: tuple[SavedLine, ...] = ()
+    sample_lines: tuple[SavedDraw, ...] = ()
+    samples_are_shuffles: bool = False
 
 
 class SavedSpan(Record, frozen=True):
@@ -163,6 +169,9 @@ class SavedView(Record, frozen=True):
     raw_y: bool = False
     group_cursor: int = 0
     coefficient_cursor: int = 1
+    open_term: str = ""
+    effect_cursor: int = 0
+    target: tuple[str, float] | None = None
     held: tuple[tuple[str, float], ...] = ()
     held_cursor: int = 0
     tried: tuple[str, ...] = ()
@@ -174,6 +183,9 @@ class SavedView(Record, frozen=True):
     zoom_notches: SmallInteger = 0
     column_cursor: int = 0
     sort: tuple[str, bool] | None = None  # the column's key, and whether it descends
+    highlighted_column: str | None = None
+    show_correlations: bool = False
+    correlation_cursor: int = 0
 
 
 class SavedExploration(Record, frozen=True, kw_only=True):

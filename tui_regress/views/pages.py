@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tui_regress.base.rect import Rect
 from tui_regress.state.state import State
-from tui_regress.views import arrangements
+from tui_regress.views import arrangements, data_arrangement, model_arrangement, sampling_layout
 from tui_regress.views.panes import WHOLE_PAGE, PaneId
 
 
@@ -38,8 +38,8 @@ FIT = Page(
         "filter",
         "export",
     ),
-    focus_order=arrangements.fit_focus_order,
-    arrange=arrangements.arrange_fit,
+    focus_order=sampling_layout.fit_focus_order,
+    arrange=sampling_layout.arrange_fit,
     shows_your_line=True,
     shows_chosen_loss=True,
     moves_points=True,
@@ -48,8 +48,8 @@ MODEL = Page(
     name="Model",
     module="model",
     hints=("pane", "variables", "formula", "filter", "errors", "fragility", "export"),
-    focus_order=arrangements.model_focus_order,
-    arrange=arrangements.arrange_model,
+    focus_order=model_arrangement.model_focus_order,
+    arrange=model_arrangement.arrange_model,
 )
 CHECK = Page(
     name="Check",
@@ -79,8 +79,15 @@ ROWS = Page(
     module="rows",
     hints=("move", "sort", "retype", "exclude", "undo", "filter", "find", "page", "influence"),
 )
+DATA = Page(
+    name="Data",
+    module="data",
+    hints=("add/drop", "response", "transform", "correlations", "column", "undo", "search", "filter", "pane", "export"),
+    focus_order=data_arrangement.data_focus_order,
+    arrange=data_arrangement.arrange_data,
+)
 
-PAGES = (FIT, MODEL, CHECK, THREE_D, ALGEBRA, ROWS)  # in the order of their number keys
+PAGES = (FIT, MODEL, CHECK, THREE_D, ALGEBRA, ROWS, DATA)  # in the order of their number keys
 
 _BY_NAME = {page.name: page for page in PAGES}
 

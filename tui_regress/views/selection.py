@@ -6,6 +6,7 @@ from tui_regress.base.numbers import digits_to_resolve, figure
 from tui_regress.regression.results import Estimate, estimate_without_row, estimates, row_results_are_approximate
 from tui_regress.state.state import State
 from tui_regress.views.pages import MODEL, page_of
+from tui_regress.views.term_lines import selected_line
 
 _MOST_PREVIEW_DIGITS = 7
 
@@ -20,7 +21,7 @@ def coefficient_in_focus(state: State) -> Estimate:
     model = state.model
     coefficients = estimates(model)
     if page_of(state) is MODEL:
-        return coefficients[state.view.coefficient_cursor % len(coefficients)]
+        return coefficients[selected_line(state).column - coefficients[0].column]
     predictor = state.doc.predictor
     for coefficient in coefficients:
         term = model.term_at(coefficient.column)

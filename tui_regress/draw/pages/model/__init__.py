@@ -2,14 +2,25 @@
 
 from tui_regress.draw.pages.diagnostic_plot import paint_diagnostic
 from tui_regress.draw.pages.model.models_tried import paint_models_tried
+from tui_regress.draw.pages.model.plots import paint_effects, paint_means
 from tui_regress.draw.pages.model.prediction import paint_prediction
 from tui_regress.draw.pages.model.summary import paint_summary
 from tui_regress.draw.pane import Painter
+from tui_regress.views.current_picture import FigureSource
+from tui_regress.views.model_pictures import effects_figure, means_figure, profiles_figure, selected_term_figure
 from tui_regress.views.panes import PaneKind
 
 PAINTERS: dict[PaneKind, Painter] = {
     PaneKind.SUMMARY: paint_summary,
     PaneKind.PREDICT: paint_prediction,
     PaneKind.MODELS_TRIED: paint_models_tried,
+    PaneKind.EFFECTS: paint_effects,
+    PaneKind.MEANS: paint_means,
     PaneKind.DIAGNOSTIC: paint_diagnostic,
 }
+FIGURES = (
+    FigureSource(pane=PaneKind.SUMMARY, pictures=selected_term_figure),
+    FigureSource(name="effects", pane=PaneKind.EFFECTS, pictures=effects_figure),
+    FigureSource(name="means", pictures=means_figure),
+    FigureSource(name="profiles", pane=PaneKind.PREDICT, pictures=profiles_figure),
+)

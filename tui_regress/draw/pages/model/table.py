@@ -1,5 +1,6 @@
 """A table of figures, with a name for each row and a cursor."""
 
+import re
 from collections.abc import Sequence
 
 from tui_regress.base.text import aligned, width
@@ -9,6 +10,7 @@ from tui_regress.draw.frame import Frame
 Figures = dict[str, list[str]]  # each column's cells, by its heading
 
 _WIDEST_GAP = 4
+_PLAIN_NUMBER = re.compile(r"-?[\d.]*")
 
 
 def figures_width(figures: Figures) -> int:
@@ -17,7 +19,10 @@ def figures_width(figures: Figures) -> int:
 
 
 def write_table(inside: Frame, names: Sequence[str], figures: Figures, cursor: int, focused: bool) -> None:
-    """From the top row. The columns spread out if there is room."""
+    """From the top row. If there is room, decimal points line up and the columns spread out."""
+    lined_up = {heading: _on_decimal_points(cells) for heading, cells in figures.items()}
+    if inside.width - 2 - max(map(width, names)) >= figures_width(lined_up):
+        figures = lined_up
     rows = [["", *figures], *zip(names, *figures.values(), strict=True)]
     spare = inside.width - 2 - max(map(width, names)) - figures_width(figures)
     gap = min(1 + max(spare, 0) // (len(figures) + 1), _WIDEST_GAP)
@@ -26,3 +31,11 @@ def write_table(inside: Frame, names: Sequence[str], figures: Figures, cursor: i
     for index, line in enumerate(lines):
         inside.write(1, 1 + index, line, ink.ACCENT if focused and index == cursor else ink.PLAIN)
     inside.write(0, 1 + cursor, "▸", ink.ACCENT if focused else ink.QUIET)
+
+
+def _on_decimal_points(cells: list[str]) -> list[str]:
+    """A column with anything but plain numbers stays as it is."""
+    if not all(_PLAIN_NUMBER.fullmatch(cell) for cell in cells):
+        return cells
+    fractions = [len(cell) - cell.index(".") if "." in cell else 0 for cell in cells]
+    return [cell + " " * (max(fractions) - fraction) for cell, fraction in zip(cells, fractions, strict=True)]
