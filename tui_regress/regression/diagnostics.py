@@ -9,7 +9,9 @@ from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.formula.terms import Formula
 from tui_regress.regression.model import Model, cells_of_model
+from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.results import all_row_results, weighted_residuals
+from tui_regress.regression.time_order import time_column
 from tui_regress.stats.distributions import normal_quantiles
 from tui_regress.stats.triangle import norm
 
@@ -22,7 +24,7 @@ class DiagnosticKind(NamedTuple):
     title: str
     x_name: str
     y_name: str
-    coordinates: Callable[[Model, RowChoice], Coordinates] | None  # None for added variables, which need a term
+    coordinates: Callable[[Model, RowChoice], Coordinates] | None  # None if it needs a term or a column
     title_names_y: bool = False  # so that a plot's heading need not add `y_name`
 
 
@@ -31,6 +33,11 @@ class Diagnostic(NamedTuple):
 
     kind: DiagnosticKind
     term: int | None = None  # of an added-variable plot: its place among the formula's terms
+    column: str | None = None  # that the residuals are plotted against
+
+    @property
+    def title(self) -> str:
+        return self.kind.title if self.column is None else f"{self.kind.title} {self.column}"
 
 
 def _residuals_against_fitted(model: Model, rows: RowChoice) -> Coordinates:
@@ -58,18 +65,28 @@ LEVERAGE = DiagnosticKind(
     "Std. residuals against leverage", "leverage", "std. residual", _residuals_against_leverage, True
 )
 ADDED_VARIABLE = DiagnosticKind("Added variable", "", "", None)
+IN_TIME = DiagnosticKind("Residuals in order of", "", "residual", None)
+BY_GROUP = DiagnosticKind("Residuals by", "", "residual", None)
+BY_PREDICTOR = DiagnosticKind("Residuals against", "", "residual", None)
 
 
 def diagnostics_of(formula: Formula) -> list[Diagnostic]:
-    """In the order in which they are shown and numbered."""
+    """Those that every model has."""
     standard = [Diagnostic(kind) for kind in (RESIDUALS, NORMAL_QQ, SCALE_LOCATION, LEVERAGE)]
     added = [Diagnostic(ADDED_VARIABLE, term) for term in range(len(formula.terms))]
     return standard + added
 
 
+def time_plot(request: ModelRequest) -> Diagnostic | None:
+    """If some column gives the time."""
+    column = time_column(request.table, request.formula.response.columns)
+    return None if column is None else Diagnostic(IN_TIME, column=column.name)
+
+
 def axis_names(model: Model, diagnostic: Diagnostic) -> tuple[str, str]:
-    if diagnostic.kind is RESIDUALS and model.request.weights:
-        return RESIDUALS.x_name, "residual × √weight"
+    if diagnostic.kind is RESIDUALS or diagnostic.column is not None:
+        y_name = "residual × √weight" if model.request.weights else RESIDUALS.y_name
+        return diagnostic.column or RESIDUALS.x_name, y_name
     if diagnostic.term is None:
         return diagnostic.kind.x_name, diagnostic.kind.y_name
     column = added_variable_column(model, diagnostic)
@@ -81,6 +98,8 @@ def coordinates(model: Model, diagnostic: Diagnostic, rows: RowChoice) -> Coordi
     """NaN for a row that has no place in the plot."""
     if diagnostic.kind.coordinates:
         return diagnostic.kind.coordinates(model, rows)
+    if diagnostic.column is not None:
+        return model.data.column(diagnostic.column, rows), weighted_residuals(model, rows)
     return _added_variable(model, added_variable_column(model, diagnostic), rows)
 
 

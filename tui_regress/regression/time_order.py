@@ -1,13 +1,17 @@
-"""Whether the rows, in the file's order, are one series in time. `lag` and Newey-West errors take them to be."""
+"""Which column gives the time, and whether the rows, in the file's order, are one series in it.
+
+`lag` and Newey-West errors take them to be.
+"""
 
 import re
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, date_text
 from tui_regress.data.edited_table import EditedTable
-from tui_regress.data.table import Column, TextColumn
+from tui_regress.data.table import Column, Table, TextColumn
 from tui_regress.stats.absorb.groups import groups_of
 
 _YEAR_NAME = re.compile(r"year|yr", re.IGNORECASE)
@@ -16,6 +20,67 @@ _FINER_TIME_NAME = re.compile(r"quarter|qtr|month|week|day|hour|min|sec|time|per
 _FIRST_YEAR = 1000
 _LAST_YEAR = 2999
 _MOST_COLUMNS_TRIED = 50
+
+_TIME_NAME = re.compile(
+    r"(.*[ _.-])?(date|year|yr|quarter|qtr|month|week|day|hour|minute|second|time|timestamp|period|wave|step)|t",
+    re.IGNORECASE,
+)
+_PERIOD_TEXT = re.compile(r"\d{4}[-/ .]?[QMW]\d|\d{4}([-/ .]?[MW]|[-/])\d\d", re.IGNORECASE)  # 2015Q1, 2015-01
+_ROWS_GLANCED_AT = 2000
+_MOST_TIME_COLUMNS = 8
+_FEWEST_TIMES = 3
+_LEAST_SHARE_OF_EVEN_STEPS = 0.8
+_STEP_TOLERANCE = 0.05
+
+
+@cached(keep=4)
+def time_column(table: Table, response_columns: tuple[str, ...]) -> Column | None:
+    """Dates and years are preferred, and then columns that are in order. It looks at a few rows only."""
+    named = [
+        column
+        for column in table.columns
+        if column.name not in response_columns and (column.kind == "date" or is_named_as_time(column.name))
+    ]
+    rows = np.arange(0, len(table), max(1, len(table) // _ROWS_GLANCED_AT))
+    ranks = {}
+    for column in named[:_MOST_TIME_COLUMNS]:
+        times = _times_at(column, rows)
+        if len(np.unique(times)) < _FEWEST_TIMES:
+            continue
+        is_calendar = column.kind != "number" or _FIRST_YEAR <= times.min() <= times.max() <= _LAST_YEAR
+        # Otherwise a column called `time` may well be a duration.
+        if is_calendar or is_in_order(times) or _is_evenly_spaced(times):
+            ranks[column] = (is_calendar, is_in_order(times), column.kind == "date")
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def is_named_as_time(name: str) -> bool:
+    return _TIME_NAME.fullmatch(name) is not None
+
+
+def is_in_order(times: Floats) -> bool:
+    """Forwards or backwards, passing over missing times."""
+    steps = np.diff(times[np.isfinite(times)])
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _times_at(column: Column, rows: Ints) -> Floats:
+    """Those that are known. Text counts only if it sorts as the periods that it names do."""
+    if column.fault:
+        return np.zeros(0)
+    if not isinstance(column, TextColumn):
+        times: Floats = column.values[rows]
+        return times[np.isfinite(times)]
+    cells = column.cells.gather(rows).drop_nulls().to_list()
+    if not all(_PERIOD_TEXT.fullmatch(cell) for cell in cells):
+        return np.zeros(0)
+    return np.unique(cells, return_inverse=True)[1].astype(float)
+
+
+def _is_evenly_spaced(times: Floats) -> bool:
+    steps = np.diff(np.unique(times))
+    usual = np.sort(steps)[len(steps) // 2]
+    return bool(np.mean(np.abs(steps - usual) <= _STEP_TOLERANCE * usual) >= _LEAST_SHARE_OF_EVEN_STEPS)
 
 
 def why_not_one_series(data: EditedTable, rows: Mask | None, may_run_backwards: bool) -> str:

@@ -11,8 +11,10 @@ from tui_regress.regression.errors.table import error_kind
 from tui_regress.regression.findings import Finding
 from tui_regress.regression.fragility import Fragility, Reversal
 from tui_regress.regression.model import Model
+from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.results import CoefficientResult
 from tui_regress.regression.term_tests import TermResult, term_table
+from tui_regress.report.finding_text import remedy_flags, remedy_formula
 from tui_regress.report.summary import InfluentialRow, Summary
 
 JsonObject = dict[str, object]
@@ -43,7 +45,7 @@ def json_report(summary: Summary) -> str:
         "coefficients": [_coefficient(result) for result in summary.coefficients],
         "terms": [_term(term) for term in term_table(summary.model)],
         "influential_rows": [_influential_row(request.table, row) for row in summary.influential_rows],
-        "findings": [_finding(finding) for finding in summary.findings],
+        "findings": [_finding(summary.request, finding) for finding in summary.findings],
     }
     if summary.means_of:
         report |= _means(summary.model, summary.means_of)
@@ -135,12 +137,17 @@ def _influential_row(table: Table, influential: InfluentialRow) -> JsonObject:
     }
 
 
-def _finding(finding: Finding) -> JsonObject:
+def _finding(request: ModelRequest, finding: Finding) -> JsonObject:
     return {
         "kind": finding.kind,
         "evidence": finding.evidence,
-        "plot": finding.plot.kind.title,
+        "plot": finding.plot.title,
         "remedy": finding.remedy,
+        "undermines_p_values": finding.undermines_p_values,
+        "remedies": [
+            {"label": remedy.label, "flags": remedy_flags(request, remedy), "formula": remedy_formula(request, remedy)}
+            for remedy in finding.remedies
+        ],
     }
 
 

@@ -22,6 +22,8 @@ _LIST_NUMBER = re.compile(r"^(\d+)(?=[.)] )")
 def markdown_report(summary: Summary) -> str:
     heading = summary.heading.replace("  ", " ")
     lines = [f"## {escaped(heading)}", "", *_coefficient_table(summary), ""]
+    for doubt in summary.doubts:
+        lines += [f"> {escaped(doubt)}", ""]
     lines += bullets(" ".join(line.split()) for line in fit_lines(summary))
     for table in answer_tables(summary):
         lines += _answer_lines(table)

@@ -12,12 +12,13 @@ from tui_regress.regression import results
 from tui_regress.regression.error_notes import error_notes
 from tui_regress.regression.errors.clustered import cluster_counts
 from tui_regress.regression.errors.newey_west import NEWEY_WEST, lag_count
-from tui_regress.regression.findings import Finding, findings
+from tui_regress.regression.findings import Finding, can_be_checked, findings, what_was_checked
 from tui_regress.regression.fitting import model_for_report
 from tui_regress.regression.fragility import CAUTION, Fragility
 from tui_regress.regression.model import Model
 from tui_regress.regression.notes import STATUS_OF_REASON, row_name
 from tui_regress.regression.request import ModelRequest
+from tui_regress.report.finding_text import doubt_sentences, finding_sentences
 from tui_regress.report.model_notes import model_notes
 from tui_regress.state.document import Document
 from tui_regress.state.state import State
@@ -96,6 +97,11 @@ class Summary:
     def findings(self) -> tuple[Finding, ...]:
         return findings(self.model)
 
+    @property
+    def doubts(self) -> list[str]:
+        """On the findings that undermine the p-values."""
+        return doubt_sentences(self.request, self.findings)
+
     @cached_property
     def influential_rows(self) -> list[InfluentialRow]:
         table = results.all_row_results(self.model)
@@ -125,7 +131,7 @@ class Summary:
         """The parts that are in words, under their headings. Empty ones are left out."""
         sections = {
             "Most influential rows": [self._influence_sentence(row) for row in self.influential_rows],
-            "Findings": [_finding_sentences(finding) for finding in self.findings],
+            "Findings": self._finding_sentences(),
             "Fragility": self._fragility_sentences(),
             "Notes": self.notes,
         }
@@ -144,15 +150,18 @@ class Summary:
             return f"{name}: {leverage}"
         return f"{name}: Cook's distance {about}{brief(influential.cooks_distance, 3)}, {leverage}"
 
+    def _finding_sentences(self) -> list[str]:
+        sentences = [finding_sentences(self.request, finding) for finding in self.findings]
+        if not can_be_checked(self.model):
+            return sentences
+        checked = what_was_checked(self.model)
+        return [*sentences, checked] if sentences else [f"None. {checked}"]
+
     def _fragility_sentences(self) -> list[str]:
         sentences = []
         for fragility in self.fragilities:
             sentences += fragility.sentences(naming_rows=True)
         return [*sentences, CAUTION] if sentences else []
-
-
-def _finding_sentences(finding: Finding) -> str:
-    return f"{finding.kind}: {finding.evidence}. See the plot '{finding.plot.kind.title}'; {finding.remedy}."
 
 
 def _loss_note(doc: Document) -> str:

@@ -27,6 +27,7 @@ def text_report(summary: Summary) -> str:
         *_residual_lines(summary),
         "",
         *_coefficient_lines(summary),
+        *map(printable, summary.doubts),
         "",
         *fit_lines(summary),
         "",

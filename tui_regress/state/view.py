@@ -64,6 +64,9 @@ class View:
     tried_cursor: int = 0
     on_shared_rows: bool = False  # the formulas tried are compared on the rows that all of them can use
 
+    # The Check page
+    finding_cursor: int = 0
+
     # The 3D page
     second_axis_cursor: int = 0
     yaw: int = 35  # degrees
@@ -110,6 +113,7 @@ class ViewChanges(TypedDict, total=False):
     tried: tuple[str, ...]
     tried_cursor: int
     on_shared_rows: bool
+    finding_cursor: int
     second_axis_cursor: int
     yaw: int
     pitch: int

@@ -5,12 +5,12 @@ import math
 from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
 from tui_regress.base.rect import Rect
-from tui_regress.base.text import wrap
 from tui_regress.regression import transforms
-from tui_regress.regression.diagnostics import Diagnostic, diagnostics_of
-from tui_regress.regression.findings import Finding, findings
+from tui_regress.regression.findings import findings
 from tui_regress.state.state import State
 from tui_regress.views import panes
+from tui_regress.views.check_plots import check_focus_order, diagnostic_pane, marked_finding, plot_panes
+from tui_regress.views.finding_lines import FINDING_INDENT, checked_lines, full_lines
 from tui_regress.views.model_slice import pivots_at_mean, slice_of
 from tui_regress.views.panes import PaneId, PaneKind
 
@@ -36,6 +36,8 @@ _MAP_KEY_ENTRY_WIDTH = 13
 _FEWEST_PLOT_ROWS = 12
 
 _FEWEST_FINDING_ROWS = 2
+_USEFUL_FINDING_ROWS = 8
+_MOST_FINDINGS_SHARE = 0.42  # of the page
 _PLOT_WIDTH = 46
 _PLOT_HEIGHT = 14
 _CARD_WIDTH = 70
@@ -136,36 +138,37 @@ def _figure_rows(state: State, page_height: int) -> int:
     return rows
 
 
-def diagnostic_pane(state: State, diagnostic: Diagnostic) -> PaneId:
-    return PaneId(PaneKind.DIAGNOSTIC, diagnostics_of(state.request.formula).index(diagnostic))
-
-
-def diagnostic_in(state: State, pane: PaneId) -> Diagnostic:
-    return diagnostics_of(state.request.formula)[pane.number]
-
-
-def finding_text(state: State, finding: Finding) -> str:
-    plot_number = diagnostic_pane(state, finding.plot).number + 1
-    return f"{finding.kind} (plot {plot_number}): {finding.evidence}; {finding.remedy}."
-
-
-def check_focus_order(state: State) -> tuple[PaneId, ...]:
-    count = len(diagnostics_of(state.request.formula))
-    return tuple(PaneId(PaneKind.DIAGNOSTIC, number) for number in range(count))
-
-
 def arrange_check(state: State, area: Rect) -> dict[PaneId, Rect]:
-    found = if_ready(lambda: findings(state.model)) or ()
-    text_width = area.width - _BORDER_AND_MARGIN_COLUMNS
-    text_rows = sum(len(wrap(finding_text(state, finding), text_width)) for finding in found)
-    plots, below = area.cut_bottom(_BORDER_ROWS + min(max(text_rows, _FEWEST_FINDING_ROWS), area.height // 3))
+    """While the findings have the focus, the plots shown are those that include the marked finding's."""
+    text_rows = if_ready(lambda: _finding_rows(state, area)) or _FEWEST_FINDING_ROWS
+    plots, below = area.cut_bottom(min(_BORDER_ROWS + text_rows, _most_finding_rows(area)))
 
-    order = check_focus_order(state)
+    order = plot_panes(state)
+    focus = state.view.focus % (len(order) + 1)
+    if focus == len(order):
+        finding = marked_finding(state)
+        focus = order.index(diagnostic_pane(state, finding.plot)) if finding else 0
     columns = _between(1, plots.width // _PLOT_WIDTH, 3)
     rows = _between(1, plots.height // _PLOT_HEIGHT, 2)
     if rows == 2 and len(order) != columns * rows:
         columns = min(columns, 2)  # so that the four standard plots make one screenful
-    return {**_grid(order, state.view.focus, plots, columns, rows), panes.FINDINGS: below}
+    return {**_grid(order, focus, plots, columns, rows), panes.FINDINGS: below}
+
+
+def _finding_rows(state: State, area: Rect) -> int:
+    """What was checked gets rows of its own only if there is no finding, or the page is tall."""
+    cells = area.width - _BORDER_AND_MARGIN_COLUMNS - FINDING_INDENT
+    rows = sum(len(full_lines(state, finding, cells)) for finding in findings(state.model))
+    if not rows or area.height >= _TALL_PAGE:
+        rows += len(checked_lines(state.model, area.width - _BORDER_AND_MARGIN_COLUMNS))
+    return max(rows, _FEWEST_FINDING_ROWS)
+
+
+def _most_finding_rows(area: Rect) -> int:
+    """With its border. On a tall page it leaves room for two rows of plots."""
+    rows = int(area.height * _MOST_FINDINGS_SHARE)
+    beside_two_rows = area.height - 2 * _PLOT_HEIGHT
+    return min(rows, beside_two_rows) if beside_two_rows >= _USEFUL_FINDING_ROWS else rows
 
 
 def algebra_focus_order(_: State) -> tuple[PaneId, ...]:

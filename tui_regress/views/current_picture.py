@@ -8,7 +8,7 @@ from tui_regress.base.rect import Rect
 from tui_regress.regression.diagnostics import Diagnostic
 from tui_regress.state.state import State
 from tui_regress.views import layout
-from tui_regress.views.arrangements import check_focus_order, diagnostic_in
+from tui_regress.views.check_plots import check_focus_order, diagnostic_in
 from tui_regress.views.diagnostic_picture import diagnostic_picture
 from tui_regress.views.fit_picture import fit_picture
 from tui_regress.views.hand_fit import HandFit, hand_fit

@@ -11,6 +11,7 @@ from tui_regress.regression import diagnostics
 from tui_regress.regression.diagnostics import Coordinates, Diagnostic, DiagnosticKind
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.results import estimates, model_result
+from tui_regress.stats.absorb.groups import groups_of
 from tui_regress.stats.line import Line
 from tui_regress.stats.smooth import lowess
 from tui_regress.views.marks import Curves, Lines, Mark, Role
@@ -19,6 +20,8 @@ from tui_regress.views.scatter import Scatter
 _NOTABLE_COOK_DISTANCE = 0.5
 _LARGE_COOK_DISTANCE = 1.0
 _CONTOUR_POINTS = 200
+_MOST_GROUP_MEANS = 200
+_MEAN_REACH = 0.3  # to each side, as a share of the gap between groups
 _UPPER_NORMAL_QUARTILE = 0.6744897501960817
 
 _ZERO = Lines(role=Role.REFERENCE, dashed=True, lines=(Line(slope=0.0, x=0.0, y=0.0),))
@@ -39,6 +42,11 @@ def _smoother(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]:
         return []
     path = if_ready(lambda: _smoothed(scatter.model, diagnostic))
     return [Curves(role=Role.GUIDE, name="smoother", paths=[path])] if path else []
+
+
+def _group_means(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]:
+    paths = if_ready(lambda: _mean_levels(scatter.model, diagnostic))
+    return [_ZERO, Curves(role=Role.GUIDE, name="mean", paths=paths)] if paths else [_ZERO]
 
 
 def _normal_line(_: Diagnostic, scatter: Scatter) -> list[Mark]:
@@ -76,6 +84,7 @@ def _added_variable_line(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]
 _GUIDES: dict[DiagnosticKind, Callable[[Diagnostic, Scatter], list[Mark]]] = {
     diagnostics.NORMAL_QQ: _normal_line,
     diagnostics.SCALE_LOCATION: _smoother,
+    diagnostics.BY_GROUP: _group_means,
     diagnostics.LEVERAGE: _cook_contours,
     diagnostics.ADDED_VARIABLE: _added_variable_line,
 }
@@ -92,6 +101,20 @@ def _quartile_line(model: Model) -> Line:
     _, residuals = _points_in_fit(model, Diagnostic(diagnostics.NORMAL_QQ))
     lower, upper = np.quantile(residuals, [0.25, 0.75]).tolist()
     return Line(slope=(upper - lower) / (2 * _UPPER_NORMAL_QUARTILE), x=0.0, y=(lower + upper) / 2)
+
+
+@cached(keep=2, cells=cells_of_model)
+def _mean_levels(model: Model, diagnostic: Diagnostic) -> list[Coordinates]:
+    """A short level line at each group's mean. None for so many groups that the lines would hide the rows."""
+    x, y = _points_in_fit(model, diagnostic)
+    groups = groups_of(x)
+    if not 1 < groups.count <= _MOST_GROUP_MEANS:
+        return []
+    sizes = groups.sums(None)
+    places = groups.sums(x) / sizes
+    means = groups.sums(y) / sizes
+    reach = _MEAN_REACH * float(np.diff(places).min()) * np.array([-1.0, 1.0])
+    return [(place + reach, np.full(2, mean)) for place, mean in zip(places, means, strict=True)]
 
 
 def _points_in_fit(model: Model, diagnostic: Diagnostic) -> Coordinates:

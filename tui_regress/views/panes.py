@@ -30,7 +30,7 @@ class PaneKind(Enum):
 
 class PaneId(NamedTuple):
     kind: PaneKind
-    number: int = 0  # from 0: of a card, or of a plot in `regression.diagnostics.diagnostics_of`
+    number: int = 0  # from 0: of a card, or of a plot in `views.check_plots`
 
 
 WHOLE_PAGE = PaneId(PaneKind.WHOLE_PAGE)

@@ -3,23 +3,29 @@
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from tui_regress.base.background import Pending
 from tui_regress.base.cache import cached
 from tui_regress.base.rect import Rect
 from tui_regress.base.window import Span, Window
+from tui_regress.data.table import TextColumn
 from tui_regress.regression import diagnostics
 from tui_regress.regression.diagnostics import Diagnostic
 from tui_regress.regression.model import Model
 from tui_regress.state.state import State
 from tui_regress.views import layout
-from tui_regress.views.arrangements import diagnostic_in
 from tui_regress.views.canvas import Canvas, canvas_in, canvas_with_equal_scales
+from tui_regress.views.check_plots import diagnostic_in
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.panes import PaneKind
 from tui_regress.views.points import Cloud, Extent, Points, cloud, extent, window_around
 from tui_regress.views.ticks import Axis
 
 _DIAGNOSTIC_MARGIN = 0.04
+_MOST_LEVELS_NAMED = 30
+_MOST_CODES_NAMED = 12
+_ROWS_GLANCED_AT = 2000
 _MOST_STRETCH = 6  # past this, equal scales would squeeze the points into a strip
 
 
@@ -99,7 +105,22 @@ def drag_canvas(state: State) -> Canvas:
 @cached(keep=12)
 def diagnostic_points(model: Model, diagnostic: Diagnostic) -> Points:
     x_name, y_name = diagnostics.axis_names(model, diagnostic)
-    return Points(partial(diagnostics.coordinates, model, diagnostic), Axis(x_name), Axis(y_name))
+    x_axis = Axis(x_name) if diagnostic.column is None else _column_axis(model, diagnostic, diagnostic.column)
+    return Points(partial(diagnostics.coordinates, model, diagnostic), x_axis, Axis(y_name))
+
+
+def _column_axis(model: Model, diagnostic: Diagnostic, name: str) -> Axis:
+    column = model.data.table.column(name)
+    if diagnostic.kind is diagnostics.BY_GROUP and column.kind == "number":
+        glimpse = column.values[:: max(1, len(column) // _ROWS_GLANCED_AT)]
+        codes = np.unique(glimpse[np.isfinite(glimpse)]).tolist()
+        if len(codes) <= _MOST_CODES_NAMED:
+            return Axis(name, levels=tuple((code, f"{code:.10g}") for code in codes))
+    if not isinstance(column, TextColumn):
+        return Axis(name, is_date=column.kind == "date")
+    if column.level_count > _MOST_LEVELS_NAMED:
+        return Axis(f"{name}, numbered in order")
+    return Axis(name, levels=tuple((float(code), level) for code, level in enumerate(column.levels)))
 
 
 def diagnostic_scatter(model: Model, diagnostic: Diagnostic, pane: Rect) -> Scatter:

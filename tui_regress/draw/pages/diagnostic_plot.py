@@ -5,7 +5,7 @@ from dataclasses import replace
 from tui_regress.draw.painter import paint_picture
 from tui_regress.draw.pane import Pane
 from tui_regress.views import layout
-from tui_regress.views.arrangements import diagnostic_in
+from tui_regress.views.check_plots import diagnostic_in
 from tui_regress.views.diagnostic_picture import diagnostic_picture
 from tui_regress.views.scatter import diagnostic_scatter
 
@@ -24,7 +24,7 @@ def paint_diagnostic(pane: Pane) -> None:
 
 def _numbered(pane: Pane, title: str) -> str:
     """Only where Tab steps through the plots."""
-    order = layout.focus_order(pane.state)
+    order = [each for each in layout.focus_order(pane.state) if each.kind is pane.id.kind]
     if pane.id in order:
         return f"{order.index(pane.id) + 1}/{len(order)} {title}"
     return title
