@@ -24,6 +24,7 @@ _LABELS: dict[Mode | PaneKind, tuple[str, ...]] = {
     PaneKind.MODELS_TRIED: ("choose", "return to it", "shared rows", "drop"),
     PaneKind.COLUMN_PLOT: ("select", "exclude"),
     PaneKind.CORRELATIONS: ("scroll",),
+    PaneKind.FINDINGS: ("finding",),
     Mode.ALWAYS: ("help", "quit"),
 }
 

@@ -7,7 +7,7 @@ from tui_regress.regression import diagnostics
 from tui_regress.regression.diagnostics import Diagnostic
 from tui_regress.state.state import State
 from tui_regress.views import panes
-from tui_regress.views.arrangements import diagnostic_pane
+from tui_regress.views.check_plots import diagnostic_pane
 from tui_regress.views.panes import PaneId
 from tui_regress.views.term_lines import category_of, selected_line, term_lines
 

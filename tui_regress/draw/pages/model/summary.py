@@ -17,6 +17,7 @@ from tui_regress.regression.model import Model
 from tui_regress.regression.notes import fit_notes
 from tui_regress.regression.row_selection import Reason
 from tui_regress.views import panes
+from tui_regress.views.finding_lines import doubts_about_p_values
 from tui_regress.views.layout import pane_areas, screenful
 from tui_regress.views.term_lines import term_lines
 from tui_regress.views.term_sentences import line_sentence
@@ -111,7 +112,7 @@ def _words(model: Model, sentence: str, cells: int) -> _Words:
     cautions = error_cautions(model)
     kind_of_errors = [note for note in error_notes(model) if note not in cautions]
     return _Words(
-        cautions=lines((f"Caution: {caution}." for caution in cautions), ink.WARNING),
+        cautions=lines((f"Caution: {caution}." for caution in [*doubts_about_p_values(model), *cautions]), ink.WARNING),
         sentence=lines([sentence], ink.PLAIN),
         notes=lines((f"Note: {note}." for note in fit_notes(model)), ink.ACCENT),
         kind_of_errors=lines((f"Note: {note}." for note in kind_of_errors), ink.ACCENT),
