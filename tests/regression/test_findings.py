@@ -294,3 +294,16 @@ def test_odd_tables_and_models_never_break_the_checks():
             for remedy in finding.remedies:
                 check_request(remedy.request)
                 assert preview(model.request, remedy, "x")
+
+
+def test_a_counter_on_rows_sorted_by_the_response_is_no_time():
+    x, e = np.random.default_rng(1).normal(size=(2, 200))
+    in_order = np.argsort(x + e)
+    assert not findings(model_from("y ~ x", {"y": (x + e)[in_order], "x": x[in_order], "t": np.arange(200)}))
+
+
+def test_a_predictor_measured_once_for_each_group_marks_the_groups():
+    draw = np.random.default_rng(0)
+    school = np.arange(600) % 40
+    data = {"x": draw.normal(size=40)[school], "y": draw.normal(size=40)[school] + draw.normal(size=600)}
+    assert labels(finding_of(model_from("y ~ x", data), "group")) == ["cluster by x"]

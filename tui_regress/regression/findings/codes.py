@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tui_regress.base.arrays import Floats
 from tui_regress.base.numbers import brief, p_clause
 from tui_regress.regression import diagnostics
 from tui_regress.regression.diagnostics import Diagnostic
@@ -13,12 +14,14 @@ from tui_regress.regression.findings.sample import Sample
 from tui_regress.regression.findings.shapes import category_of, remedy_for
 from tui_regress.regression.findings.survey import Survey
 from tui_regress.regression.time_order import is_named_as_time
+from tui_regress.stats.absorb.groups import Groups
 from tui_regress.stats.checks.trial_fit import indicators, standardised
 
 _FEW_LEVELS = 4  # any curve passes near so few
 _FEWEST_LEVELS_FOR_SPLINE = 6
-_ALPHA_OF_JAGGEDNESS = 0.001
-_SMALLEST_JAGGED_SHARE = 0.15  # of what a mean for each level gains over the straight line
+_FEWEST_NUMBERED_LEVELS_FOR_SPLINE = 8
+_ALPHA_OF_JAGGEDNESS = 0.01
+_SMALLEST_JAGGED_SHARE = 0.1  # of what a mean for each level gains over the straight line
 
 
 def find(survey: Survey) -> Finding | None:
@@ -51,22 +54,22 @@ def is_in_codes(sample: Sample, bend: Bend) -> bool:
         return False
     count = predictor.levels.count
     is_numbered = predictor.values.min() in (0, 1) and np.ptp(predictor.values) == count - 1
-    if is_numbered and count <= _FEW_LEVELS and not is_named_as_time(predictor.name):
+    is_numbered = is_numbered and not is_named_as_time(predictor.name)
+    if is_numbered and count <= _FEW_LEVELS:
         return True
-    return _is_jagged(sample, bend)
-
-
-def _is_jagged(sample: Sample, bend: Bend) -> bool:
-    """Whether the levels' means stray from any smooth curve."""
-    predictor = bend.predictor
-    assert predictor.levels is not None
     curves = [predictor.square]
-    if predictor.levels.count >= _FEWEST_LEVELS_FOR_SPLINE:
-        curves.append(predictor.spline(SPLINE_DF))
-    elif predictor.levels.count > _FEW_LEVELS and predictor.values.min() > 0:
+    if predictor.values.min() > 0:
         curves.append(standardised(np.log(predictor.values))[:, None])
-    smooth = sample.fit.with_columns(np.hstack(curves))
-    jagged = smooth.gain(smooth.new_directions(indicators(predictor.levels)))
+    # Values that count up from 0 or 1 are likely codes, so only the simplest curves speak against that.
+    if count >= (_FEWEST_NUMBERED_LEVELS_FOR_SPLINE if is_numbered else _FEWEST_LEVELS_FOR_SPLINE):
+        curves.append(predictor.spline(SPLINE_DF))
+    return all(_is_jagged(sample, predictor.levels, curve) for curve in curves)
+
+
+def _is_jagged(sample: Sample, levels: Groups, curve: Floats) -> bool:
+    """Whether the levels' means stray from the curve."""
+    smooth = sample.fit.with_columns(curve)
+    jagged = smooth.gain(smooth.new_directions(indicators(levels)))
     jagged_error = jagged.share * smooth.squared_error
     bent_error = sample.fit.squared_error - smooth.squared_error + jagged_error
     return jagged.p_value() < _ALPHA_OF_JAGGEDNESS and jagged_error > _SMALLEST_JAGGED_SHARE * bent_error

@@ -3,6 +3,7 @@
 import re
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NUMBERING_WORDS = ("no", "nr", "num", "number")  # as in machine_no
 _CODE_WORD = re.compile(
     "arm|batch|block|brand|category|city|class|cluster|code|company|cond|condition|country|county|dept|diet|"
     "district|firm|group|grp|hospital|id|industry|kind|lab|machine|method|occupation|operator|origin|patient|"
@@ -26,4 +27,6 @@ def is_named_as_quantity(name: str) -> bool:
 def _last_word(name: str) -> str:
     """Which decides, since `class_size` is a quantity and `size_class` is not."""
     words: list[str] = _WORD.findall(name)
+    if len(words) > 1 and words[-1].lower() in _NUMBERING_WORDS:
+        words.pop()
     return words[-1].lower() if words else ""

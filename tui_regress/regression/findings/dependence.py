@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats
-from tui_regress.regression.findings.column_names import is_named_as_code, is_named_as_quantity
+from tui_regress.regression.findings.column_names import is_named_as_quantity
 from tui_regress.regression.findings.group_columns import GroupColumn
 from tui_regress.regression.findings.sample import Sample
 from tui_regress.regression.findings.timeline import Timeline
@@ -101,20 +101,15 @@ def _most_alike(
         p_value = len(columns) * likeness.gain.p_value(inflation)
         if p_value >= grouping.ALPHA or not likeness.is_large or _is_cut_from_response(sample, column):
             continue
-        is_fitted_quantity = column.name in formula.predictors and not _holds_names(column)
+        is_fitted_quantity = column.name in formula.predictors and not column.holds_names
         if not is_fitted_quantity or likeness.correlation >= _SMALLEST_CORRELATION_IN_QUANTITY:
             found.append(AlikeGroups(column, likeness, p_value))
     return max(found, key=lambda each: each.likeness.support, default=None)
 
 
-def _holds_names(column: GroupColumn) -> bool:
-    """As against what may be a quantity."""
-    return column.is_text or column.levels.count == 2 or is_named_as_code(column.name)
-
-
 def _without_trend(fit: TrialFit, column: GroupColumn) -> TrialFit:
     """A straight trend in a whole number, such as age, shows a missing predictor and not groups."""
-    if _holds_names(column):
+    if column.holds_names:
         return fit
     values = np.nan_to_num(column.values, nan=float(np.nanmean(column.values)))
     return fit.with_columns(standardised(values)[:, None])

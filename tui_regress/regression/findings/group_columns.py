@@ -15,6 +15,8 @@ from tui_regress.stats.checks.grouping import Grouping
 
 _MOST_COLUMNS = 30
 _ROWS_GLANCED_AT = 32
+_ROWS_SEARCHED_FOR_REPEATS = 2000
+_FEWEST_REPEATS = 4
 _MOST_ROWS_IN_NO_GROUP = 0.5  # as a share of a whole table's
 _FEWEST_SAMPLED_GROUPS = 20
 
@@ -25,6 +27,11 @@ class GroupColumn:
     is_text: bool
     values: Floats  # in the sample
     levels: Groups  # of every row in the sample; missing values are one level
+
+    @property
+    def holds_names(self) -> bool:
+        """As against what may be a quantity."""
+        return self.is_text or self.levels.count == 2 or is_named_as_code(self.name)
 
     @cached_property
     def grouping(self) -> Grouping:
@@ -40,7 +47,14 @@ def group_columns(sample: Sample) -> list[GroupColumn]:
     others.sort(key=lambda each: (each.name not in in_use, not is_named_as_code(each.name), each.kind != "text"))
     glanced_rows = sample.rows[:: max(1, len(sample.rows) // _ROWS_GLANCED_AT)]
     glanced_rows = glanced_rows[glanced_rows < len(request.table)]
-    likely = (each for each in others if each.name in in_use or _may_hold_levels(each, glanced_rows))
+    predictors = set(formula.predictors[:_MOST_COLUMNS])
+    likely = (
+        each
+        for each in others
+        if each.name in in_use
+        or _may_hold_levels(each, glanced_rows)
+        or (each.name in predictors and _has_repeats(sample, each))
+    )
     found = []
     for column in islice(likely, _MOST_COLUMNS):
         values = sample.sortable_values(column)
@@ -57,6 +71,12 @@ def _may_hold_levels(column: Column, rows: Ints) -> bool:
     if isinstance(column, TextColumn) or column.kind == "date":
         return True
     return not (column.values[rows] % 1 > 0).any()
+
+
+def _has_repeats(sample: Sample, column: Column) -> bool:
+    """A predictor that is measured once for each group marks the groups, even if no column names them."""
+    values = sample.model.data.column(column.name, sample.rows[:_ROWS_SEARCHED_FOR_REPEATS])
+    return len(np.unique(values)) * _FEWEST_REPEATS <= len(values)
 
 
 def _has_groups(sample: Sample, column: GroupColumn) -> bool:

@@ -53,7 +53,8 @@ def allowed_for(survey: Survey) -> str:
 
 def _remedies(survey: Survey, column: GroupColumn) -> tuple[Remedy, ...]:
     count = column.levels.count
-    if _swallows_a_predictor(survey, column):
+    is_fitted_quantity = column.name in survey.model.formula.predictors and not column.holds_names
+    if is_fitted_quantity or _swallows_a_predictor(survey, column):
         return offered(_clusters(survey, column) if count >= _FEWEST_CLUSTERS else None)
     own_means = _own_means(survey, column)
     # Clusters would take the place of the errors that a series needs.

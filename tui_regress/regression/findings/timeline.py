@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.data.table import Column
 from tui_regress.regression.findings.group_columns import GroupColumn
 from tui_regress.regression.findings.sample import Sample, groups_with_missing
 from tui_regress.regression.time_order import is_in_order, is_named_as_time, time_column
@@ -29,6 +30,8 @@ def timeline_of(sample: Sample, group_columns: list[GroupColumn]) -> Timeline | 
     if column is None:
         return None
     times = sample.sortable_values(column)
+    if _numbers_sorted_rows(sample, column, times):
+        return None
     moments = groups_with_missing(times)
     if moments.count == len(times):
         return Timeline(column.name, None, _steps_through(moments, times))
@@ -44,6 +47,13 @@ def timeline_of(sample: Sample, group_columns: list[GroupColumn]) -> Timeline | 
         if _tells_series_apart(sample, other, subdivided):
             return Timeline(column.name, other, _steps_within(other, times))
     return Timeline(column.name, None, _steps_through(moments, times))
+
+
+def _numbers_sorted_rows(sample: Sample, column: Column, times: Floats) -> bool:
+    """Whether it may only count rows that were sorted by the response. Dates, years and predictors do not."""
+    if column.kind != "number" or column.name in sample.model.formula.predictors:
+        return False
+    return bool(np.nanmin(times) <= 1) and is_in_order(times) and is_in_order(sample.response)
 
 
 def _tells_series_apart(sample: Sample, column: GroupColumn, moments: Groups) -> bool:
