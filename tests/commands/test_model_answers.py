@@ -58,7 +58,7 @@ def test_a_level_becomes_the_baseline_of_the_same_fit(formula, with_baseline):
 def test_an_interaction_opens_to_a_slope_for_each_group():
     player = on_model_page("y ~ g * x").press("up up enter down down")
     slope = smf.ols("y ~ x", FRAME[FRAME.g == "b"]).fit().params["x"]
-    assert figure(slope) in line_with(player, "x, g = b")
+    assert figure(slope) in line_with(player, "slope, g = b")
     assert f"The slope of x is {slope:.4g} where g = b" in player.words
 
 

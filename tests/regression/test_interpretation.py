@@ -86,3 +86,13 @@ def test_logs_on_both_sides():
 @pytest.mark.parametrize("formula", ["y ~ x + I(x^2)", "y ~ x + offset(x)", "y ~ x + I(x * z)"])
 def test_no_slope_is_claimed_for_a_column_that_enters_twice(formula):
     assert "not alone" in Reading(formula, "x").sentence
+
+
+def test_a_difference_in_differences_claims_no_effect_that_is_absorbed():
+    frame = FRAME.assign(treated=(FRAME.site < "s07").astype(float), post=(FRAME.h == "v").astype(float))
+    model = model_from(frame, "y ~ treated * post | site")
+    rise = change(model.fit.coefficients[3])
+    assert (
+        coefficient_sentence(model, 3)
+        == f"The slope of treated is {rise} where post is 1 higher, within the same site."
+    )

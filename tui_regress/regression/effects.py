@@ -185,7 +185,7 @@ def standardised_effects(model: Model, chosen: ChosenValues) -> dict[int, Combin
 
 def _part_deviation(model: Model, part: Part) -> float:
     main_effect = _main_effect_columns(model).get(part.variable.label)
-    if main_effect and model.fit.has_intercept:
+    if main_effect and model.fit.has_intercept and main_effect[part.position] in model.fit.kept:
         return _standard_deviation(model, main_effect[part.position])
     coding = next(each for term in model.spec.coded_terms for each in term if each.variable == part.variable)
     return float(_deviations_from_rows(model, coding)[part.position])

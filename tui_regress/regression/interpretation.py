@@ -100,19 +100,22 @@ def _interaction_clause(model: Model, parts: Sequence[Part], changes: Sequence[P
     subject = _effect_name(model, inner)
     others = [part for part in parts if part is not moderator]
     variable = moderator.variable
+    change = _effect(model, parts, chosen)
+    # Where the effect itself is absorbed, as in a difference in differences, only its change is known.
     if variable.is_category:
-        at_level = _effect(model, [*others, moderator.at_level(moderator.position)], chosen)
         at_baseline = _effect(model, [*others, moderator.at_level(0)], chosen)
         baseline = model.spec.level_names[variable.label][0]
         where = _at_level(model, moderator)
-        return f"{subject} is {brief(at_level)} where {where}, against {brief(at_baseline)} for {baseline}"
-    where = " and ".join(_held_conditions(model, [variable], chosen))
+        if math.isnan(at_baseline):
+            return f"{subject} is {brief(abs(change))} {_direction(change)} where {where} than for {baseline}"
+        return f"{subject} is {brief(at_baseline + change)} where {where}, against {brief(at_baseline)} for {baseline}"
     comparison, units = _comparison(model, variable)
-    change = _effect(model, parts, chosen) * units
+    difference = f"{brief(abs(change * units))} {_direction(change)} where {comparison}"
     at_held = _effect(model, others, chosen)
-    return (
-        f"{subject} is {brief(at_held)} where {where}, and {brief(abs(change))} {_direction(change)} where {comparison}"
-    )
+    if math.isnan(at_held):
+        return f"{subject} is {difference}"
+    where = " and ".join(_held_conditions(model, [variable], chosen))
+    return f"{subject} is {brief(at_held)} where {where}, and {difference}"
 
 
 def _effect_name(model: Model, changes: Sequence[Part]) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -73,7 +74,7 @@ def effects_picture(state: State, columns: Sequence[int], selected: int | None =
         y_axis=Axis("", levels=tuple(zip(heights.tolist(), names, strict=True))),
         window=Window(_span_of([zero, _ends(effects.values())], _MARGIN), y_span),
         marks=picture_marks,
-        notes=["per sd, or against a baseline"],
+        notes=["per sd, or from the baseline"],
     )
 
 
@@ -117,14 +118,19 @@ def means_figure(state: State) -> list[Picture]:
     categories = [each for each in model.formula.variables if each.is_category]
     if not categories:
         raise InputError("The model has no category, and so no means to plot.")
-    return [means_picture(model, category) for category in categories[:_MOST_PANELS]]
+    return [_means_with_notes(model, category) for category in categories[:_MOST_PANELS]]
+
+
+def _means_with_notes(model: Model, category: Variable) -> Picture:
+    notes = [f"{category_name(category)}: {note}" for note in means.means_notes(model, category)]
+    return replace(means_picture(model, category), notes=notes)
 
 
 def selected_term_figure(state: State) -> list[Picture]:
     """The means of an open category, and otherwise the effects."""
     category = category_of(state.model, selected_line(state).term)
     if category and category.label == state.view.open_term:
-        return [means_picture(state.model, category)]
+        return [_means_with_notes(state.model, category)]
     return effects_figure(state)
 
 
@@ -143,7 +149,10 @@ def profiles_figure(state: State) -> list[Picture]:
     predictors = state.request.formula.predictors
     if not predictors:
         raise InputError("The model has no predictor to plot its prediction along.")
-    return profile_pictures(state.model, predictors[:_MOST_PANELS], state.view.held)
+    notes = ["with 95% intervals; in each panel the other predictors are at the values in their titles"]
+    return [
+        replace(each, notes=notes) for each in profile_pictures(state.model, predictors[:_MOST_PANELS], state.view.held)
+    ]
 
 
 @cached(keep=2)

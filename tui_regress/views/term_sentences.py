@@ -42,7 +42,7 @@ def _term_sentence(state: State, line: TermLine) -> str:
     if term.label == state.view.open_term:
         return f"{sentence}."
     if category_of(model, line.term):
-        return f"{sentence}. Enter opens its levels' adjusted means and their differences."
+        return f"{sentence}. Enter opens its adjusted means."
     return f"{sentence}. Enter opens {'its effect in each group' if len(term.variables) > 1 else 'its coefficients'}."
 
 

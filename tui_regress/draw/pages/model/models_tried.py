@@ -74,8 +74,8 @@ def _paint_list(pane: Pane, is_numbered: bool = False) -> None:
         if verdict_row > row_after_table:
             inside.write_all(1, row_after_table, [(against, ink.QUIET)])
         elif is_numbered:
-            number = tried.index(other.request.formula.text) + 1
-            parts.insert(0, (f"{_CURRENT_MARK} against ({number}): ", ink.QUIET))
+            other_number = tried.index(other.request.formula.text) + 1
+            parts.insert(0, (f"{_CURRENT_MARK} against ({other_number}): ", ink.QUIET))
         inside.write_all(1, verdict_row, parts)
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from tui_regress.base.numbers import figure
 from tui_regress.base.text import shorten_middle, width
 from tui_regress.base.window import Span, Window
-from tui_regress.draw import ink
 from tui_regress.draw.painter import paint_picture
 from tui_regress.draw.pane import Pane
 from tui_regress.regression.effects import standardised_effects
@@ -37,10 +36,10 @@ def paint_effects(pane: Pane) -> None:
     shown = screenful(len(columns), columns.index(selected) if selected in columns else 0, rows)
     picture = effects_picture(state, columns[shown.start : shown.stop], selected)
     if len(shown) < len(columns):
-        picture = replace(picture, title=f"{picture.title} {shown.start + 1}–{shown.stop} of {len(columns)}")
-    paint_picture(pane, picture, _canvas_with_whole_rows(pane, picture, rows))
+        picture = replace(picture, title=f"{picture.title}, {shown.start + 1}–{shown.stop} of {len(columns)}")
     if pane.focused and selected is not None:
-        pane.frame.caption([(_effect_text(state, selected), ink.ACCENT)], top=True, right=True)
+        picture = replace(picture, title=f"{picture.title}: {_effect_text(state, selected)}")
+    paint_picture(pane, picture, _canvas_with_whole_rows(pane, picture, rows))
 
 
 def _effect_text(state: State, column: int) -> str:

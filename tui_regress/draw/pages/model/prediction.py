@@ -10,7 +10,7 @@ from tui_regress.base.cache import cached
 from tui_regress.base.numbers import digits_to_resolve, figure
 from tui_regress.base.progress import spans
 from tui_regress.base.rect import Rect
-from tui_regress.base.text import shorten
+from tui_regress.base.text import shorten, width
 from tui_regress.draw import ink
 from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.ink import Ink
@@ -30,7 +30,6 @@ _BORDER_ROWS = 2
 _WIDEST_LINE = 44
 _WIDEST_EVENT = 26
 _ARROWS_WIDTH = 4
-_ANSWER_LABEL_WIDTH = 17
 
 _FEWEST_ROWS_WITH_CURVES = 17
 _FEWEST_LIST_ROWS = 5
@@ -93,12 +92,14 @@ def _paint_values(pane: Pane) -> None:
             _write_labelled(inside, row, end, name, f"◄ {text} ►", ink.ACCENT)
         else:
             _write_labelled(inside, row, end, name, f"{text}  ", ink.PLAIN)
-    for index, (label, text) in enumerate(_answers(model, predicted, event).items()):
+    answers = _answers(model, predicted, event)
+    # In line with the values above, unless that would cut a label.
+    has_room = all(width(label) + width(text) + _ARROWS_WIDTH <= end for label, text in answers.items())
+    text_end = end - len(" ►") if has_room else end
+    for index, (label, text) in enumerate(answers.items()):
         style = ink.PLAIN
         if index == 0:
             style = ink.ACCENT if pane.focused and names and cursor == len(names) else ink.STRONG
-        # In line with the values above, unless that would cut the label.
-        text_end = end - len(" ►") if len(text) < end - _ANSWER_LABEL_WIDTH else end
         _write_labelled(inside, len(shown) + index, text_end, label, text, style)
     if len(shown) < len(names):
         count = f"{min(cursor + 1, len(names))} of {len(names)}"

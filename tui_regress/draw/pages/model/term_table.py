@@ -100,7 +100,8 @@ def _inner_row(state: State, line: TermLine) -> _Row:
         return replace(_coefficient_row(model, line.column), name=_inner_coefficient_name(model, line))
     if line.kind is LineKind.GROUP_EFFECT:
         found = group_effects(model, line.term, state.view.held)[line.place]
-        return _combination_row(found.label, found.effect)
+        is_slope = not all(each.is_category for each in model.formula.terms[line.term].variables)
+        return _combination_row(f"slope, {found.group}" if is_slope else found.label, found.effect)
     category = category_of(model, line.term)
     assert category is not None
     if line.kind is LineKind.MEAN:
