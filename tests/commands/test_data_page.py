@@ -5,6 +5,7 @@ import pytest
 
 from tests.driving import Player
 from tests.states import from_columns, from_file, from_sample
+from tui_regress.base.background import Background, Pending
 from tui_regress.state.changes import changes_in
 from tui_regress.storage.first_state import for_the_app
 from tui_regress.views.column_list import column_list, highlighted_column
@@ -85,6 +86,28 @@ def test_a_column_can_be_the_weight_or_the_cluster_and_stop(path):
     assert (player.request.weights, player.request.errors.kind) == (None, "classical")
 
 
+def test_space_absorbs_a_category_of_too_many_levels_and_drops_it_again():
+    firms = [f"f{row % 120}" for row in range(360)]
+    player = Player(from_columns("y ~ 1", firm=firms, y=np.sin(np.arange(360)))).press("7")
+    assert "Absorbing it gains" in player.words
+    assert player.press("space").request.formula.text == "y ~ 1 | firm"
+    assert player.press("space").request.formula.text == "y ~ 1"
+
+
+def test_on_large_data_keys_do_not_wait_for_the_gains():
+    random = np.random.default_rng(0)
+    state = from_columns("y ~ 1", **{name: random.normal(size=60_000) for name in ("a", "b", "y")})
+    state = state.with_view(page="Data")
+
+    class NeverReady(Background):
+        def result_of(self, compute, arguments):
+            raise Pending
+
+    with NeverReady(lambda: None).in_use():
+        player = Player(state).press("down space")
+        assert player.request.formula.text == "y ~ b" and "What goes with y" in player.screen
+
+
 def test_a_negative_weight_is_refused_in_the_menu():
     player = Player(from_columns("y ~ 1", x=[1, -2, 3, 4], y=[1, 3, 2, 5])).press("7 t w")
     assert player.request.weights is None and "cannot be negative" in player.words
@@ -97,7 +120,10 @@ def test_the_highlight_stays_on_its_column_when_the_order_changes(path):
 
 
 def test_the_cost_in_rows_is_said(path):
-    assert "on the 80 rows where it is known, and costs 10 rows" in opened(path).press("/ g a p enter").words
+    assert (
+        "Adding it costs 10 rows, and gains no adjusted R² on the other 80."
+        in opened(path).press("/ g a p enter").words
+    )
 
 
 def test_typing_a_search_runs_no_command_and_v_comes_back(path):
@@ -109,6 +135,11 @@ def test_typing_a_search_runs_no_command_and_v_comes_back(path):
     assert player.request.formula.text == "y ~ weak + strong"
     assert (player.state.view.page, player.state.view.focus) == ("Model", before.view.focus)
     assert player.press("u v g r space escape").state.view.page == "Model" and player.doc == before.doc
+
+
+def test_v_starts_on_the_predictor_when_no_other_column_is_left():
+    player = Player(from_sample("anscombe2")).press("v right enter")
+    assert (len(player.request.formula.terms), player.state.view.page) == (2, "Fit")
 
 
 def test_a_misread_column_says_so_and_offers_its_remedies(path):

@@ -107,7 +107,7 @@ def test_every_field_of_the_view_is_saved_and_can_be_changed():
     window = Window(Span(1.0, 2.0), Span(3.0, 4.0))
     others = {"page": "Rows", "window": window, "map_window": window, "pivot_at_mean": True, "adjuster": "b"}
     others |= {"residuals": "off", "held": (("x", 1.0),), "tried": ("y ~ 1",), "sort": SortOrder("row", True)}
-    others |= {"open_term": "g", "target": Target("x", 2.0)}
+    others |= {"open_term": "g", "target": Target("x", 2.0), "highlighted_column": "x"}
     for field in fields(View):
         if field.name not in others:
             others[field.name] = not field.default if isinstance(field.default, bool) else field.default + 2

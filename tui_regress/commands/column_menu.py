@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from tui_regress.base.cache import Cache, cached
 from tui_regress.base.errors import InputError
-from tui_regress.base.numbers import figure
 from tui_regress.base.text import counted
-from tui_regress.commands.data_page import FormulaChange, change_formula
+from tui_regress.commands.data_page import change_formula
 from tui_regress.commands.filtering import with_weights
 from tui_regress.data.table import Table
 from tui_regress.formula import choose
+from tui_regress.formula.choose import FormulaChange
 from tui_regress.formula.terms import Formula, quoted
 from tui_regress.regression.fitting import model_of
 from tui_regress.regression.options import clustered_by
@@ -19,7 +19,7 @@ from tui_regress.regression.request import CLASSICAL_ERRORS, ModelRequest
 from tui_regress.regression.results import model_result
 from tui_regress.state.dialogs import Hint, ItemPreview, Menu, MenuItem
 from tui_regress.state.state import Action, State
-from tui_regress.views.column_list import column_list, highlighted_column
+from tui_regress.views.column_list import column_list, highlighted_column, score_in_words
 
 _PREVIEWS_REMEMBERED = 64
 _SCORE_WIDTH = 15
@@ -64,7 +64,7 @@ def choose_use(state: State) -> State:
 
     keys = {use.key: partial(_close_and_run, use.item.choose) for use in uses}
     items = [replace(use.item, label=f"{use.key}  {use.item.label}", keys=keys) for use in uses]
-    title = f"Use {name} as"
+    title = f"How to use {name}"
     return state.with_dialog(Menu(title, lambda _: items, hints=_HINTS, searchable=False, docked=True))
 
 
@@ -140,7 +140,7 @@ def _preview(request: ModelRequest, change: FormulaChange, name: str) -> ItemPre
         except InputError as error:
             return ItemPreview("not possible here", str(error))
     is_comparable = formula.response == request.formula.response and result.n == row_count
-    score = f"adj. R² {figure(result.adj_r_squared, 3)}"
+    score = score_in_words(result.adj_r_squared)
     warning = ""
     if result.n < row_count:
         warning = f"This leaves out {counted(row_count - result.n, 'more row')}, so its R² is of other rows."

@@ -20,7 +20,7 @@ _MOVING_KEYS: dict[str, Action] = {
     "home": partial(data_page.jump, sign=-1),
     "end": partial(data_page.jump, sign=1),
 }
-_CHANGING_KEYS: dict[str, data_page.FormulaChange] = {
+_CHANGING_KEYS: dict[str, choose.FormulaChange] = {
     "space": choose.toggle_predictor,
     "tab": choose.with_response,
     "left": choose.toggle_log,
@@ -89,7 +89,7 @@ def _move(move: Action, state: State) -> State:
     return move(state).with_dialog(replace(_search_in(state), enter_only_closes=False))
 
 
-def _change(change: data_page.FormulaChange, state: State) -> State:
+def _change(change: choose.FormulaChange, state: State) -> State:
     """The search is cleared for the next choice, and the highlight stays."""
     if not column_list(state).names:
         return state

@@ -1,19 +1,14 @@
 """The keys of the Data page, which act on its highlighted column."""
 
-from collections.abc import Callable
-
 from tui_regress.commands import selection
 from tui_regress.commands.direction import Direction
 from tui_regress.commands.modelling import with_formula
-from tui_regress.data.table import Table
 from tui_regress.formula import choose
-from tui_regress.formula.terms import Formula
+from tui_regress.formula.errors import FormulaError
 from tui_regress.state.state import State
 from tui_regress.views import layout, panes
 from tui_regress.views.column_list import column_list, highlighted_column
 from tui_regress.views.pages import DATA, page_of
-
-FormulaChange = Callable[[Formula, Table, str], Formula]  # its last argument names a column
 
 _HEADING_ROWS = 1
 
@@ -54,12 +49,23 @@ def _highlighting(state: State, place: int) -> State:
     return state.with_view(highlighted_column=names[min(max(place, 0), len(names) - 1)], correlation_cursor=0)
 
 
-def change_formula(change: FormulaChange, column: str, state: State) -> State:
+def change_formula(change: choose.FormulaChange, column: str, state: State) -> State:
     return with_formula(state, change(state.request.formula, state.request.table, column))
 
 
 def toggle_predictor(state: State) -> State:
-    return change_formula(choose.toggle_predictor, highlighted_column(state), state)
+    """A category of too many levels for coefficients of its own is absorbed, and an absorbed column is dropped."""
+    name = highlighted_column(state)
+    formula = state.request.formula
+    if name in formula.absorbed_columns and name not in formula.predictors:
+        return change_formula(choose.toggle_absorbed, name, state)
+    try:
+        return change_formula(choose.toggle_predictor, name, state)
+    except FormulaError as error:
+        if error.suggested_formula is None:
+            raise
+    absorbed = change_formula(choose.toggle_absorbed, name, state)
+    return absorbed.saying(f"Absorbed {name}: it has too many levels for a coefficient each.")
 
 
 def make_response(state: State) -> State:

@@ -11,6 +11,8 @@ from tui_regress.formula.errors import FormulaError, shown
 from tui_regress.formula.parse import parse
 from tui_regress.formula.terms import Formula, Term, formula_text, quoted
 
+FormulaChange = Callable[[Formula, Table, str], Formula]  # its last argument names a column
+
 _LOG = "log({})"
 _SQUARE = "I({}^2)"
 _SPLINE = "ns({}, df = 4)"
@@ -116,12 +118,17 @@ def toggle_interaction(formula: Formula, table: Table, column: str, partner: str
     return _edited(formula, table, terms=[*_written(formula.terms), *main_effects, ":".join(forms)])
 
 
-def is_applied(change: Callable[[Formula, Table, str], Formula], formula: Formula, table: Table, column: str) -> bool:
+def is_applied(change: FormulaChange, formula: Formula, table: Table, column: str) -> bool:
     """Whether one of the toggles of this module would take its change away, and not make it."""
     column, plain = _look_up(formula, table, column)
     if change is toggle_absorbed:
         return column in formula.absorbed_columns
-    forms = {toggle_log: _LOG, toggle_square: _SQUARE, toggle_spline: _SPLINE, toggle_category: _CATEGORY}
+    forms: dict[FormulaChange, str] = {
+        toggle_log: _LOG,
+        toggle_square: _SQUARE,
+        toggle_spline: _SPLINE,
+        toggle_category: _CATEGORY,
+    }
     return any(variable.label == forms[change].format(plain) for variable in formula.evaluated)
 
 

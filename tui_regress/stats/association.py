@@ -26,7 +26,7 @@ def correlation_ratio(groups: Groups, values: Floats, weight: Floats) -> float:
     values = unit_length(centred(values, weight), weight)
     if groups.count < 2 or not values.any():
         return math.nan
-    return math.sqrt(min(groups.sums(weight) @ np.square(group_means(groups, values, weight)), 1.0))
+    return math.sqrt(min(float(groups.sums(weight) @ np.square(group_means(groups, values, weight))), 1.0))
 
 
 def cramers_v(first: Groups, second: Groups, weight: Floats) -> float:
@@ -35,5 +35,5 @@ def cramers_v(first: Groups, second: Groups, weight: Floats) -> float:
         return math.nan
     pairs = first.crossed_with(second)
     margins = first.sums(weight)[first.codes] * second.sums(weight)[second.codes]
-    phi_squared = weight @ (pairs.sums(weight)[pairs.codes] / margins) - 1
+    phi_squared = float(weight @ (pairs.sums(weight)[pairs.codes] / margins)) - 1
     return math.sqrt(max(phi_squared, 0.0) / (fewest_levels - 1))

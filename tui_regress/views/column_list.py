@@ -1,5 +1,6 @@
 """The Data page's list of columns: their order, their parts in the model, and which is highlighted."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
+from tui_regress.base.numbers import UNDEFINED
 from tui_regress.base.text import width
 from tui_regress.data.table import Table
 from tui_regress.formula.tree import source_columns_of
@@ -51,6 +53,11 @@ def highlighted_column(state: State) -> str:
     listed = column_list(state)
     name = state.view.highlighted_column
     return name if name in listed.places else listed.first_choice
+
+
+def score_in_words(adjusted_r_squared: float) -> str:
+    """To the same places as the gains."""
+    return f"adj. R² {adjusted_r_squared:z.3f}" if math.isfinite(adjusted_r_squared) else f"adj. R² {UNDEFINED}"
 
 
 @cached(keep=4)

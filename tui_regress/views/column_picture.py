@@ -44,7 +44,7 @@ def check_comparable(model: Model, name: str) -> None:
         raise InputError(reason)
 
 
-@cached(keep=32, cells=cells_of_model)
+@cached(keep=4, cells=cells_of_model)
 def _why_not_comparable(model: Model, name: str) -> str:
     column = data_holding(model, name).table.column(name)
     if column.fault:
@@ -120,7 +120,7 @@ def _trend_marks(model: Model, trend: Trend, points: Points) -> list[Mark]:
     return marks
 
 
-@cached(keep=32)
+@cached(keep=8)
 def _column_points(model: Model, name: str) -> Points:
     data = data_holding(model, name)
     column = data.table.column(name)
@@ -131,9 +131,12 @@ def _column_points(model: Model, name: str) -> Points:
     levels = column_trend(model, name).levels
     x_axis = Axis(name, is_date=column.kind == "date")
     if levels is not None and len(levels) <= _MOST_LEVELS_NAMED and not x_axis.is_date:
-        is_text = isinstance(column, TextColumn)
-        names = [column.levels[int(value)] if is_text else brief(value) for value in levels.tolist()]
+        names = [
+            column.levels[int(value)] if isinstance(column, TextColumn) else brief(value) for value in levels.tolist()
+        ]
         x_axis = Axis(name, levels=tuple(zip(levels.tolist(), names, strict=True)))
+    elif isinstance(column, TextColumn):
+        x_axis = Axis(f"{name}, numbered")
     y_name = "residuals" if explains_something(model.formula) else model.formula.response.label
     return Points(at, x_axis, Axis(y_name))
 
@@ -149,6 +152,6 @@ def _response_points(model: Model) -> Points:
         if has_model:
             return response - model.fit.residuals(block), response
         numbers = np.arange(*rows.indices(model.row_count)) if isinstance(rows, slice) else rows
-        return numbers + 1.0, response
+        return numbers.astype(float) + 1, response
 
     return Points(at, Axis("fitted" if has_model else "row"), Axis(model.formula.response.label))

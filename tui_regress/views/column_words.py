@@ -15,6 +15,7 @@ from tui_regress.views.column_list import PREDICTOR, Parts
 SEPARATOR = " · "
 
 _SMALLEST_SHOWN_GAIN = 0.0005
+_OBSTACLES_IN_ROWS = (Obstacle.EMPTY, Obstacle.CONSTANT, Obstacle.REDUNDANT, Obstacle.TOO_FEW_ROWS)
 _WHY_NO_GAIN = {
     Obstacle.LABEL: "It names the rows, so it is no candidate.",
     Obstacle.IDENTIFIER: "It looks like an identifier, so it is no candidate; t can absorb it or cluster by it.",
@@ -36,7 +37,7 @@ def title_of(name: str, parts: Parts) -> str:
 
 
 def contents_in_words(column: Column, profile: Profile, is_weighted: bool) -> str:
-    missing = f"{profile.missing:,} missing" if profile.missing else "none missing"
+    missing = f"{profile.missing:,} missing"
     if not profile.distinct:
         return f"No values{SEPARATOR}{missing}"
     at_least = "≥ " if profile.is_sampled else ""
@@ -69,28 +70,21 @@ def commonest_levels(profile: Profile) -> str:
 
 def gain_in_words(column: Column, gain: Gain, gains: Gains, parts: Parts) -> str:
     if column.fault:
-        offer = " Space offers other ways to read it." if column.fault.remedies else ""
-        return f"Misread.{offer} {column.fault}"
+        offer = " (Space offers other ways to read it)" if column.fault.remedies else ""
+        return f"Misread{offer}: {column.fault}"
+    sample = f" Judged on {gains.sample_size:,} sampled rows." if gains.sample_size else ""
     if gain.obstacle:
-        return _WHY_NO_GAIN[gain.obstacle]
-    is_negligible = gain.value < _SMALLEST_SHOWN_GAIN
+        depends_on_sample = gain.obstacle in _OBSTACLES_IN_ROWS and PREDICTOR not in parts
+        return _WHY_NO_GAIN[gain.obstacle] + (sample if depends_on_sample else "")
+    amount = "no adjusted R²" if gain.value < _SMALLEST_SHOWN_GAIN else f"{gain.value:.3f} in adjusted R²"
     if PREDICTOR in parts:
-        return "Dropping it loses no adjusted R²." if is_negligible else f"Dropping it loses {_amount(gain, '')}."
-
+        return f"Dropping it loses {amount}."
     has_many_levels = column.kind == "text" and column.level_count > MAX_LEVELS
-    action = "Absorbing it (t)" if has_many_levels else "Adding it"
-    amount = "no adjusted R²" if is_negligible else _amount(gain, "about " if gains.sample_size else "")
-    sentence = f"{action} gains {amount}"
-    if gain.rows_lost:
-        kept = counted(gains.row_count - gain.rows_lost, "row")
-        sentence += f" on the {kept} where it is known, and costs {counted(gain.rows_lost, 'row')}"
-    if gains.sample_size:
-        sentence += f" (from an even sample of {gains.sample_size:,} rows)"
-    return f"{sentence}."
-
-
-def _amount(gain: Gain, qualifier: str) -> str:
-    return f"{qualifier}{gain.value:.3f} in adjusted R²"
+    action = "Absorbing it" if has_many_levels else "Adding it"
+    if not gain.rows_lost:
+        return f"{action} gains {amount}.{sample}"
+    kept = gains.row_count - gain.rows_lost
+    return f"{action} costs {counted(gain.rows_lost, 'row')}, and gains {amount} on the other {kept:,}.{sample}"
 
 
 def trend_in_words(name: str, trend: Trend, is_predictor: bool) -> str:
@@ -99,7 +93,7 @@ def trend_in_words(name: str, trend: Trend, is_predictor: bool) -> str:
     if not math.isfinite(trend.strength):
         return f"r = {UNDEFINED}: one of the two does not vary"
     if trend.levels is not None:
-        return f"the levels' means explain {trend.strength**2:.0%} of this spread"
+        return f"the levels explain {trend.strength**2:.0%} of the variance"
     curve = ""
     if trend.curve == "log":
         curve = f"curved: log({quoted(name)}) fits better"
@@ -107,5 +101,5 @@ def trend_in_words(name: str, trend: Trend, is_predictor: bool) -> str:
         curve = "curved: a square fits better"
     if is_predictor:
         return curve or "in the model: look for a pattern left"
-    strength = f"r {equals} {round(trend.strength, 2) + 0.0:.2f}"
+    strength = f"r {equals} {trend.strength:z.2f}"
     return f"{strength}; {curve}" if curve else strength

@@ -37,7 +37,7 @@ class Obstacle(StrEnum):
 
     FAULT = "misread"
     LABEL = "label"
-    IDENTIFIER = "identifier"
+    IDENTIFIER = "an ID"
     EMPTY = "empty"
     CONSTANT = "constant"
     REDUNDANT = "redundant"
@@ -99,7 +99,7 @@ def obstacle_in(column: Column) -> Obstacle | None:
 
 def _gains(sample: FitSample, columns: list[Column]) -> dict[str, Gain]:
     """Columns of numbers with none missing share the model's own rows, and so are tried many at a time."""
-    found = {}
+    found: dict[str, Gain] = {}
     batch: dict[str, Floats] = {}
     rows_lost = {}
 
@@ -156,16 +156,16 @@ def _rows_lost(model: Model, name: str) -> int:
 
 def _losses(model: Model) -> dict[str, float | None]:
     """From the fit alone, so they are of every row at any size."""
-    design_columns = defaultdict(list)
+    design_columns: defaultdict[str, list[int]] = defaultdict(list)
     for term, columns in zip(model.formula.terms, term_columns(model), strict=True):
         for name in term.columns:
             design_columns[name] += columns
     if model.fit.df <= 0 or not model.fit.total_norm:
         return dict.fromkeys(design_columns, math.nan)
     losses = {}
-    for done, (name, columns) in enumerate(design_columns.items()):
+    for done, (name, dropped) in enumerate(design_columns.items()):
         tick(done / len(design_columns))
-        losses[name] = _loss(model, columns)
+        losses[name] = _loss(model, dropped)
     return losses
 
 

@@ -65,7 +65,7 @@ def holds_levels(model: Model, name: str) -> bool:
     return model.formula.is_category(name) or data_holding(model, name).table.column(name).kind == "text"
 
 
-@cached(keep=32, cells=lambda model: _PASSES_FOR_TREND * model.cell_count)
+@cached(keep=8, cells=lambda model: _PASSES_FOR_TREND * model.cell_count)
 def column_trend(model: Model, name: str) -> Trend:
     """For a model that has rows."""
     sample = fit_sample(model)
@@ -132,7 +132,7 @@ def _better_curve(problem: Problem, x: Floats) -> Curve | None:
     return best if gain >= _LEAST_CURVE_GAIN and is_clear else None
 
 
-@cached(keep=32, cells=cells_of_all_columns)
+@cached(keep=4, cells=cells_of_all_columns)
 def column_associations(model: Model, name: str) -> Associations:
     """For a model that has rows. Each pair of columns is taken on those of its rows that have both."""
     sample = fit_sample(model)

@@ -1,6 +1,7 @@
 """The list of columns, each on one line: its spread, its figures, and what it would do for the model."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,15 @@ from tui_regress.regression.columns.sample import column_named
 from tui_regress.regression.results import model_result
 from tui_regress.state.dialogs import Search
 from tui_regress.state.state import State
-from tui_regress.views.column_list import FILTER, PREDICTOR, RESPONSE, ColumnList, column_list, highlighted_column
+from tui_regress.views.column_list import (
+    FILTER,
+    PREDICTOR,
+    RESPONSE,
+    ColumnList,
+    column_list,
+    highlighted_column,
+    score_in_words,
+)
 from tui_regress.views.column_words import SEPARATOR, commonest_levels
 from tui_regress.views.layout import screenful
 
@@ -96,7 +105,7 @@ def paint_columns(pane: Pane) -> None:
         name = listed.names[place]
         column = column_named(state.request, name)
         line = inside.part(Rect(0, 1 + index * row_step, inside.width, 1))
-        profile = None if is_waiting or column.fault else if_ready(lambda name=name: column_profile(population, name))
+        profile = None if is_waiting or column.fault else if_ready(partial(column_profile, population, name))
         if profile:
             _paint_profile(line, layout, column, profile, bar_heights)
         elif not column.fault:
@@ -128,8 +137,8 @@ def _paint_captions(pane: Pane, cursor: int, listed: ColumnList, is_cut: bool) -
     model = if_ready(lambda: state.model)
     score = ""
     if model and (model.formula.terms or model.formula.absorbed):
-        score = f"{SEPARATOR}adj. R² {figure(model_result(model).adj_r_squared, _DIGITS)}"
-    formula = shorten_middle(state.request.formula.text, max(pane.frame.caption_room - len(score), 1))
+        score = SEPARATOR + score_in_words(model_result(model).adj_r_squared)
+    formula = shorten(state.request.formula.text, max(pane.frame.caption_room - len(score), 1))
     pane.frame.caption([(formula, ink.PLAIN), (score, ink.QUIET)])
 
 
@@ -165,7 +174,7 @@ def _paint_headings(inside: Frame, layout: _Layout, listed: ColumnList) -> None:
         end += field.width
         inside.write_right(end, 0, field.heading, ink.QUIET)
     is_sampled = listed.gains is not None and listed.gains.sample_size is not None
-    inside.write(layout.gain_start + 1, 0, "≈ adds R²" if is_sampled else "adds R²", ink.QUIET)
+    inside.write(layout.gain_start + 1, 0, "≈adds R²" if is_sampled else "adds R²", ink.QUIET)
 
 
 def _paint_name(
@@ -205,12 +214,16 @@ def _bar_heights(glyphs: Glyphs, is_close: bool) -> str:
 
 
 def _histogram(profile: Profile, bar_count: int, bar_heights: str) -> str:
-    """A bar with any row at all shows."""
+    """A bar with any row at all shows. A few distinct values get a wider bar each, and not a comb."""
     if not bar_count or not profile.distinct:
         return ""
+    bar_width = 1
+    if 1 < profile.distinct <= bar_count:
+        bar_width = bar_count // profile.distinct
+        bar_count = profile.distinct
     totals = profile.histogram(bar_count)
     heights = np.ceil(totals / totals.max() * (len(bar_heights) - 1)).astype(int)
-    return "".join(bar_heights[height] for height in heights)
+    return "".join(bar_heights[height] * bar_width for height in heights)
 
 
 def _paint_gain(line: Frame, layout: _Layout, listed: ColumnList, name: str) -> None:

@@ -83,7 +83,7 @@ def _paint_association(line: Frame, association: Association, name_width: int, i
     line.write(1, 0, shorten_middle(association.name, name_width), ink.SELECTED if is_at_cursor else ink.PLAIN)
     bars_start = 1 + name_width + _STRENGTH_WIDTH
     sign = "+" if association.is_signed and strength > 0 else ""
-    line.write_right(bars_start - 1, 0, f"{sign}{strength + 0.0:.2f}")
+    line.write_right(bars_start - 1, 0, f"{sign}{strength:z.2f}")
     half = min((line.width - bars_start - 2) // 2, _LONGEST_HALF_BAR)
     if half < 1:
         return
