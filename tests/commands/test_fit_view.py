@@ -113,7 +113,7 @@ def test_in_the_classroom_too_f_makes_your_line_follow():
 
 
 def test_in_the_lesson_your_line_stays_to_show_where_the_fit_was():
-    player = Player().press("Q f")
+    player = Player().press("Q enter*3 f")
     fitted = player.hand.yours
     assert player.press("space up space L").hand.yours == fitted != player.hand.bowl.best
 

@@ -22,6 +22,7 @@ def without_groups(values, weight):
 
 
 def assert_shows(card, *values):
+    card = re.sub(r"(?<=[bw0]) +- +", " -", card)  # a sign that stands between two terms
     shown = np.array([float(text) for text in re.findall(r"-?\d+(?:\.\d+)?(?:e-?\d+)?", card)])
     for value in np.concatenate([np.ravel(each) for each in values]):
         assert np.isclose(shown, value, rtol=6e-3, atol=0).any(), f"{value} is not on\n{card}"
@@ -34,7 +35,7 @@ def test_every_card(terms, is_weighted):
     state = state.with_request(ModelOptions(weights="v" if is_weighted else None).applied_to(state.request))
     player = Player(state, (100, 30)).press("5 w*3 b*2")
     cards = []
-    for _ in range(7):
+    for _ in range(8):
         cards.append("\n".join(player.lines[1:-1]))
         player.press("right")
 
@@ -62,16 +63,17 @@ def test_every_card(terms, is_weighted):
     assert your_sse > sse * 1.01
 
     assert_shows(cards[0], beta, yours, sse, your_sse, df, np.sqrt(sse / df))
-    assert_shows(cards[1], design[[0, -1]], y[[0, -1]], beta, np.sqrt(sse))
-    assert_shows(cards[2], xtw @ design, xtw @ y, beta)
-    assert_shows(cards[3], inverse if "z" in terms else xtw @ design, xtw @ y, beta)
-    assert_shows(cards[4], (inverse @ xtw)[:, [0, -1]], y[[0, -1]], beta)
-    assert_shows(cards[5], xtw @ your_residuals, np.degrees(np.arcsin(np.sqrt(sse / your_sse))))
-    assert_shows(cards[6], sst, sst - sse, sse, 1 - sse / sst, your_sse, 1 - your_sse / sst)
+    assert_shows(cards[1], xtw @ your_residuals, *([] if "z" in terms else [xtw @ design, xtw @ y]))
+    assert_shows(cards[2], design[[0, -1]], y[[0, -1]], beta, np.sqrt(sse))
+    assert_shows(cards[3], xtw @ design, xtw @ y, beta)
+    assert_shows(cards[4], inverse if "z" in terms else xtw @ design, xtw @ y, beta)
+    assert_shows(cards[5], (inverse @ xtw)[:, [0, -1]], y[[0, -1]], beta)
+    assert_shows(cards[6], xtw @ your_residuals, np.degrees(np.arcsin(np.sqrt(sse / your_sse))))
+    assert_shows(cards[7], sst, sst - sse, sse, 1 - sse / sst, your_sse, 1 - your_sse / sst)
 
     for card in cards:
         assert ("weighted ─" in card or "weighted ·" in card) == is_weighted
         assert ("y less offset" in card) == ("offset" in terms)
         assert ("effects taken out ─" in card) == ("|" in terms)
-    assert ("XᵀWX" in cards[2]) == ("Σ w·e²" in cards[0]) == ("XᵀWe" in cards[5]) == is_weighted
-    assert ("within R²" in cards[6]) == ("|" in terms)
+    assert ("XᵀWX" in cards[3]) == ("Σ w·e²" in cards[0]) == ("XᵀWe" in cards[6]) == is_weighted
+    assert ("within R²" in cards[7]) == ("|" in terms)

@@ -1,38 +1,106 @@
-"""The lesson's step, under the page."""
+"""The lesson's step, under the page, and the numbers that it watches, above a plot that has the page to itself."""
 
+from tui_regress.base.background import if_ready
+from tui_regress.base.numbers import UNDEFINED
 from tui_regress.base.rect import Rect
-from tui_regress.commands import lesson
-from tui_regress.draw import ink
-from tui_regress.draw.frame import Frame, total_width
-from tui_regress.state.state import LessonPlace
+from tui_regress.base.text import ELLIPSIS, shorten
+from tui_regress.draw import ink, symbols
+from tui_regress.draw.frame import Frame, Inked, total_width
+from tui_regress.lessons import record
+from tui_regress.lessons.measures import MEASURES, filled_in, written
+from tui_regress.lessons.verdict import Verdict, verdict_on
+from tui_regress.state.state import LessonPlace, State
+from tui_regress.views import layout, panes
+from tui_regress.views.lesson_layout import strip_lines, strip_rows
 
-_WIDEST_TEXT = 130
+_CELLS_FOR_PLOT_TITLE = 18
 
 
-def paint_lesson(strip: Frame, place: LessonPlace) -> None:
-    steps = lesson.steps()
-    step = steps[place.step]
-    title = f"{place.step + 1}/{len(steps)} {step.title}"
-    text = strip.part(Rect(0, 1, min(strip.width, _WIDEST_TEXT), strip.height - 1))
-    if place.done:
-        _paint_rule(strip, f"✓ {title}", ink.GOOD, enter_does="next")
-        text.paragraph(0, step.shows)
-    else:
+def paint_lesson(screen: Frame, state: State, place: LessonPlace) -> None:
+    """`state` is the one that the page was drawn from."""
+    progress = place.progress
+    step = progress.step
+    page = layout.page_area(state)
+    strip = screen.part(Rect(0, page.top + page.height, page.width, strip_rows(step, state.size)))
+    verdict = if_ready(lambda: verdict_on(state, place)) or Verdict()
+
+    title = f"{progress.number + 1}/{len(progress.lesson.steps)} {step.title}"
+    if progress.awaits_prediction:
+        _paint_rule(strip, title, ink.ACCENT, enter_does="answer")
+    elif not verdict.is_done:
         _paint_rule(strip, title, ink.ACCENT, enter_does="skip")
-        row = text.paragraph(0, step.sets)
-        text.paragraph(row, step.ask, ink.ACCENT)
+    else:
+        _paint_rule(strip, f"✓ {title}" if step.goal else title, ink.GOOD, enter_does="next")
+    _paint_text(strip, if_ready(lambda: _paragraphs(state, place, verdict)) or [(symbols.PENDING, ink.QUIET)])
+    if page.height and list(layout.pane_areas(state)) == [panes.DATA]:
+        _paint_watched(screen.part(page), state, step.watched)
+
+
+def _paragraphs(state: State, place: LessonPlace, verdict: Verdict) -> list[Inked]:
+    step = place.progress.step
+
+    def filled(text: str) -> str:
+        return filled_in(text, state, place.start)
+
+    if step.question and place.progress.awaits_prediction:
+        return [(filled(step.text), ink.PLAIN), (step.question.text, ink.ACCENT)]
+    if verdict.hint:
+        return [(filled(verdict.hint), ink.WARNING), (filled(step.task), ink.ACCENT)]
+    if not verdict.is_done:
+        return [(filled(step.text), ink.PLAIN), (filled(step.task), ink.ACCENT)]
+    comparison = ""
+    if step.question:
+        comparison = record.comparison(place.progress.result.prediction, filled(step.question.answer))
+    return [(comparison, ink.GOOD), (filled(step.conclusion or step.text), ink.PLAIN)]
+
+
+def _paint_text(strip: Frame, paragraphs: list[Inked]) -> None:
+    """On a screen too small for all of it, the first paragraph is cut short, so that the task still shows."""
+    blocks = [[(line, style) for line in strip_lines(text, strip.width)] for text, style in paragraphs]
+    room = strip.height - 1
+    later = [line for block in blocks[1:] for line in block]
+    lines = _cut_to(blocks[0], room - len(later), strip.text_width) + later
+    for row, (line, style) in enumerate(_cut_to(lines, room, strip.text_width), 1):
+        strip.write(1, row, line, style)
+
+
+def _cut_to(lines: list[Inked], count: int, cells: int) -> list[Inked]:
+    if len(lines) <= count:
+        return lines
+    if count <= 0:
+        return []
+    last, style = lines[count - 1]
+    return [*lines[: count - 1], (shorten(last + ELLIPSIS, cells), style)]
 
 
 def _paint_rule(strip: Frame, title: str, style: ink.Ink, enter_does: str) -> None:
     strip.write(0, 0, "─" * strip.width, style)
     title_end = strip.caption([(title, style)], top=True)
-    keys = [
-        ("enter", ink.FOCUS),
-        (f" {enter_does} ", ink.QUIET),
-        (" bksp", ink.FOCUS),
-        (" back ", ink.QUIET),
-        (" Q", ink.FOCUS),
-        (" leave", ink.QUIET),
-    ]
-    if total_width(keys) <= strip.room_beside_caption(title_end) + 1:
-        strip.caption(keys, top=True, right=True)
+    keys = [("enter", enter_does), ("bksp", "back"), ("J", "lessons"), ("Q", "leave")]
+    pairs = [[(key, ink.FOCUS), (f" {action}", ink.QUIET)] for key, action in keys]
+    strip.caption(_as_many_as_fit(pairs, strip.room_beside_caption(title_end) + 1), top=True, right=True)
+
+
+def _paint_watched(page: Frame, state: State, names: tuple[str, ...]) -> None:
+    pairs = []
+    for name in names:
+        value = _watched_value(name, state)
+        if value != UNDEFINED:
+            pairs.append([(f"{MEASURES[name].label} ", ink.QUIET), (value, ink.STRONG)])
+    page.caption(_as_many_as_fit(pairs, page.caption_room - _CELLS_FOR_PLOT_TITLE), top=True, right=True)
+
+
+def _watched_value(name: str, state: State) -> str:
+    if MEASURES[name].tells_of_best_line and not state.view.show_best:
+        return "?"
+    return if_ready(lambda: written(name, state)) or symbols.PENDING
+
+
+def _as_many_as_fit(groups: list[list[Inked]], cells: int) -> list[Inked]:
+    parts: list[Inked] = []
+    for group in groups:
+        longer = [*parts, ("  ", ink.PLAIN), *group] if parts else group
+        if total_width(longer) > cells:
+            break
+        parts = longer
+    return parts

@@ -42,7 +42,7 @@ def new_path() -> Path:
 
 
 def write_copy(state: State, path: Path) -> None:
-    _write_privately(path, encode(state))
+    write_privately(path, encode(state))
 
 
 def copies(refuse_damaged: bool = False) -> Iterator[AutosavedCopy]:
@@ -74,24 +74,14 @@ def tidy() -> None:
                 path.unlink()
 
 
-def read_lesson_step() -> int:
-    try:
-        return int((folder() / "lesson").read_text())
-    except (OSError, ValueError):
-        return 0
-
-
-def write_lesson_step(step: int) -> None:
-    _write_privately(folder() / "lesson", str(step).encode())
-
-
 def _is_of(data: Dataset, copy: AutosavedCopy) -> bool:
     if data.source.must_be_piped_again:
         return copy.saved.checksums.fingerprint == fingerprint(data.table)
-    return copy.source.name == data.source.name and copy.source.simulation == data.source.simulation
+    is_same_kind = copy.source.kind == data.source.kind
+    return is_same_kind and copy.source.name == data.source.name and copy.source.simulation == data.source.simulation
 
 
-def _write_privately(path: Path, content: bytes) -> None:
+def write_privately(path: Path, content: bytes) -> None:
     try:
         path.parent.mkdir(mode=_PRIVATE_FOLDER, parents=True, exist_ok=True)
     except OSError as error:

@@ -10,6 +10,7 @@ from pathlib import Path
 from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
 from tui_regress.state.changes import changes_in, is_work
+from tui_regress.state.lesson import Progress
 from tui_regress.state.state import State
 
 # In seconds.
@@ -35,8 +36,8 @@ class Autosaver:
         self._worked_on: set[object] = set()  # explorations
         self._unsaved: dict[object, State] = {}  # by exploration, the most recent last
         self._paths: dict[object, Path] = {}
-        self._lesson_step: int | None = None
-        self._saved_lesson_step: int | None = None
+        self._lessons: tuple[Progress, ...] = ()
+        self._saved_lessons: tuple[Progress, ...] = ()
         self._timer: threading.Timer | None = None
         self._is_closed = False
         self._lock = threading.Lock()  # of `_unsaved` and `_timer`; never held while writing
@@ -70,11 +71,8 @@ class Autosaver:
             self._save_soon(work)
 
     def notice_lesson(self, state: State) -> None:
-        if state.lesson is None and self._lesson_step is None:
-            return
-        step = state.lesson.step if state.lesson else state.lesson_bookmark
-        if step != self._lesson_step:
-            self._lesson_step = step
+        if state.lessons_played != self._lessons:
+            self._lessons = state.lessons_played
             self._start_timer(_DELAY)
 
     def close(self, work: State | None) -> Path | None:
@@ -129,7 +127,7 @@ class Autosaver:
             failure = ""
             try:
                 self._write_copies()
-                self._write_lesson_step()
+                self._write_bookmarks()
             except InputError as error:
                 failure = str(error)
             except MemoryError:
@@ -153,10 +151,10 @@ class Autosaver:
                 if self._unsaved.get(exploration) is work:
                     del self._unsaved[exploration]
 
-    def _write_lesson_step(self) -> None:
-        from tui_regress.storage import autosave
+    def _write_bookmarks(self) -> None:
+        from tui_regress.storage.bookmarks import write_bookmarks
 
-        step = self._lesson_step
-        if step is not None and step != self._saved_lesson_step:
-            autosave.write_lesson_step(step)
-            self._saved_lesson_step = step
+        lessons = self._lessons
+        if lessons != self._saved_lessons:
+            write_bookmarks(lessons)
+            self._saved_lessons = lessons

@@ -5,6 +5,7 @@ import traceback
 
 from tui_regress.base.text import printable, shorten
 from tui_regress.state.changes import Change, changes_in
+from tui_regress.state.lesson import Progress
 from tui_regress.state.state import State
 
 _MOST_STACK_FRAMES = 6
@@ -38,6 +39,24 @@ def autosave_failure(failure: str, unsaved: list[State]) -> str:
     if not unsaved:
         lines.append("  Unsaved: your place in the lesson")
     return "\n".join(map(printable, lines))
+
+
+def lesson_records(state: State) -> list[str]:
+    if not state.lessons_played:
+        return []
+    from tui_regress.lessons import record
+
+    return ["\n".join(record.record_lines(each)) for each in state.lessons_played if record.has_answers(each)]
+
+
+def how_to_resume_lesson(progress: Progress) -> str:
+    from tui_regress.report.shell_quoting import can_be_quoted, command_text
+
+    word = progress.lesson.path or "--lesson"
+    command = command_text(["tui-regress", word]) if can_be_quoted(word) else "The same command"
+    if progress.is_finished:
+        return f"{command} offers to save these answers, or to start again."
+    return f"{command} goes on from step {progress.number + 1}."
 
 
 def unfinished_fit(work: State, autosaved: State | None) -> str:

@@ -82,8 +82,9 @@ def _ending(app: Explorer) -> Ending:
         parts.append("The export had not finished, and was cancelled.")
     if app.crash:
         parts.append(exit_text.crash_report(app.crash))
+    parts += exit_text.lesson_records(state)
     if state.lesson and not app.crash:
-        parts.append(f"tui-regress --lesson goes on from step {state.lesson.step + 1}.")
+        parts.append(exit_text.how_to_resume_lesson(state.lesson.progress))
     elif not status:
         parts += _result_and_command(app, state, is_fitted, autosaved)
     elif autosaved:

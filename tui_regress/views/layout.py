@@ -2,11 +2,9 @@
 
 from tui_regress.base.rect import Rect, Size
 from tui_regress.state.state import State
-from tui_regress.views import arrangements, panes
+from tui_regress.views import arrangements, lesson_layout, panes
 from tui_regress.views.pages import FIT, page_of
 from tui_regress.views.panes import PaneId
-
-LESSON_ROWS = 5
 
 _SMALLEST_FULL_SIZE = Size(72, 20)  # below this, the focused pane is shown alone
 _TAB_ROWS = 1
@@ -25,7 +23,7 @@ def page_area(state: State) -> Rect:
     top = _TAB_ROWS + _OPTION_ROWS if has_options_line(state) else _TAB_ROWS
     height = state.size.height - top - _HINT_ROWS
     if state.lesson:
-        height -= LESSON_ROWS
+        height -= lesson_layout.strip_rows(state.lesson.progress.step, state.size)
     return Rect(0, top, state.size.width, max(height, 0))
 
 
@@ -44,6 +42,10 @@ def pane_areas(state: State) -> dict[PaneId, Rect]:
     is_small = state.size.width < _SMALLEST_FULL_SIZE.width or state.size.height < _SMALLEST_FULL_SIZE.height
     if state.view.maximised or is_small:
         return {focused_pane(state): area}
+    if state.lesson and state.lesson.progress.step.enlarges_picture and page_of(state) is FIT:
+        enlarged = lesson_layout.enlarged_fit(state, area, focus_order(state))
+        if focused_pane(state) in enlarged:
+            return enlarged
     return page_of(state).arrange(state, area)
 
 

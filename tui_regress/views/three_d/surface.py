@@ -1,5 +1,6 @@
 """The rows about the fitted surface, over two predictors."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from tui_regress.state.state import State
 from tui_regress.views.marks import Curves, Dots, Mark, Markers, Picture, Polygons, Role, Segments, Shape
 from tui_regress.views.points import MOST_DOTTED_ROWS
 from tui_regress.views.three_d.box import box_seen_by
-from tui_regress.views.three_d.camera import Camera, into_cube
+from tui_regress.views.three_d.camera import Camera, camera_for, into_cube
 from tui_regress.views.three_d.facets import Cover
 from tui_regress.views.three_d.rows import FloorSlice, RowPlaces, crowd_sample, lone_rows
 from tui_regress.views.three_d.sheet import Sheet, sheet_under
@@ -34,10 +35,7 @@ class _Scene(NamedTuple):
 
 def surface_picture(state: State, camera: Camera) -> Picture:
     """For a model with two predictors or more, and a row to fit."""
-    first = state.doc.predictor
-    others = [name for name in state.request.formula.predictors if name != first]
-    second = others[state.view.second_axis_cursor % len(others)]
-    scene = _scene(state.model, (first, second), state.view.held)
+    scene = _scene_of(state)
     sheet = scene.sheet
     box = box_seen_by(camera, scene.floor.axes, sheet.spans)
 
@@ -68,6 +66,26 @@ def surface_picture(state: State, camera: Camera) -> Picture:
         has_axes=False,
         equal_scales=True,
     )
+
+
+def degrees_from_edge_on(state: State) -> float:
+    """Between the line of sight and the fitted plane. NaN if the model is not a plane."""
+    if len(state.request.formula.predictors) < 2 or not state.model.fit.n:
+        return math.nan
+    sheet = _scene_of(state).sheet
+    if not (sheet.is_flat and sheet.facets.normals.size):
+        return math.nan
+    normal = sheet.facets.normals[:, 0]
+    sight = camera_for(state.view, state.size).towards_viewer
+    sine = abs(normal @ sight) / np.linalg.norm(normal) / np.linalg.norm(sight)
+    return math.degrees(math.asin(min(sine, 1.0)))
+
+
+def _scene_of(state: State) -> _Scene:
+    first = state.doc.predictor
+    others = [name for name in state.request.formula.predictors if name != first]
+    second = others[state.view.second_axis_cursor % len(others)]
+    return _scene(state.model, (first, second), state.view.held)
 
 
 @cached(keep=1, cells=cells_of_model)

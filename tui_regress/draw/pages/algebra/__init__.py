@@ -2,7 +2,7 @@
 
 from tui_regress.base.text import shorten
 from tui_regress.draw import ink
-from tui_regress.draw.pages.algebra import equation_cards, geometry_cards
+from tui_regress.draw.pages.algebra import equation_cards, geometry_cards, sums_card
 from tui_regress.draw.pages.algebra.card import Card
 from tui_regress.draw.pages.algebra.notation import reminder
 from tui_regress.draw.pane import Painter, Pane
@@ -14,6 +14,7 @@ _TITLE_MARGINS = 4
 
 CARDS = (
     ("The model", equation_cards.write_model),
+    ("Zero derivatives", sums_card.write_zero_derivatives),
     ("Too many equations", equation_cards.write_system),
     ("The normal equations", equation_cards.write_normal_equations),
     ("The solution", equation_cards.write_solution),

@@ -25,6 +25,7 @@ _SPELLED_OUT = {
     "Σ e": "sum e",
     "Σ (": "sum (",
     "Σ w": "sum w",
+    "Σ x": "sum x",
     "α": "a",
     "≈": "~",
 }

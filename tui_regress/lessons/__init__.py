@@ -1,0 +1,1 @@
+"""Lessons: reading their files, and judging what a student has done."""
