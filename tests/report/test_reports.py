@@ -63,6 +63,7 @@ def test_the_summary_is_laid_out_as_r_lays_it_out(tmp_path):
     (tmp_path / "all.R").write_text("\n".join(export("r", state) for state in states))
 
     def summaries(text):
+        text = re.sub(r"^Caution: p-values in doubt.*\n", "", text, flags=re.MULTILINE)  # R has no findings
         return [" ".join(part.split()) for part in re.findall(r"Residuals:.*?p-value:[^\n]*", text, re.DOTALL)]
 
     assert summaries("".join(export("text", state) for state in states)) == summaries(run_r("all.R"))
