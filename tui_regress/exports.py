@@ -71,6 +71,8 @@ def _save(kind_name: str, job: ExportJob, path: Path) -> Action:
     write_atomically(path, pieces, permissions)
     if not kind.can_be_opened:
         return lambda now: now.saying(message)
+    if request.data.source.typed:
+        message = f"Saved {path}, which holds the typed rows."
     saved_file = SavedFile(os.path.abspath(path), stamp_of(str(path)))
     return lambda now: replace(now, saved_file=saved_file, message=message)
 

@@ -13,6 +13,7 @@ from tui_regress.regression.comparison import MOST_TRIED
 from tui_regress.regression.options import ModelOptions
 from tui_regress.report.kinds import FIGURE, KINDS, SIDE_BY_SIDE_KINDS, check_ending
 from tui_regress.storage.first_state import FormulaChoice
+from tui_regress.storage.opening import is_lesson_path
 
 EVERY_SLOPE = ""  # the term of a `--fragility` that names none
 
@@ -22,6 +23,7 @@ class Flags(NamedTuple):
     read_options: ReadOptions
     sample: str | None
     simulate: str | None
+    new: str | None
     seed: int | None
     resume: bool
     choice: FormulaChoice
@@ -36,6 +38,8 @@ class Flags(NamedTuple):
     further_formulas: tuple[str, ...]  # after that of `choice`
     shared_rows: bool
     lesson: bool
+    lesson_file: str | None
+    lesson_template: bool
     ascii_only: bool
     theme: Theme | None
 
@@ -51,6 +55,8 @@ class Flags(NamedTuple):
             sources.append("--sample")
         if self.simulate is not None:
             sources.append("--simulate")
+        if self.new is not None:
+            sources.append("--new")
         if self.seed is not None and not sources:  # alone, it asks for the classroom
             sources.append("--seed")
         if self.file:
@@ -65,11 +71,13 @@ def flags_from(given: Mapping[str, Any]) -> Flags:
     # The term of --fragility is optional, so click can have taken the file or the formula for it.
     mistaken = [term for term in given["fragility"] if "~" in term or os.path.isfile(term)]
     file, formulas = _file_and_formulas([*given["words"], *mistaken])
+    lesson_file = file if file and is_lesson_path(file) else None
     flags = Flags(
-        file=file,
+        file=None if lesson_file else file,
         read_options=_read_options(given),
         sample=given["sample"],
         simulate=given["simulate"],
+        new=given["new"],
         seed=given["seed"],
         resume=given["resume"],
         choice=FormulaChoice(formula=formulas[0] if formulas else None, y=given["y"], xs=given["xs"]),
@@ -90,7 +98,9 @@ def flags_from(given: Mapping[str, Any]) -> Flags:
         predict=given["predict"],
         further_formulas=tuple(formulas[1:]),
         shared_rows=given["shared_rows"],
-        lesson=given["lesson"],
+        lesson=given["lesson"] or lesson_file is not None,
+        lesson_file=lesson_file,
+        lesson_template=given["lesson_template"],
         ascii_only=given["ascii_only"],
         theme=given["theme"],
     )
@@ -123,6 +133,8 @@ def _check(flags: Flags) -> None:
         check_ending(FIGURE, Path(flags.figure))
     elif flags.picture is not None:
         raise InputError("--picture goes with --figure FILE")
+    if flags.lesson_file and (flags.data_sources or flags.choice):
+        raise InputError("a lesson names its own data and model: give its file alone")
     if len(flags.data_sources) > 1:
         raise InputError(f"give {' or '.join(flags.data_sources)}, not both")
     if flags.choice.formula and (flags.choice.y or flags.choice.xs):

@@ -13,27 +13,42 @@ from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
 from tui_regress.base.terminal_style import TerminalStyle, has_screen, terminal_style
 from tui_regress.cli.flags import Flags
-from tui_regress.cli.output import print_after_app
+from tui_regress.cli.output import print_after_app, print_pieces
 from tui_regress.cli.slow_work import showing_progress
 from tui_regress.cli.start import Inputs, first_state
 from tui_regress.files.options import ReadOptions
 from tui_regress.state.changes import changes_in
+from tui_regress.state.lesson import Lesson
 from tui_regress.state.state import State
+from tui_regress.storage.first_state import for_the_app
 
 
 def launch(flags: Flags) -> int:
     """Returns the exit status."""
     style = terminal_style(flags.ascii_only, flags.theme)
-    if has_screen() and not flags.report and not flags.fragility:
+    if flags.lesson_template:
+        from tui_regress.lessons.catalogue import template
+
+        print_pieces([template()], style)
+        return 0
+    if has_screen() and not flags.asks_for_report and not flags.figure:
         return _open_app(flags, style)
+    if flags.lesson_file:
+        _read_lesson(flags.lesson_file)
+        raise InputError("the lesson has no mistakes, but needs a terminal")
     if flags.lesson:
         raise InputError("the lesson needs a terminal")
+    if flags.new is not None:
+        raise InputError("--new needs a terminal to type the rows in. For a report, save them and give that file")
     with Cache().in_use():
         with _importing_meanwhile([*_reading_libraries(flags), "scipy.special"]), showing_progress("Reading"):
             state = first_state(flags, Inputs())
-        from tui_regress.cli.reporting import print_report
+        from tui_regress.cli.reporting import print_report, write_figure
 
-        print_report(state, flags, style)
+        if flags.figure:
+            write_figure(state, flags.figure, flags.picture or "fit")
+        if flags.asks_for_report or not flags.figure:
+            print_report(state, flags, style)
     return 0
 
 
@@ -42,7 +57,11 @@ def _open_app(flags: Flags, style: TerminalStyle) -> int:
         state = _load_offering_remedies(flags, style)
         autosave_untouched = _is_worth_autosaving(state, flags)
         if flags.lesson:
-            state = _in_lesson(state)
+            state = _in_lesson(state, flags.lesson_file)
+        elif flags.new is not None:
+            from tui_regress.commands.typed_table import ask_for_rows
+
+            state = ask_for_rows(state)
     from tui_regress.ui.run import run
 
     gc.freeze()
@@ -58,7 +77,8 @@ def _load_offering_remedies(flags: Flags, style: TerminalStyle) -> State:
     while True:
         try:
             with _importing_meanwhile(_reading_libraries(flags)), showing_progress("Reading"):
-                return first_state(flags, inputs)
+                state = first_state(flags, inputs)
+                return state if flags.resume else for_the_app(state)
         except InputError as refusal:
             flags = flags._replace(read_options=_ask_how_to_read(refusal, flags.read_options, style))
 
@@ -86,13 +106,18 @@ def _is_worth_autosaving(state: State, flags: Flags) -> bool:
     return bool(flags.data_sources or not data.source.is_classroom or changes_in(state.doc))
 
 
-def _in_lesson(state: State) -> State:
-    from tui_regress.commands import lesson
-    from tui_regress.storage.autosave import read_lesson_step
+def _in_lesson(state: State, path: str | None) -> State:
+    from tui_regress.commands import lesson_player
 
-    step = read_lesson_step()
-    message = "Resumed where you left off; J jumps to any step." if step else ""
-    return lesson.go_to(step, state).saying(message)
+    lesson = _read_lesson(path) if path else lesson_player.latest_lesson(state)
+    return lesson_player.start(lesson, state)
+
+
+def _read_lesson(path: str) -> Lesson:
+    from tui_regress.lessons.checking import load_lesson_file
+
+    with showing_progress("Reading"):
+        return load_lesson_file(path)
 
 
 def _reading_libraries(flags: Flags) -> list[str]:

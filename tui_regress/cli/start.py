@@ -7,6 +7,7 @@ from dataclasses import replace
 from tui_regress.base.errors import InputError
 from tui_regress.cli.flags import Flags
 from tui_regress.data.simulate import parse_simulation
+from tui_regress.data.typed_rows import empty_table
 from tui_regress.files.source import Source
 from tui_regress.formula.parse import parse
 from tui_regress.regression.refusals import check_request
@@ -82,7 +83,9 @@ def _resumed(flags: Flags, inputs: Inputs) -> State:
 
 
 def _built_in_source(flags: Flags) -> Source:
-    if flags.simulate is not None:
+    if flags.new is not None:
+        source = Source("typed", typed=empty_table(flags.new))
+    elif flags.simulate is not None:
         source = Source("simulation", simulation=parse_simulation(flags.simulate))
     else:
         source = sample_source(flags.sample or "classroom")

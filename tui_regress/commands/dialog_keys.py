@@ -71,6 +71,11 @@ def _press_in_prompt(state: State, prompt: Prompt[State], key: str) -> State:
     if key == "enter":
         return prompt.submit(state.with_dialog(None), prompt.text)
     typed = _typed_text(key)
+    if prompt.submit_lines:
+        pasted = key.removeprefix(PASTE) if key.startswith(PASTE) else ""
+        if "\n" in pasted or "\r" in pasted:
+            return prompt.submit_lines(state.with_dialog(None), prompt.text, pasted)
+        typed = " " if key == "tab" else typed.replace("\t", " ")
     if typed:
         prompt = prompt_keys.with_text_typed(prompt, typed)
     elif key == "tab":
@@ -86,10 +91,13 @@ def _press_in_search(state: State, search: Search[State], key: str) -> State:
     state = state.with_dialog(replace(search, error="", offer=None))
     if key in search.keys:
         return search.keys[key](state)
-    if key == "backspace" and search.query:
-        return column_search.with_query(state, search.query[:-1])
-    typed = _typed_text(key)
-    return column_search.with_query(state, (search.query + typed)[:_LONGEST_QUERY]) if typed else state
+    query = _edited_query(search.query, key)
+    return state if query == search.query else column_search.with_query(state, query)
+
+
+def _edited_query(query: str, key: str) -> str:
+    """The keys that delete work as they do at the end of a prompt."""
+    return (prompt_keys.after_deleting(query, key) + _typed_text(key))[:_LONGEST_QUERY]
 
 
 def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:
@@ -106,11 +114,9 @@ def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:
     cursor = _moved_cursor(menu.cursor, len(items), key)
     if cursor is not None:
         return state.with_dialog(replace(menu, cursor=cursor))
-    typed = _typed_text(key)
-    if menu.searchable and typed:
-        return state.with_dialog(replace(menu, query=(menu.query + typed)[:_LONGEST_QUERY], cursor=0))
-    if menu.searchable and key == "backspace":
-        return state.with_dialog(replace(menu, query=menu.query[:-1], cursor=0))
+    query = _edited_query(menu.query, key)
+    if menu.searchable and query != menu.query:
+        return state.with_dialog(replace(menu, query=query, cursor=0))
     return state
 
 

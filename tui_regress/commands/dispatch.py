@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.errors import InputError
-from tui_regress.commands import axes, data_page, history, lesson, remedies
+from tui_regress.commands import axes, data_page, history, lesson, remedies, typed_table
 from tui_regress.commands.bindings import binding_in
-from tui_regress.commands.dialog_keys import press_in_dialog, with_refusal_shown
+from tui_regress.commands.dialog_keys import PASTE, press_in_dialog, with_refusal_shown
 from tui_regress.commands.request_checks import check_change
 from tui_regress.commands.scopes import active_scopes
 from tui_regress.state.state import Action, State
@@ -19,6 +19,8 @@ def action_for(state: State, key: str, now: float) -> Action:
     """`now`, in seconds, tells a held key from separate presses. The action may raise `Pending`: try it again later."""
     if state.dialog and key not in _KEYS_THAT_BYPASS_DIALOGS:
         return partial(apply, action=partial(press_in_dialog, key=key))
+    if key.startswith(PASTE) and typed_table.is_typed(state):
+        return partial(apply, action=lambda now: press_in_dialog(typed_table.ask_for_rows(now), key))
     binding = binding_in(active_scopes(state), key)
     action = binding.run if binding else partial(_say_where_key_works, key=key)
     return partial(apply, action=action, press=history.KeyPress(key, now))
@@ -35,6 +37,7 @@ def apply(state: State, action: Action, press: history.KeyPress | None = None) -
     if _leaves_grabbed_point(before, after):
         after = replace(after, grabbed=None)
     try:
+        lesson.check_allowed(before, after)
         check_change(before, after)
     except InputError as error:
         return with_refusal_shown(before, error)

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from tui_regress.base.cache import forget_results
 from tui_regress.base.errors import InputError
-from tui_regress.commands import history
+from tui_regress.commands import history, lesson, typed_table
 from tui_regress.commands.paths import complete_path
 from tui_regress.commands.remedies import offer_remedies
 from tui_regress.data.catalogue import SAMPLES
 from tui_regress.data.simulate import PLANE, parse_simulation
+from tui_regress.data.typed_rows import empty_table
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Source
 from tui_regress.state.dialogs import Menu, MenuItem, Prompt
@@ -21,14 +22,15 @@ from tui_regress.state.effects import Task
 from tui_regress.state.state import Action, State
 from tui_regress.storage.first_state import begin, for_the_app
 from tui_regress.storage.loading import load, read_content, sample_source
-from tui_regress.storage.opening import is_exploration, open_path
+from tui_regress.storage.opening import is_exploration, is_lesson_path, open_path
 
 _MOST_UNDOABLE_CELLS = 5_000_000  # larger data is let go when other data is opened; its autosaved copy remains
 _MOST_RECENT_ITEMS = 10
 
 
 def open_menu(state: State) -> State:
-    items = [OPEN_FILE_ITEM, MenuItem("Simulate…", "", ask_for_simulation), *sample_items(), *_recent_items()]
+    simulate = MenuItem("Simulate…", "", ask_for_simulation)
+    items = [OPEN_FILE_ITEM, NEW_TABLE_ITEM, simulate, *sample_items(), *_recent_items()]
     return state.with_dialog(Menu("Open", lambda _: items))
 
 
@@ -43,6 +45,18 @@ def ask_for_file(state: State) -> State:
 
 
 OPEN_FILE_ITEM = MenuItem("Open a file…", "", ask_for_file)
+
+
+def ask_for_columns(state: State) -> State:
+    def submit(now: State, text: str) -> State:
+        empty = begin(load(Source("typed", typed=empty_table(text))))
+        return typed_table.ask_for_rows(_switch_to(empty, now))
+
+    about = "Name its columns, such as span, height. The last is the one to be explained."
+    return state.with_dialog(Prompt("New table", about, submit))
+
+
+NEW_TABLE_ITEM = MenuItem("New table…", "type or paste your own data", ask_for_columns)
 
 
 def ask_for_simulation(state: State) -> State:
@@ -85,6 +99,9 @@ def _open_built_in(title: str, source: Source, state: State) -> State:
 
 
 def _open_file(path: str, options: ReadOptions, state: State, is_autosaved: bool = False) -> State:
+    if is_lesson_path(path):
+        return lesson.open_lesson_file(path, state)
+
     def read() -> Action:
         content = read_content(path)
         try:
@@ -119,5 +136,4 @@ def _switch_to(opened: State, state: State) -> State:
     else:
         past = ()
         forget_results()
-    bookmark = state.lesson.step if state.lesson else state.lesson_bookmark
-    return history.unrecorded(replace(opened, size=state.size, past=past, lesson_bookmark=bookmark))
+    return history.unrecorded(replace(opened, size=state.size, past=past, lessons_left=state.lessons_played))

@@ -38,18 +38,25 @@ def with_editing_key(prompt: Prompt[State], key: str) -> Prompt[State]:
             return replace(prompt, cursor=0)
         case "end" | "ctrl+e" | "down":
             return replace(prompt, cursor=len(prompt.text))
-        case "backspace":
-            return _with_text(prompt, "" if prompt.text_is_suggestion else before[:-1], after)
+        case "backspace" if prompt.text_is_suggestion:
+            return _with_text(prompt, "", after)
         case "delete":
             return _with_text(prompt, before, after[1:])
-        case "ctrl+u":
-            return _with_text(prompt, "", after)
         case "ctrl+k":
             return _with_text(prompt, before, "")
+    return _with_text(prompt, after_deleting(before, key), after)
+
+
+def after_deleting(before_cursor: str, key: str) -> str:
+    """What a key that deletes backwards leaves. Any other key leaves it all."""
+    match key:
+        case "backspace":
+            return before_cursor[:-1]
+        case "ctrl+u":
+            return ""
         case "ctrl+w":
-            word_start = before.rstrip().rfind(" ") + 1
-            return _with_text(prompt, before[:word_start], after)
-    return prompt
+            return before_cursor[: before_cursor.rstrip().rfind(" ") + 1]
+    return before_cursor
 
 
 def _with_text(prompt: Prompt[State], before_cursor: str, after_cursor: str) -> Prompt[State]:

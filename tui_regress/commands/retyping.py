@@ -8,6 +8,7 @@ from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import date_text
 from tui_regress.base.text import listed, shorten
+from tui_regress.commands import typed_table
 from tui_regress.commands.editing import with_edits
 from tui_regress.commands.numbers import parse_date, parse_number
 from tui_regress.data.table import Column, TextColumn
@@ -30,6 +31,8 @@ def why_not_retypable(state: State) -> str:
     name = listed_column.name
     if not request.row_count:
         return "There are no rows."
+    if typed_table.is_typed(state):
+        return ""
     if listed_column.role is ColumnRole.RESULT:
         return f"{name} is a result of the fit, so it cannot be typed."
     if any(lag.name == name for lag in request.recipe.lags):
@@ -46,6 +49,8 @@ def retype_cell(state: State) -> State:
     reason = why_not_retypable(state)
     if reason:
         raise InputError(reason)
+    if typed_table.is_typed(state):
+        return typed_table.correct_cell(state)
     data = edited_data(state.request)
     column = _with_levels_sorted(data.table.column(column_at_cursor(state).name))
     if column.fault:

@@ -51,6 +51,7 @@ class TextColumn:
     fault: InputError | None = None
     order: tuple[str, ...] = ()  # of the levels, where the data comes with one
     is_index: bool = False
+    names_rows: bool = False  # it is known to, even if names repeat or are missing
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -73,6 +74,8 @@ class TextColumn:
     @cached_property
     def is_label(self) -> bool:
         """Whether the values all differ. A look at the first rows settles most columns."""
+        if self.names_rows:
+            return True
         first = self.cells.head(_FIRST_ROWS).drop_nulls()
         if first.n_unique() < len(first):
             return False
@@ -124,6 +127,11 @@ class Table:
     @cached_property
     def _row_numbers(self) -> NumberColumn:
         return NumberColumn(ROW_NUMBER, np.arange(1.0, len(self) + 1))
+
+    @property
+    def row_number_name(self) -> str:
+        """That of `column(ROW_NUMBER)`, without making a column of every row's number."""
+        return self.column(ROW_NUMBER).name if ROW_NUMBER in self._by_loose_name else ROW_NUMBER
 
     @cached_property
     def labels(self) -> TextColumn | None:

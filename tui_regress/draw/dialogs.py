@@ -26,6 +26,7 @@ _ENTRY_COLUMN = 3  # after the margin and "> "
 _ENTRY_MARGINS = 6
 _MOST_ERROR_LINES = 4
 _MOST_COMPLETIONS = 40
+_ROWS_OF_STEADY_PROMPT = 2
 
 _USUAL_ITEM_ROWS = 14
 _ROWS_AROUND_TALL_MENU = 12
@@ -115,6 +116,8 @@ def _paint_entry(inside: Frame, row: int, text: str, cursor: int, style: Ink, fa
 
 
 def _prompt_area(state: State, prompt: Prompt[State]) -> Rect:
+    if prompt.submit_lines:
+        return _area(state, prompt, _ROWS_OF_STEADY_PROMPT)
     cells = _text_width(state, prompt)
     rows_below_entry = min(len(wrap(_error_text(prompt), cells)), _MOST_ERROR_LINES)
     if prompt.complete and prompt.preview:
@@ -122,7 +125,17 @@ def _prompt_area(state: State, prompt: Prompt[State]) -> Rect:
     return _area(state, prompt, len(wrap(prompt.about, cells)) + 1 + rows_below_entry)
 
 
-def _paint_prompt(screen: Frame, state: State, prompt: Prompt[State]) -> list[Hint]:
+def _paint_steady_prompt(screen: Frame, state: State, prompt: Prompt[State]) -> Sequence[Hint]:
+    """The entry, over one line for an error or what it is about, so that the page beside it holds still."""
+    inside = _empty_box(screen, _prompt_area(state, prompt), prompt.title)
+    _paint_entry(inside, 0, prompt.text, prompt.cursor, ink.STRONG)
+    inside.write_all(1, 1, [(prompt.error, ink.WARNING) if prompt.error else (prompt.about, ink.QUIET)], margin=1)
+    return prompt.hints
+
+
+def _paint_prompt(screen: Frame, state: State, prompt: Prompt[State]) -> Sequence[Hint]:
+    if prompt.submit_lines:
+        return _paint_steady_prompt(screen, state, prompt)
     about_rows = len(wrap(prompt.about, _text_width(state, prompt)))
     inside = _empty_box(screen, _prompt_area(state, prompt), prompt.title)
 
@@ -269,5 +282,6 @@ def _paint_sheet(screen: Frame, state: State, sheet: Sheet) -> list[Hint]:
         inside.write_all(1, row, [(line.term, term_style), (line.text, ink.PLAIN)])
     if len(lines) <= inside.height:
         return [Hint("esc", "close")]
-    screen.part(area).caption([("↓ more" if bottom < len(lines) else "end", ink.QUIET)], right=True)
+    below = "more" if top else sheet.more
+    screen.part(area).caption([(f"↓ {below}" if bottom < len(lines) else "end", ink.QUIET)], right=True)
     return [Hint("↑↓", "scroll"), Hint("space", "page"), Hint("esc", "close")]

@@ -7,14 +7,15 @@ from typing import Literal, NamedTuple
 from tui_regress.data.catalogue import SAMPLES
 from tui_regress.data.simulate import CLASSROOM, Simulation
 from tui_regress.data.table import Table
+from tui_regress.data.typed_rows import TypedRows
 from tui_regress.files.options import ReadOptions
 
-SourceKind = Literal["file", "pipe", "memory", "sample", "simulation"]
+SourceKind = Literal["file", "pipe", "memory", "sample", "simulation", "typed"]
 
 OWNER_ONLY = 0o600
 ANYONE = 0o666
 
-_UNNAMED_TITLES = {"pipe": "piped data", "memory": "data", "simulation": "simulation"}
+_UNNAMED_TITLES = {"pipe": "piped data", "memory": "data", "simulation": "simulation", "typed": "typed data"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Source:
     name: str = ""  # a file's absolute path, or a sample's name
     options: ReadOptions = field(default_factory=ReadOptions)
     simulation: Simulation | None = None
+    typed: TypedRows | None = None
 
     @property
     def is_classroom(self) -> bool:
@@ -80,4 +82,4 @@ class Dataset:
     def can_be_read_again(self) -> bool:
         if self.source.kind == "file":
             return self.stamp == stamp_of(self.source.name)
-        return self.source.is_built_in or self.piped is not None
+        return self.source.is_built_in or self.source.typed is not None or self.piped is not None

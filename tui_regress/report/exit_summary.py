@@ -15,7 +15,7 @@ from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.results import estimates, model_result
 from tui_regress.report.model_notes import notes_naming_errors
 from tui_regress.report.shell_quoting import can_be_quoted, command_text
-from tui_regress.state.changes import CHANGES_WITHOUT_FLAGS, changes_in
+from tui_regress.state.changes import CHANGES_WITHOUT_FLAGS, Change, changes_in
 from tui_regress.state.document import Document
 from tui_regress.storage.loading import STANDARD_INPUT
 
@@ -50,6 +50,8 @@ def reproducing_command(doc: Document, autosaved: Path | None) -> str:
     command = printable(command_text([_PROGRAM, *arguments]))
     if doc.request.data.source.must_be_piped_again:
         return f"To reproduce this fit, with the same data piped in:\n  {command}"
+    if Change.TYPED in changes_in(doc):
+        return f"The typed rows are kept in this copy. To go on with them:\n  {command}"
     return f"To reproduce this fit:\n  {command}"
 
 
@@ -91,6 +93,8 @@ def _model_arguments(request: ModelRequest) -> list[str]:
 def _source_arguments(source: Source) -> list[str]:
     if source.simulation:
         return _simulation_arguments(source.simulation, source.is_classroom)
+    if source.typed:
+        return [f"--new={','.join(source.typed.columns)}"]
     if source.kind == "sample":
         return ["--sample", source.name]
     path = _short_path(source.name) if source.kind == "file" else STANDARD_INPUT

@@ -21,12 +21,13 @@ class Change(StrEnum):
     NOISE = "noise"
     LOSS = "loss"
     LINE = "line"
+    TYPED = "typed rows"
 
 
 # These refer to rows by their number, and so do not carry over to a table with other rows.
 ROW_CHANGES = frozenset({Change.EXCLUDED, Change.MOVED, Change.ADDED, Change.NOISE})
 # These alter a report, and have no flag on the command line.
-CHANGES_WITHOUT_FLAGS = frozenset({Change.MOVED, Change.ADDED, Change.NOISE, Change.LOSS})
+CHANGES_WITHOUT_FLAGS = frozenset({Change.MOVED, Change.ADDED, Change.NOISE, Change.LOSS, Change.TYPED})
 
 
 def changes_in(doc: Document) -> frozenset[Change]:
@@ -44,6 +45,7 @@ def changes_in(doc: Document) -> frozenset[Change]:
         Change.NOISE: bool(edits.noise),
         Change.LOSS: doc.loss != "squared",
         Change.LINE: doc.line not in (None, starting_line(request)),
+        Change.TYPED: request.data.source.typed is not None and request.row_count > 0,
     }
     return frozenset(change for change in Change if applies[change])
 

@@ -45,6 +45,9 @@ class Prompt(Generic[StateT]):
     complete: Callable[[StateT, str, int], tuple[int, list[str]]] | None = None
     text_is_suggestion: bool = False  # typing replaces it
     preview: Callable[[StateT, str], str] | None = None  # what the text would give; it may raise `Pending`
+    # Takes the text so far and a paste of whole lines. Such a prompt keeps its height: an error replaces `about`.
+    submit_lines: Callable[[StateT, str, str], StateT] | None = None
+    hints: tuple[Hint, ...] = ()  # of a prompt that has `submit_lines`
     docked: bool = False  # the page makes room for it, and is not covered
     offer: Offer[StateT] | None = None
     error: str = ""
@@ -119,4 +122,5 @@ BULLET = "·"  # as an entry's term
 class Sheet:
     title: str
     entries: Sequence[SheetEntry]
+    more: str = "more"  # what lies below the first screenful
     top: int = 0  # the first line in view

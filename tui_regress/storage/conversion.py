@@ -7,9 +7,11 @@ from pathlib import Path
 
 from msgspec import structs
 
+from tui_regress.base.text import printable
 from tui_regress.base.window import Span, Window
 from tui_regress.data.simulate import Simulation
 from tui_regress.data.table import TextColumn
+from tui_regress.data.typed_rows import TypedRow, TypedRows
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Source
 from tui_regress.regression.request import ModelRequest
@@ -46,6 +48,7 @@ def _saved_source(source: Source, folder: Path | None) -> schema.SavedSource:
         name=source.name,
         options=schema.SavedOptions(**asdict(source.options)),
         simulation=schema.SavedSimulation(**asdict(source.simulation)) if source.simulation else None,
+        typed=_saved_typed_rows(source.typed) if source.typed else None,
         relative_path=relative_path,
     )
 
@@ -56,7 +59,18 @@ def source_from_saved(saved: schema.SavedSource) -> Source:
         name=saved.name,
         options=ReadOptions(**structs.asdict(saved.options)),
         simulation=Simulation(**structs.asdict(saved.simulation)) if saved.simulation else None,
+        typed=_typed_rows_from_saved(saved.typed) if saved.typed else None,
     )
+
+
+def _saved_typed_rows(typed: TypedRows) -> schema.SavedTypedRows:
+    rows = tuple(schema.SavedTypedRow(values=row.values, name=row.name) for row in typed.rows)
+    return schema.SavedTypedRows(columns=typed.columns, rows=rows, has_names=typed.has_names)
+
+
+def _typed_rows_from_saved(saved: schema.SavedTypedRows) -> TypedRows:
+    rows = (TypedRow(printable(row.name), row.values) for row in saved.rows)
+    return TypedRows(saved.columns, has_names=saved.has_names).with_rows(rows)
 
 
 def _saved_request(request: ModelRequest) -> schema.SavedRequest:
@@ -156,6 +170,7 @@ def _saved_view(view: View) -> schema.SavedView:
         target=view.target,
         held=view.held,
         held_cursor=view.held_cursor,
+        finding_cursor=view.finding_cursor,
         tried=view.tried,
         tried_cursor=view.tried_cursor,
         on_shared_rows=view.on_shared_rows,
@@ -197,6 +212,7 @@ def view_from_saved(saved: schema.SavedView) -> View:
         target=Target(*saved.target) if saved.target else None,
         held=saved.held,
         held_cursor=saved.held_cursor,
+        finding_cursor=saved.finding_cursor,
         tried=saved.tried,
         tried_cursor=saved.tried_cursor,
         on_shared_rows=saved.on_shared_rows,

@@ -12,7 +12,8 @@ from tui_regress.formula.candidates import candidates, is_named_as_identifier
 from tui_regress.formula.choose import default_formula, with_response, without_predictors
 from tui_regress.formula.defaults import default_response
 from tui_regress.formula.parse import parse
-from tui_regress.formula.terms import Formula
+from tui_regress.formula.terms import Formula, quoted
+from tui_regress.regression.refusals import check_request
 from tui_regress.regression.request import ModelRequest
 from tui_regress.state.document import Document, starting_line
 from tui_regress.state.state import State
@@ -58,6 +59,8 @@ def for_the_app(state: State) -> State:
     is_saved_work = state.saved_file is not None or request.data.has_changed
     if is_saved_work or state.doc.formula_was_given or request.data.source.is_built_in:
         return state
+    if request.data.source.typed:
+        return state
     usable = [column for column in candidates(request.table) if not column.fault]
     if len(usable) <= _MOST_COLUMNS_FOR_A_GUESS:
         return state
@@ -65,7 +68,9 @@ def for_the_app(state: State) -> State:
     measures = [column for column in usable if _may_be_outcome(column)]
     if measures:
         formula = with_response(formula, request.table, default_response(measures, has_predictors=False))
-    doc = replace(state.doc, request=replace(request, formula=formula), first_formula=formula.text)
+    request = replace(request, formula=formula)
+    check_request(request)
+    doc = replace(state.doc, request=request, first_formula=formula.text)
     return state.with_doc(doc).with_view(page="Data", tried=(formula.text,)).saying("")
 
 
@@ -96,10 +101,15 @@ def _formula(data: Dataset, choice: FormulaChoice) -> Formula:
 def _built_in_formula(source: Source) -> str | None:
     if source.kind == "sample":
         return SAMPLES[source.name].formula
+    if source.typed:
+        *predictors, response = map(quoted, source.typed.columns)
+        return f"{response} ~ {' + '.join(predictors)}"
     return "y ~ ." if source.simulation else None
 
 
 def _greeting(source: Source, choice: FormulaChoice, formula_text: str) -> str:
+    if source.typed:
+        return ""
     if not source.is_built_in and not choice.is_complete:
         return f"Chose {formula_text}; v picks others."
     if source.credit:

@@ -58,6 +58,8 @@ def load(source: Source, content: bytes | None = None) -> Dataset:
     """`content` is that of the file or pipe, if it has been read already."""
     if source.simulation is not None:
         return Dataset(source, source.simulation.draw(), permissions=ANYONE)
+    if source.typed is not None:
+        return Dataset(source, source.typed.to_table())
     if source.kind == "sample":
         return _load_sample(source)
 
@@ -76,7 +78,7 @@ def load(source: Source, content: bytes | None = None) -> Dataset:
 
 
 def load_again(data: Dataset, source: Source) -> Dataset:
-    """The same data under other reading options, or a simulation under other settings."""
+    """The same data under other reading options, a simulation with other settings, or other typed rows."""
     return replace(load(source, data.piped), exploration_id=data.exploration_id)
 
 

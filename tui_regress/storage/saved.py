@@ -69,9 +69,13 @@ def _check(saved: SavedExploration) -> None:
         raise ValueError("an edit is for a row that the data did not have")
     if (saved.source.kind == "simulation") != (saved.source.simulation is not None):
         raise ValueError("its source is not one that exists")
+    if (saved.source.kind == "typed") != (saved.source.typed is not None):
+        raise ValueError("its typed rows are missing or out of place")
+    if saved.source.typed and request.added:
+        raise ValueError("typed data has no added points")
     try:
         source_from_saved(saved.source)
-    except InputError as error:  # a simulation's settings are out of range
+    except InputError as error:  # a simulation's settings or the typed rows are out of range
         raise ValueError(str(error)) from None
 
 

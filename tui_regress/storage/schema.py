@@ -1,4 +1,4 @@
-"""The saved format, version 2. It says where the data is and what was done to it, and never holds the data.
+"""The saved format, version 2. It says where the data is and what was done to it. It holds only data that was typed in.
 
 These classes are the format and nothing else, so the program's own classes can change without changing it. A field
 that is not here is refused, and one at its default is not written. So a field with a default can be added: an older
@@ -62,11 +62,25 @@ class SavedSimulation(Record, frozen=True):
     even: bool = False
 
 
+class SavedTypedRow(Record, frozen=True):
+    values: tuple[float | None, ...]
+    name: str = ""
+
+
+class SavedTypedRows(Record, frozen=True):
+    """Data that has no file."""
+
+    columns: tuple[str, ...]
+    rows: tuple[SavedTypedRow, ...] = ()
+    has_names: bool = False
+
+
 class SavedSource(Record, frozen=True):
-    kind: Literal["file", "pipe", "memory", "sample", "simulation"]
+    kind: Literal["file", "pipe", "memory", "sample", "simulation", "typed"]
     name: str = ""
     options: SavedOptions = field(default_factory=SavedOptions)
     simulation: SavedSimulation | None = None
+    typed: SavedTypedRows | None = None
     relative_path: str = ""  # from the saved file to the data, so that the two can move together
     by_first_rules: bool = False  # read by the rules of the release that wrote version 1
 
@@ -174,6 +188,7 @@ class SavedView(Record, frozen=True):
     target: tuple[str, float] | None = None
     held: tuple[tuple[str, float], ...] = ()
     held_cursor: int = 0
+    finding_cursor: int = 0
     tried: tuple[str, ...] = ()
     tried_cursor: int = 0
     on_shared_rows: bool = False

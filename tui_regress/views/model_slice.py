@@ -211,6 +211,8 @@ class ModelSlice:
         model = self.model
         formula = model.formula
         name = self.predictor
+        if not model.row_count:
+            return "There are no rows yet."
         if not model.fit.n and model.left_out.count(Reason.FILTERED):
             return "No row that meets the filter can be fitted. & changes the filter, and u undoes it."
         if not model.fit.n and model.left_out.count(Reason.SINGLETON):

@@ -53,17 +53,21 @@ class RowOrder(NamedTuple):
 
 
 def listed_columns(state: State) -> list[ListedColumn]:
-    """The model's columns, its results for each row, and then the table's other columns."""
-    return _listed_columns(state.request.table, state.request.recipe)
+    """The model's columns, its results for each row, and then the table's other columns.
+
+    A typed table's come in the order in which they are typed.
+    """
+    typed = state.request.data.source.typed
+    return _listed_columns(state.request.table, state.request.recipe, typed.columns if typed else ())
 
 
 @cached(keep=1)
-def _listed_columns(table: Table, recipe: Recipe) -> list[ListedColumn]:
+def _listed_columns(table: Table, recipe: Recipe, first: tuple[str, ...]) -> list[ListedColumn]:
     columns = [ROW_NUMBER]
     labels = table.labels
     if labels is not None:
         columns.append(ListedColumn(ColumnRole.LABEL, labels.name))
-    in_model = [name for name in recipe.columns if labels is None or name != labels.name]
+    in_model = [name for name in dict.fromkeys((*first, *recipe.columns)) if labels is None or name != labels.name]
     others = [column.name for column in table.columns if column is not labels]
     columns += [ListedColumn(ColumnRole.DATA, name) for name in in_model]
     columns += RESULT_COLUMNS

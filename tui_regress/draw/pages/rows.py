@@ -55,8 +55,11 @@ _LARGEST_FIXED = 100
 def paint_rows(pane: Pane) -> None:
     state = pane.state
     model = state.model
+    if not model.row_count:
+        pane.border("Rows").centred("There are no rows yet.")
+        return
     order = row_listing.row_order(state)
-    place = int(order.places[state.view.selected]) if order and model.row_count else state.view.selected
+    place = int(order.places[state.view.selected]) if order else state.view.selected
     places = screenful(model.row_count, place, row_listing.rows_per_screen(pane.rect))
     rows = tuple(order.rows[places.start : places.stop].tolist() if order else places)
     title = f"Rows {places.start + 1:,}–{places.stop:,} of {model.row_count:,}"
