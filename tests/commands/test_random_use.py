@@ -16,9 +16,13 @@ from tests.states import from_columns, from_sample
 from tui_regress.base.cache import Cache
 from tui_regress.base.rect import Size
 from tui_regress.commands.table import COMMANDS
+from tui_regress.data.typed_rows import empty_table
+from tui_regress.files.source import Source
 from tui_regress.regression.fitting import fit_afresh
 from tui_regress.regression.options import ModelOptions
 from tui_regress.regression.refusals import check_request
+from tui_regress.storage.first_state import begin
+from tui_regress.storage.loading import load
 from tui_regress.storage.restoring import restore
 from tui_regress.storage.saved import decode, encode
 
@@ -56,6 +60,16 @@ FORMULAS = [
     "y ~ x + offset(z)",
     "y > 0 ~ x + g",
     "log(w) ~ t + z",
+]
+TYPED_LINES = [
+    "1 2 3 4",
+    "Ada 2 1 5 9",
+    "世界 3\t1\t-2\t1e12",
+    "e\u0301\x1b[2J 4 0 NA 2.5",
+    "5 3 3 4",
+    "1,5 2 3 4",
+    "t w x y",
+    "7",
 ]
 CELLS = ["0", "-1", "2.5", "1e12", "NA", "", "a", "b [c]", "2020-01-05", "12:30", "?"]
 
@@ -166,11 +180,36 @@ def test_random_filters_weights_errors_and_cells(seed):
     use_at_random(Player(real_data(seed), chance.choice(SIZES[:4])), chance, steps=30, dialog_share=0.3)
 
 
-def use_at_random(player, chance, steps, dialog_share):
+@pytest.mark.parametrize("seed", SEEDS[:12])
+def test_random_keys_on_a_typed_table(seed):
+    chance = random.Random(seed)
+    player = Player(begin(load(Source("typed", typed=empty_table("t,w,x,y")))), chance.choice(SIZES[:4]))
+    use_at_random(player, chance, steps=40, dialog_share=0.3, use_dialog=type_rows)
+
+
+@pytest.mark.parametrize("seed", SEEDS[:14])
+def test_random_samples_and_shuffles(seed):
+    chance = random.Random(seed)
+    player = Player(real_data(seed) if seed % 3 == 0 else odd_data(seed), chance.choice(SIZES[:4]))
+    use_at_random(player, chance, steps=12, dialog_share=0.5, use_dialog=draw_samples)
+
+
+def type_rows(player, chance):
+    player.press(f"escape escape {chance.choice(['1 a', '6 a', '6 right ='])}")
+    lines = chance.choices(TYPED_LINES, k=chance.choice([1, 1, 4]))
+    player.key("paste " + "\n".join(lines)).key("enter")
+
+
+def draw_samples(player, chance):
+    for key in ["escape", "escape", "1", "N", *chance.choices(["N", "y", "z", "u", "t", "tab", "o"], k=3)]:
+        assert_drawn_cleanly(player.key(key))
+
+
+def use_at_random(player, chance, steps, dialog_share, use_dialog=use_a_dialog):
     start = player.doc
     for _ in range(steps):
         if chance.random() < dialog_share:
-            use_a_dialog(player, chance)
+            use_dialog(player, chance)
             assert_drawn_cleanly(player)
             player.press(f"escape {chance.randint(1, 6)}")
         key = chance.choice(OFTEN if chance.random() < 0.45 else KEYS)

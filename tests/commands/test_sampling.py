@@ -9,7 +9,6 @@ import pytest
 
 from tests.driving import Player
 from tests.states import from_columns, from_sample
-from tui_regress.base.cache import Cache
 from tui_regress.commands import sampling
 from tui_regress.draw.figure.choice import current_pictures
 from tui_regress.regression.options import ModelOptions
@@ -19,12 +18,6 @@ from tui_regress.views.draw_summary import sample_summary, shuffle_summary
 from tui_regress.views.marks import Bars
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.resampling import drawn_points
-
-
-@pytest.fixture(autouse=True)
-def cache():
-    with Cache().in_use():
-        yield
 
 
 def panel(formula, **options):

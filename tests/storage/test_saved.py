@@ -32,7 +32,7 @@ def reopened(path="work.json"):
 
 
 @pytest.mark.parametrize(
-    "keys", ["w b n down enter a up space", "v e d u enter t c + 2 tab right", "L g g m r 4 right", "N N 6 left space"]
+    "keys", ["w b n down a up space", "v e d u enter t c + 2 tab right", "L g g m r 4 right", "N N 6 left space"]
 )
 def test_a_saved_exploration_opens_on_the_same_screen(keys):
     player = Player(from_sample("duncan")).press(keys).press("s enter")

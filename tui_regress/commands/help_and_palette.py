@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from tui_regress.commands import filtering, opening
+from tui_regress.commands import filtering, opening, sampling
 from tui_regress.commands.command import Command
 from tui_regress.commands.navigation import show_page
 from tui_regress.commands.scopes import Mode, active_scopes
 from tui_regress.state.dialogs import Menu, MenuItem, Sheet, SheetEntry
 from tui_regress.state.state import Action, State
-from tui_regress.views.pages import PAGES, Page
+from tui_regress.views.layout import focused_pane
+from tui_regress.views.pages import PAGES, Page, page_of
 
 
 class _Home(NamedTuple):
@@ -21,17 +22,22 @@ class _Home(NamedTuple):
 
 
 def show_help(state: State, groups: Mapping[str, Sequence[Command]]) -> State:
-    """The keys for what is on screen come first."""
+    """What this screen shows, its main keys and its words; then every key, those for this screen first."""
     on_screen = set(active_scopes(state)) - {Mode.ALWAYS}
 
     def is_for_elsewhere(heading: str) -> bool:
         return on_screen.isdisjoint(groups[heading][0].scopes)
 
-    entries = []
+    page = page_of(state)
+    about = page.pane_help.get(focused_pane(state).kind, page.help)
+    entries = [SheetEntry("", about.shows), SheetEntry("Keys to start with")]
+    entries += [SheetEntry(keys, action) for keys, action in about.keys.items()]
+    entries.append(SheetEntry("Words"))
+    entries += [SheetEntry(word, meaning) for word, meaning in about.words.items()]
     for heading in sorted(groups, key=is_for_elsewhere):
         entries.append(SheetEntry(heading))
         entries += [SheetEntry(" ".join(command.keys_shown), command.summary) for command in groups[heading]]
-    return state.with_dialog(Sheet("Keys", entries))
+    return state.with_dialog(Sheet(f"Help: the {page.name} view", entries, more="every key"))
 
 
 def show_palette(state: State, commands: Iterable[Command]) -> State:
@@ -39,7 +45,9 @@ def show_palette(state: State, commands: Iterable[Command]) -> State:
     for command in commands:
         if command.in_palette:
             items += _palette_items(state, command)
-    items += [MenuItem("Weights…", "", filtering.type_weights), opening.OPEN_FILE_ITEM, *opening.sample_items()]
+    items.append(MenuItem("Shuffle y, for the slopes of no effect and a p-value", "", sampling.shuffle))
+    items += [MenuItem("Weights…", "", filtering.type_weights), opening.OPEN_FILE_ITEM, opening.NEW_TABLE_ITEM]
+    items += opening.sample_items()
     return state.with_dialog(Menu("Commands", lambda _: items))
 
 

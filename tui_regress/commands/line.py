@@ -86,13 +86,13 @@ def resize_steps(state: State, notches: int) -> State:
 def type_line(state: State) -> State:
     """Where the user may mean the selected point, this asks which."""
     if not _point_was_handled_last(state) or moving.why_not_movable(state):
-        return _ask_for_line(state)
+        return ask_for_line(state)
     if hand_fit(state) is None:
         return moving.type_point(state)
     row = row_name(state.request.table, state.view.selected)
     items = [
         MenuItem("The selected point", row, moving.type_point),
-        MenuItem("Your line", "its slope and intercept", _ask_for_line),
+        MenuItem("Your line", "its slope and intercept", ask_for_line),
     ]
     return state.with_dialog(Menu("Type values for which?", lambda _: items, searchable=False))
 
@@ -107,7 +107,7 @@ def _point_was_handled_last(state: State) -> bool:
     return state.view.selected != last.view.selected or state.request.edits.cells != last.doc.request.edits.cells
 
 
-def _ask_for_line(state: State) -> State:
+def ask_for_line(state: State) -> State:
     hand = _required_hand_fit(state)
     place = hand.place_of(hand.yours)
 

@@ -30,7 +30,9 @@ def step_tried(state: State, direction: Direction) -> State:
 
 
 def return_to_tried(state: State) -> State:
-    return with_formula_text(state, state.tried[state.view.tried_cursor % len(state.tried)])
+    """On the current model, it asks for another formula."""
+    text = state.tried[state.view.tried_cursor % len(state.tried)]
+    return type_formula(state) if text == state.request.formula.text else with_formula_text(state, text)
 
 
 def forget_tried(state: State) -> State:

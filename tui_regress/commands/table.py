@@ -5,7 +5,6 @@ from functools import partial
 from tui_regress.commands import (
     axes,
     camera,
-    column_menu,
     column_search,
     data_page,
     describing,
@@ -22,6 +21,7 @@ from tui_regress.commands import (
     moving,
     navigation,
     noise,
+    on_selected,
     opening,
     picture,
     predicting,
@@ -29,6 +29,7 @@ from tui_regress.commands import (
     sampling,
     selection,
     terms,
+    typed_table,
 )
 from tui_regress.commands.availability import (
     can_retype,
@@ -55,6 +56,8 @@ _DATA = (pages.DATA,)
 _SCATTERS = (PaneKind.DATA, PaneKind.FIGURES, pages.CHECK)
 _PREDICT = (PaneKind.PREDICT,)
 _MODELS_TRIED = (PaneKind.MODELS_TRIED,)
+_SLIDERS = (PaneKind.SLIDERS,)
+_LOSS_MAP = (PaneKind.LOSS_MAP,)
 _SLOPES = (PaneKind.SLOPES,)
 _GRABBING = (Mode.GRABBING,)
 
@@ -64,6 +67,12 @@ _PAGE_KEYS = tuple(Variant(str(number), page.name, page) for number, page in enu
 
 def _show_help(state: State) -> State:
     return help_and_palette.show_help(state, GROUPS)
+
+
+def _choose_use(state: State) -> State:
+    from tui_regress.commands.column_menu import choose_use  # late, so that starting does not wait for it
+
+    return choose_use(state)
 
 
 def _show_palette(state: State) -> State:
@@ -90,8 +99,25 @@ _POINTS = (
         title="Select the {} most influential row",
         hint="influence",
     ),
+    single("enter", on_selected.row_menu, title="Choose what to do with the selected row", in_palette=False),
     single("x", editing.toggle_excluded, title="Exclude or restore the selected row", hint="exclude"),
-    single("a", moving.add_point, title="Add a point", scopes=_FIT),
+    single(
+        "a",
+        typed_table.add_rows_or_point,
+        title="Add a point; in a typed table, type more rows",
+        scopes=(pages.FIT, pages.ROWS),
+        hint="add rows",
+        hint_if=typed_table.is_typed,
+    ),
+    single(
+        "D",
+        typed_table.delete_row,
+        title="Delete the selected row of a typed table",
+        scopes=(pages.FIT, pages.ROWS),
+        hint="delete",
+        hint_if=typed_table.has_typed_rows,
+        alias="delete",
+    ),
     single("n", noise.add_noise, title="Add noise; on your own data, it asks first", scopes=_LINE_PAGES, hint="noise"),
     single("R", editing.reset, title="Reset the data and the line"),
 )
@@ -113,12 +139,10 @@ _YOUR_LINE = (
         hint="line",
         hint_if=has_line,
     ),
-    arrows(
-        line.slide, title="On the sliders: choose and slide", scopes=(PaneKind.SLIDERS,), hint="slide", hint_if=has_line
-    ),
-    arrows(
-        line.walk_on_map, title="On the map: walk the dot", scopes=(PaneKind.LOSS_MAP,), hint="walk", hint_if=has_line
-    ),
+    arrows(line.slide, title="On the sliders: choose and slide", scopes=_SLIDERS, hint="slide", hint_if=has_line),
+    arrows(line.walk_on_map, title="On the map: walk the dot", scopes=_LOSS_MAP, hint="walk", hint_if=has_line),
+    single("enter", line.ask_for_line, title="On the sliders: type w and b", scopes=_SLIDERS, in_palette=False),
+    single("enter", line.descend, title="On the map: step downhill", scopes=_LOSS_MAP, in_palette=False),
     family(
         (Variant("<", "finer", -1), Variant(">", "coarser", 1)),
         line.resize_steps,
@@ -129,7 +153,12 @@ _YOUR_LINE = (
     ),
     single("=", line.type_line, title="Type w and b", scopes=_LINE_PAGES, hint="type", hint_if=has_line),
     single(
-        "f", line.snap_to_best, title="Fit: snap to the best line", scopes=_LINE_PAGES, hint="fit", hint_if=has_line
+        "f",
+        line.snap_to_best,
+        title="Fit: snap to the best line",
+        scopes=_LINE_PAGES,
+        hint="fit",
+        hint_if=lesson.can_snap_to_best,
     ),
     single(
         "p",
@@ -191,6 +220,7 @@ _THE_PICTURE = (
     single("0", axes.zoom_to_fit, title="Zoom to fit the points", scopes=_FIT),
     single("P", axes.toggle_panning, title="Pan with the arrows, or stop", scopes=_FIT, hint="panning"),
     arrows(axes.pan, title="While panning: move the picture", scopes=(Mode.PANNING,), hint="pan"),
+    single("enter", axes.toggle_panning, title="Stop panning", scopes=(Mode.PANNING,), in_palette=False),
     arrows(axes.pan, title="Pan at any time", scopes=_FIT, modifier="shift+"),
     family(
         (Variant("t", "next", 1), Variant("T", "previous", -1)),
@@ -218,8 +248,14 @@ _THE_MODEL = (
         scopes=(PaneKind.SUMMARY,),
         hint="open/fold",
         hint_if=terms.is_on_term_that_opens,
-        alias="enter",
         needs_focus=True,
+    ),
+    single(
+        "enter",
+        on_selected.open_or_plot_term,
+        title="The same; a term that does not open is plotted in the Fit view",
+        scopes=(PaneKind.SUMMARY,),
+        in_palette=False,
     ),
     single(
         "b",
@@ -231,6 +267,7 @@ _THE_MODEL = (
         needs_focus=True,
     ),
     arrows(terms.step_effect, title="In the plot of effects: select one", scopes=(PaneKind.EFFECTS,), hint="effect"),
+    single("enter", on_selected.plot_effect, title="Plot it in Fit", scopes=(PaneKind.EFFECTS,), in_palette=False),
     single("v", column_search.choose_variables, title="Choose the variables, by typing their names", hint="variables"),
     single("F", modelling.type_formula, title="Type a formula", hint="formula"),
     single("&", filtering.type_filter, title="Filter: keep the rows that meet a condition", hint="filter"),
@@ -262,6 +299,7 @@ _THE_MODEL = (
         hint_if=has_predictor,
         alias="space",
     ),
+    single("enter", predicting.type_held, title="In Predict: type a value", scopes=_PREDICT, in_palette=False),
     single(
         "0",
         predicting.release_held,
@@ -320,7 +358,12 @@ _THREE_D_PAGE = (
     ),
 )
 
-_ALGEBRA_PAGE = (arrows(navigation.step_card, title="Next or previous card", scopes=(pages.ALGEBRA,), hint="card"),)
+_ALGEBRA_PAGE = (
+    arrows(navigation.step_card, title="Next or previous card", scopes=(pages.ALGEBRA,), hint="card"),
+    single(
+        "enter", partial(navigation.step_pane, count=1), title="Next card", scopes=(pages.ALGEBRA,), in_palette=False
+    ),
+)
 
 _ROWS_PAGE = (
     arrows(selection.move_in_table, title="Choose a row and a column", scopes=_ROWS, hint="move"),
@@ -372,7 +415,7 @@ _DATA_PAGE = (
     ),
     single(
         "t",
-        column_menu.choose_use,
+        _choose_use,
         title="Transform the column, or absorb, cluster or weight by it",
         scopes=_DATA,
         hint="transform",
@@ -433,8 +476,9 @@ _THE_LESSON = (
         title="{} step of the lesson",
         scopes=(Mode.LESSON,),
     ),
+    single("R", lesson.reset_step, title="Reset this step of the lesson", scopes=(Mode.LESSON,)),
     single("Q", lesson.start_or_leave, title="Start or leave the lesson"),
-    single("J", lesson.choose_step, title="Jump to a step of the lesson"),
+    single("J", lesson.choose_step, title="Jump to a step, choose a lesson, or save your answers"),
 )
 
 GROUPS: dict[str, tuple[Command, ...]] = {

@@ -178,7 +178,7 @@ def _residuals_without_x(original: Original) -> Floats:
     fit = original.model.fit
     direction = fit.shifted_root[original.column]
     length = math.hypot(*direction)
-    x_beyond_others = fit.basis(original.rows.design) @ (direction / length) / length
+    x_beyond_others: Floats = fit.basis(original.rows.design) @ (direction / length) / length
     return _residuals(original) + float(fit.coefficients[original.column]) * x_beyond_others
 
 

@@ -29,6 +29,8 @@ _DIGITS = 4
 _NARROWEST_FIGURE = 6
 _GAP = 4
 _KEY_ROWS = 1
+_WIDE_PANE = 80
+_NOTE_ROWS_WHEN_WIDE = 3
 
 _Figures = list[list[tuple[str, str]]]  # for each line, its labels and their figures
 
@@ -42,7 +44,8 @@ def _paint_sample(pane: Pane) -> None:
 def _paint_slopes(pane: Pane) -> None:
     """Alone on the screen, it has the figures as notes."""
     notes = [] if panes.SLOPE_FIGURES in layout.pane_areas(pane.state) else _notes(pane.state)
-    picture, canvas = slopes_picture(pane.state, pane.rect.cut_bottom(len(notes))[0])
+    note_rows = len(notes) if pane.rect.width < _WIDE_PANE else min(len(notes), _NOTE_ROWS_WHEN_WIDE)
+    picture, canvas = slopes_picture(pane.state, pane.rect.cut_bottom(note_rows)[0])
     paint_picture(pane, replace(picture, notes=notes), canvas)
 
 
@@ -99,7 +102,7 @@ def _shuffle_figures(summary: ShuffleSummary) -> _Figures:
 
 
 def _notes(state: State) -> list[str]:
-    return ["; ".join(f"{label}: {text}" for label, text in line) for line in _figures(state)]
+    return [f"{label}: {text}" for line in _figures(state) for label, text in line]
 
 
 def _pictures_for_print(state: State) -> list[Picture]:
