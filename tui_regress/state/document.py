@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tui_regress.data.table import ROW_NUMBER, Table
+from tui_regress.data.table import Table
 from tui_regress.regression.fitting import model_of
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
@@ -63,7 +63,7 @@ class Document:
         predictors = self.request.formula.predictors
         if self.chosen_predictor in predictors:
             return self.chosen_predictor
-        return predictors[0] if predictors else self.table.column(ROW_NUMBER).name
+        return predictors[0] if predictors else self.table.row_number_name
 
     def with_request(self, request: ModelRequest) -> "Document":
         changed = replace(self, request=request)
