@@ -60,7 +60,8 @@ def test_the_all_clear_says_what_was_checked():
     player = Player(from_sample("anscombe1")).press("3")
     assert "None. No sign of outliers" in player.words and "Not checked: groups" in player.words
     assert "enter remedy" not in player.words
-    assert player.press("enter").state.message == "There is no finding to remedy."
+    assert "Selected: row 1" in player.press("enter").screen
+    assert player.press("escape shift+tab enter").state.message == "There is no finding to remedy."
 
 
 def test_rows_with_a_time_have_a_plot_in_its_order():

@@ -6,6 +6,7 @@ from tui_regress.base.background import if_ready
 from tui_regress.base.errors import InputError
 from tui_regress.commands.direction import Direction
 from tui_regress.commands.modelling import with_formula
+from tui_regress.commands.on_selected import row_menu
 from tui_regress.commands.selection import select
 from tui_regress.regression.findings import Finding, Remedy, findings
 from tui_regress.regression.notes import row_name
@@ -37,6 +38,8 @@ def step_finding(state: State, direction: Direction) -> State:
 def apply_remedy(state: State) -> State:
     """That of the marked finding, or a menu of them. A finding that is out of sight is only brought into it."""
     if not findings(state.model):
+        if layout.focused_pane(state) != panes.FINDINGS:
+            return row_menu(state)  # as Enter does in any other plot
         raise InputError("There is no finding to remedy.")
     finding = marked_finding(state)
     assert finding is not None

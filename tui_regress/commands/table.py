@@ -12,6 +12,7 @@ from tui_regress.commands import (
     error_menu,
     exporting,
     filtering,
+    findings,
     help_and_palette,
     history,
     influence,
@@ -153,12 +154,7 @@ _YOUR_LINE = (
     ),
     single("=", line.type_line, title="Type w and b", scopes=_LINE_PAGES, hint="type", hint_if=has_line),
     single(
-        "f",
-        line.snap_to_best,
-        title="Fit: snap to the best line",
-        scopes=_LINE_PAGES,
-        hint="fit",
-        hint_if=lesson.can_snap_to_best,
+        "f", line.snap_to_best, title="Fit: snap to the best line", scopes=_LINE_PAGES, hint="fit", hint_if=has_line
     ),
     single(
         "p",
@@ -344,6 +340,25 @@ _THE_MODEL = (
     ),
 )
 
+_CHECK_PAGE = (
+    arrows(
+        findings.step_finding,
+        title="In Findings: choose one",
+        scopes=(PaneKind.FINDINGS,),
+        hint="finding",
+        hint_if=findings.has_other_finding,
+    ),
+    single(
+        "enter",
+        findings.apply_remedy,
+        title="Apply the marked finding's remedy",
+        scopes=(pages.CHECK,),
+        hint="remedy",
+        hint_if=findings.has_remedy,
+        needs_focus=True,
+    ),
+)
+
 _THREE_D_PAGE = (
     arrows(camera.turn, title="Turn", scopes=_THREE_D, hint="turn"),
     family(_ZOOM_KEYS, camera.zoom, title="Zoom the 3D view {}", scopes=_THREE_D, hint="zoom"),
@@ -487,6 +502,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
     "Other samples": _OTHER_SAMPLES,
     "The picture": _THE_PICTURE,
     "The model": _THE_MODEL,
+    "Check": _CHECK_PAGE,
     "3D": _THREE_D_PAGE,
     "Algebra": _ALGEBRA_PAGE,
     "Rows": _ROWS_PAGE,

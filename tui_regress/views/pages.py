@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tui_regress.base.rect import Rect
 from tui_regress.state.state import State
-from tui_regress.views import arrangements, data_arrangement, model_arrangement, sampling_layout
+from tui_regress.views import arrangements, check_plots, data_arrangement, model_arrangement, sampling_layout
 from tui_regress.views.page_help import PageHelp
 from tui_regress.views.panes import WHOLE_PAGE, PaneId, PaneKind
 
@@ -141,8 +141,8 @@ CHECK = Page(
             "Cook's D": "How far the fit would move without the row",
         },
     ),
-    hints=("select", "pane", "influence", "exclude", "undo", "enlarge", "variables"),
-    focus_order=arrangements.check_focus_order,
+    hints=("select", "remedy", "pane", "influence", "exclude", "undo", "enlarge", "variables"),
+    focus_order=check_plots.check_focus_order,
     arrange=arrangements.arrange_check,
 )
 THREE_D = Page(
