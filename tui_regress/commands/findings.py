@@ -4,6 +4,7 @@ from functools import partial
 
 from tui_regress.base.background import if_ready
 from tui_regress.base.errors import InputError
+from tui_regress.base.text import width
 from tui_regress.commands.direction import Direction
 from tui_regress.commands.modelling import with_formula
 from tui_regress.commands.on_selected import row_menu
@@ -85,4 +86,7 @@ def _apply(finding: Finding, remedy: Remedy, focus: int, state: State) -> State:
 
     changed = with_formula(state, remedy.request.formula).with_request(remedy.request)
     changed = changed.with_view(focus=focus, finding_cursor=0)
-    return changed.saying(f"Applied: {remedy.label}. {change}" if change else f"Applied: {remedy.label}.")
+    message = f"Applied: {remedy.label}. {change or ''}".rstrip()
+    if change and width(message) >= state.size.width:  # the new formula or errors are in sight anyway
+        message = f"Applied. {change}"
+    return changed.saying(message)

@@ -25,7 +25,6 @@ class DiagnosticKind(NamedTuple):
     x_name: str
     y_name: str
     coordinates: Callable[[Model, RowChoice], Coordinates] | None  # None if it needs a term or a column
-    title_names_y: bool = False  # so that a plot's heading need not add `y_name`
 
 
 class Diagnostic(NamedTuple):
@@ -58,12 +57,10 @@ def _residuals_against_leverage(model: Model, rows: RowChoice) -> Coordinates:
     return table.leverage[rows], table.std_residual[rows]
 
 
-RESIDUALS = DiagnosticKind("Residuals against fitted", "fitted", "residual", _residuals_against_fitted, True)
+RESIDUALS = DiagnosticKind("Residuals against fitted", "fitted", "residual", _residuals_against_fitted)
 NORMAL_QQ = DiagnosticKind("Normal Q-Q", "normal quantile", "std. residual", _normal_qq)
 SCALE_LOCATION = DiagnosticKind("Scale-location", "fitted", "√|std. residual|", _scale_location)
-LEVERAGE = DiagnosticKind(
-    "Std. residuals against leverage", "leverage", "std. residual", _residuals_against_leverage, True
-)
+LEVERAGE = DiagnosticKind("Std. residuals against leverage", "leverage", "std. residual", _residuals_against_leverage)
 ADDED_VARIABLE = DiagnosticKind("Added variable", "", "", None)
 IN_TIME = DiagnosticKind("Residuals in order of", "", "residual", None)
 BY_GROUP = DiagnosticKind("Residuals by", "", "residual", None)

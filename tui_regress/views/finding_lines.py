@@ -65,7 +65,7 @@ def doubts_about_p_values(model: Model) -> list[str]:
     """One caution, or none. There is none while the findings are being looked for."""
     found = if_ready(lambda: findings(model)) or ()
     kinds = [finding.kind.lower() for finding in found if finding.undermines_p_values]
-    return [f"p-values in doubt ({', '.join(kinds)}); 3 has remedies"] if kinds else []
+    return [f"p-values in doubt ({', '.join(kinds)}); press 3 for remedies"] if kinds else []
 
 
 def _evidence(state: State, finding: Finding) -> str:

@@ -39,7 +39,7 @@ def find(survey: Survey) -> Finding | None:
     advice = ROW_ADVICE
     if outliers is None or (survey.sample.is_whole and len(outliers.places) == 1):
         kind = "An outlier"
-        evidence = f"{name} lies {_distance_text(farthest.distance)} standard deviations from the fit"
+        evidence = f"{name} lies {_distance_text(farthest.distance)} times the other rows' sd from the fit"
         if dominates:
             kind = "A dominating outlier"
             evidence += f", with Cook's distance {brief(cooks_distance, 3)}"
@@ -51,8 +51,8 @@ def find(survey: Survey) -> Finding | None:
         percent = f"{brief(100 * count / len(survey.sample.rows), 2)}%"
         rows = f"{count:,} rows ({percent})" if survey.sample.is_whole else f"about {percent} of the rows"
         evidence = (
-            f"{rows} lie {_distance_text(outliers.distances.min())} or more standard deviations from the fit and make "
-            f"{outliers.share:.0%} of the squared error; the farthest is {name}"
+            f"{rows} lie at least {_distance_text(outliers.distances.min())} times the others' sd from the fit, "
+            f"and make {outliers.share:.0%} of the squared error; {name} is farthest"
         )
     is_harmful = outliers is not None and (outliers.share > _HARMFUL_SHARE or model.fit.n < _FEWEST_ROWS_FOR_AVERAGING)
     return Finding(
@@ -90,7 +90,7 @@ def _farthest_row(survey: Survey) -> _FarthestRow | None:
 
 def _distance_text(distance: float) -> str:
     if distance > _LARGEST_DISTANCE_SHOWN:
-        return f"over {_LARGEST_DISTANCE_SHOWN:,}"
+        return f"{_LARGEST_DISTANCE_SHOWN:,}+"
     return brief(distance, 2) if distance < GROSS_DISTANCE else f"{distance:.0f}"
 
 
