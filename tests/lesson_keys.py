@@ -38,7 +38,7 @@ SOLUTIONS = {
         "v right enter",
         "v s p e c i e s enter",
     ],
-    "inference": ["N*5", "N space*5", "N space*10", "N y space*10", "N y space*10", "2", "v e d u enter"],
+    "inference": ["N*5", "N space*5", "N space*10", "N y space*10", "N y space*10", "2", "v x 2 enter"],
     "uneven-spread": ["3", "c", "H down down enter", formula("log(spending) ~ log(income)")],
     "correlation": ["o", formula("I(dist/3) ~ speed"), formula("speed ~ dist"), "x"],
     "other-losses": ["left*18", "g*20", "L L", "L*3 f"],

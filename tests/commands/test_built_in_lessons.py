@@ -136,7 +136,7 @@ def test_wrong_turns_get_a_hint_and_one_key_resets_the_step(number, keys, hint):
     [
         ("inference", 2, "N y space*5"),
         ("inference", 4, "N space*10"),
-        ("inference", 7, formula("prestige ~ education")),
+        ("inference", 7, formula("y ~ x2")),
         ("uneven-spread", 3, "H down enter"),
         ("uneven-spread", 4, formula("spending ~ log(income)")),
         ("correlation", 2, formula("dist ~ I(speed/3)")),

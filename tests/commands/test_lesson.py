@@ -53,6 +53,7 @@ def test_resetting_a_step_can_be_undone():
 def test_nothing_can_be_tried_before_the_prediction(keys):
     player = at_step("least-squares", 13)
     before = player.lines[:-1]
+    assert "enter make your prediction" in player.lines[-1] and "grab" not in player.lines[-1]
     assert "prediction first" in player.press(keys).screen
     assert player.lines[:-1] == before
 
@@ -104,7 +105,7 @@ def test_a_bare_or_damaged_bookmark(content, step):
     assert step in Player().press("Q").screen
 
 
-GIVEAWAYS = ("0.785", "0.786", "1.292", "1.293", "2.313", "46.26", "0.6609", "0.813", "true w", "true slope")
+GIVEAWAYS = ("0.785", "0.786", "1.292", "1.293", "2.313", "46.26", "0.6609", "0.813", "true w", "true slope 0")
 KEYS = sorted(
     {binding.key for command in COMMANDS for binding in command.bindings} - set("QJq") - {"enter", "backspace"}
 )
@@ -117,7 +118,7 @@ def test_no_key_gives_away_a_hidden_best_line(number):
         for pressed in (key, "enter"):
             if pressed == key or player.state.dialog:
                 screen = player.key(pressed).screen
-                if player.state.lesson and key not in "?:":
+                if player.state.lesson:
                     assert not [each for each in GIVEAWAYS if each in screen], key
         if player.state.lesson:
             assert not player.state.view.show_best and player.doc.line and not player.state.lesson.done, key

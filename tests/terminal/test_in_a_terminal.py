@@ -107,6 +107,14 @@ def test_the_lesson_resumes_in_another_run():
         assert "Walk downhill" in terminal.sees("3/25").screen
 
 
+def test_a_teachers_lesson_runs_and_leaves_its_answers_in_the_terminal(tmp_path):
+    step = '[[step]]\ntitle = "Guess"\nquestion = "The slope?"\nanswer = "{best_slope}"\n'
+    (tmp_path / "own.toml").write_text(f'title = "Mine"\nsample = "cars"\n{step}')
+    with Terminal([*APP, "own.toml"]) as terminal:
+        terminal.sees("1/1 Guess").send("\r4\r").sees("It was: 3.932").send("q")
+        assert terminal.sees("tui-regress own.toml goes on from step 1.").sees("You said: 4.").ends() == 0
+
+
 def test_quitting_straight_after_an_export_finishes_it(tmp_path):
     with Terminal([*APP, "--simulate", "n=300000"]) as terminal:
         assert terminal.sees(READY).send("erows\r\rq").ends() == 0

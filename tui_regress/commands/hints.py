@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from tui_regress.commands import lesson
 from tui_regress.commands.bindings import binding_in
 from tui_regress.commands.command import Command
 from tui_regress.commands.scopes import Mode, Scope, active_scopes
@@ -36,7 +37,7 @@ def hints(state: State) -> list[Hint]:
         offered = [command for command in commands if command.hint_if is None or command.hint_if(state)]
         if offered:
             found.append(Hint(" ".join(map(_short_keys, offered)), label))
-    return found
+    return lesson.hints_that_work(state, found)
 
 
 @cache

@@ -2,9 +2,13 @@
 
 from functools import partial
 
-from tui_regress.commands.availability import has_line
+from tui_regress.state.dialogs import Hint
 from tui_regress.state.effects import Task
 from tui_regress.state.state import Action, State
+
+# Labels on the bottom line.
+_ALWAYS_WORKING = ("help", "quit")
+_SHOWING_BEST_LINE = ("fit", "descend", "influence", "predictor", "variables", "filter", "export")
 
 
 def move_by(state: State, count: int) -> State:
@@ -41,10 +45,16 @@ def open_lesson_file(path: str, state: State) -> State:
     return state.with_effect(Task("Opening the lesson", read))
 
 
-def can_snap_to_best(state: State) -> bool:
-    place = state.lesson
-    is_refused = place is not None and (place.progress.awaits_prediction or place.progress.step.best_line == "hidden")
-    return not is_refused and has_line(state)
+def hints_that_work(state: State, hints: list[Hint]) -> list[Hint]:
+    """Without those for commands that the present step refuses."""
+    if state.lesson is None:
+        return hints
+    progress = state.lesson.progress
+    if progress.awaits_prediction:
+        return [Hint("enter", "make your prediction"), *(hint for hint in hints if hint.action in _ALWAYS_WORKING)]
+    if progress.step.best_line == "hidden":
+        return [hint for hint in hints if hint.action not in _SHOWING_BEST_LINE]
+    return hints
 
 
 def check_allowed(before: State, after: State) -> None:

@@ -136,7 +136,7 @@ def _continued(following: State, earlier: State) -> State:
     """The student's own line, edits and samples go on into the next step, unless they would show what it hides."""
     place = _place(following)
     step = place.progress.step
-    if step.best_line != "shown" and earlier.view.show_best:
+    if step.best_line != "shown" and (earlier.view.show_best or earlier.doc.line is None):
         return following
     view = following.view
     if step.picture == _place(earlier).progress.step.picture and earlier.view.page == view.page:

@@ -44,8 +44,10 @@ def _paragraphs(state: State, place: LessonPlace, verdict: Verdict) -> list[Inke
 
     if step.question and place.progress.awaits_prediction:
         return [(filled(step.text), ink.PLAIN), (step.question.text, ink.ACCENT)]
+    if verdict.wrong_turn:
+        return [(verdict.wrong_turn, ink.WARNING), (filled(step.task), ink.ACCENT)]
     if verdict.hint:
-        return [(filled(verdict.hint), ink.WARNING), (filled(step.task), ink.ACCENT)]
+        return [(filled(verdict.hint), ink.STRONG), (filled(step.task), ink.ACCENT)]
     if not verdict.is_done:
         return [(filled(step.text), ink.PLAIN), (filled(step.task), ink.ACCENT)]
     comparison = ""

@@ -36,7 +36,6 @@ _STEP_FIELDS = (
     "hints",
     "conclusion",
 )
-_USUALLY_WATCHED = ("your_slope", "your_intercept", "your_mse")
 
 _LARGEST_FILE = 200_000  # bytes
 _MOST_STEPS = 100
@@ -135,7 +134,7 @@ def _step_from(fields: Fields, heading: Fields, folder: DataFolder) -> Step:
         allowed=changes_asked_for(goal) | allowed,
         hints=hints,
         conclusion=fields.text("conclusion"),
-        watched=watched if "watch" in fields.given else _USUALLY_WATCHED,
+        watched=watched,
         screens=_screens(fields, question, hints),
     )
     extra_rows = text_rows(step, _USUAL_WIDTH) - _MOST_TEXT_ROWS

@@ -12,7 +12,8 @@ from tui_regress.views.pages import page_of
 
 class Verdict(NamedTuple):
     is_done: bool = False
-    hint: str = ""
+    wrong_turn: str = ""  # what is amiss, and how to mend it
+    hint: str = ""  # the step's own
 
 
 def verdict_on(state: State, place: LessonPlace) -> Verdict:
@@ -22,7 +23,7 @@ def verdict_on(state: State, place: LessonPlace) -> Verdict:
         return Verdict()
     complaint = wrong_turn(state, step, place.start) or _out_of_sight(state, step)
     if complaint:
-        return Verdict(hint=complaint)
+        return Verdict(wrong_turn=complaint)
     if all_hold(step.goal, state):
         return Verdict(is_done=True)
     return Verdict(hint=next((hint.text for hint in step.hints if all_hold(hint.when, state)), ""))

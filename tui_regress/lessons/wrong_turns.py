@@ -32,7 +32,7 @@ CHANGES = {
     "noise": _Change(lambda doc: doc.request.edits.noise, "Noise has been added"),
     "add": _Change(lambda doc: doc.request.edits.added, "A point has been added"),
     "move": _Change(_moved_cells, "A point has been moved"),
-    "exclude": _Change(lambda doc: doc.request.edits.excluded, "Other rows are excluded"),
+    "exclude": _Change(lambda doc: doc.request.edits.excluded, "A row has been excluded or restored"),
     "truth": _Change(lambda doc: doc.request.data.source, "The data has changed"),
     "model": _Change(lambda doc: doc.request.formula.text, "The model has changed"),
     "filter": _Change(lambda doc: doc.request.where, "The filter has changed"),

@@ -35,6 +35,7 @@ class Card:
     def __init__(self, frame: Frame, glyphs: Glyphs) -> None:
         self.frame = frame
         self.row = 0  # the next to be written
+        self.rows_for_blank_lines = _ROWS_FOR_BLANK_LINES  # a card with less to say may lower it
         self._glyphs = glyphs
 
     def spelled(self, text: str) -> str:
@@ -49,7 +50,7 @@ class Card:
 
     def blank_line(self) -> None:
         """Only on a card with room for them."""
-        if self.frame.height >= _ROWS_FOR_BLANK_LINES:
+        if self.frame.height >= self.rows_for_blank_lines:
             self.row += 1
 
     def indented(self, lines: Lines, style: Ink = ink.FOCUS) -> None:

@@ -9,11 +9,13 @@ from tui_regress.views.algebra import Algebra, excerpt
 
 _SUM_DIGITS = 6
 _MOST_SUMS = 5
+_ROWS_FOR_BLANK_LINES = 12
 _WIDEST_NAME = 24
 
 
 def write_zero_derivatives(card: Card, algebra: Algebra) -> None:
     model = algebra.model
+    card.rows_for_blank_lines = _ROWS_FOR_BLANK_LINES
     if model.formula.intercept and model.coefficient_count == 2:
         _write_for_line(card, algebra)
     else:
