@@ -7,7 +7,7 @@ from tui_regress.commands.table import GROUPS
 _INTRODUCTION = """# Keys
 
 `?` shows this list in the app, and `:` searches it. `h` `j` `k` `l` work wherever the arrows do.
-In a prompt, Tab completes, Ctrl+U clears, Enter accepts and Esc cancels. In a list, type to search, and Ctrl+U clears that.
+In a prompt, Tab completes, Ctrl+U clears, Enter accepts and Esc cancels. In a list, type to search; Ctrl+U clears.
 
 This page is generated from the table of commands by `python -m tests.manual`.
 """
