@@ -74,3 +74,7 @@ def test_the_model_page_doubts_the_p_values_until_the_remedy_is_applied():
     player = on_check_page(firms()).press("2")
     assert "p-values in doubt (groups)" in player.words
     assert "in doubt" not in player.press("3 enter enter 2").words
+
+
+def test_of_many_groups_the_plot_shows_some():
+    assert "firm: 30 of its 200 levels" in on_check_page(firms(count=200)).press("shift+tab").screen

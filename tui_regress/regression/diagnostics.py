@@ -18,6 +18,8 @@ from tui_regress.stats.triangle import norm
 Coordinates = tuple[Floats, Floats]
 
 _MOST_ROWS_FOR_BLOMS_SCORES = 10
+_MOST_GROUPS_PLOTTED = 60
+_GROUPS_CHOSEN = 30
 
 
 class DiagnosticKind(NamedTuple):
@@ -37,6 +39,13 @@ class Diagnostic(NamedTuple):
     @property
     def title(self) -> str:
         return self.kind.title if self.column is None else f"{self.kind.title} {self.column}"
+
+
+class ChosenGroups(NamedTuple):
+    """Those that a plot shows of many. It numbers them from 1."""
+
+    values: Floats  # of the column, in order
+    total: int
 
 
 def _residuals_against_fitted(model: Model, rows: RowChoice) -> Coordinates:
@@ -96,8 +105,36 @@ def coordinates(model: Model, diagnostic: Diagnostic, rows: RowChoice) -> Coordi
     if diagnostic.kind.coordinates:
         return diagnostic.kind.coordinates(model, rows)
     if diagnostic.column is not None:
-        return model.data.column(diagnostic.column, rows), weighted_residuals(model, rows)
+        return _column_places(model, diagnostic, diagnostic.column, rows), weighted_residuals(model, rows)
     return _added_variable(model, added_variable_column(model, diagnostic), rows)
+
+
+def chosen_groups(model: Model, diagnostic: Diagnostic) -> ChosenGroups | None:
+    """None unless the plot is by group, and there are too many groups to tell apart."""
+    if diagnostic.kind is not BY_GROUP or diagnostic.column is None:
+        return None
+    return _evenly_chosen_groups(model, diagnostic.column)
+
+
+@cached(keep=4, cells=cells_of_model)
+def _evenly_chosen_groups(model: Model, name: str) -> ChosenGroups | None:
+    values = model.data.column(name, slice(None))
+    if model.used is not None:
+        values = values[model.used]
+    levels = np.unique(values[np.isfinite(values)])
+    if len(levels) <= _MOST_GROUPS_PLOTTED:
+        return None
+    places = np.linspace(0, len(levels) - 1, _GROUPS_CHOSEN).astype(np.intp)
+    return ChosenGroups(values=levels[places], total=len(levels))
+
+
+def _column_places(model: Model, diagnostic: Diagnostic, name: str, rows: RowChoice) -> Floats:
+    values = model.data.column(name, rows)
+    chosen = chosen_groups(model, diagnostic)
+    if chosen is None:
+        return values
+    places = np.minimum(np.searchsorted(chosen.values, values), len(chosen.values) - 1)
+    return np.where(chosen.values[places] == values, places + 1.0, np.nan)
 
 
 def added_variable_column(model: Model, diagnostic: Diagnostic) -> int | None:

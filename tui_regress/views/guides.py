@@ -20,7 +20,6 @@ from tui_regress.views.scatter import Scatter
 _NOTABLE_COOK_DISTANCE = 0.5
 _LARGE_COOK_DISTANCE = 1.0
 _CONTOUR_POINTS = 200
-_MOST_GROUP_MEANS = 200
 _MEAN_REACH = 0.3  # to each side, as a share of the gap between groups
 _UPPER_NORMAL_QUARTILE = 0.6744897501960817
 
@@ -105,10 +104,10 @@ def _quartile_line(model: Model) -> Line:
 
 @cached(keep=2, cells=cells_of_model)
 def _mean_levels(model: Model, diagnostic: Diagnostic) -> list[Coordinates]:
-    """A short level line at each group's mean. None for so many groups that the lines would hide the rows."""
+    """A short level line at each group's mean."""
     x, y = _points_in_fit(model, diagnostic)
     groups = groups_of(x)
-    if not 1 < groups.count <= _MOST_GROUP_MEANS:
+    if groups.count < 2:
         return []
     sizes = groups.sums(None)
     places = groups.sums(x) / sizes
