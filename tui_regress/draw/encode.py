@@ -1,7 +1,11 @@
 """A frame as text: whole, or only the cells in which it differs from the one on screen."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 from rich.segment import Segment
@@ -27,8 +31,10 @@ _RESET = "\x1b[m"
 _OWN_FOREGROUND = "39"
 _OWN_BACKGROUND = "49"
 _ROW_DOWN = "\x1bD"
+_ROW_UP = "\x1bM"
 _LAST_ASCII = ord("~")
 _PLAIN_PEN = 0
+_ANY_PEN = 0xFFFF  # for a blank cell, which every pen without a background draws alike
 _UNKNOWN_ROW = -1
 
 
@@ -110,10 +116,32 @@ def _change_of_pen(old: Escape, new: Escape) -> str:
 
 
 @cache
+def _move_by(columns: int, rows: int) -> str:
+    return _move_down(rows) + _move_across(columns)
+
+
+def _move_down(rows: int) -> str:
+    if rows > 0:
+        return _ROW_DOWN if rows == 1 else f"\x1b[{rows}B"
+    if rows < 0:
+        return _ROW_UP if rows == -1 else f"\x1b[{-rows}A"
+    return ""
+
+
 def _move_across(columns: int) -> str:
     if columns > 0:
         return "\x1b[C" if columns == 1 else f"\x1b[{columns}C"
     return min("\b" * -columns, f"\x1b[{-columns}D", key=len)
+
+
+@dataclass(slots=True)
+class _Run:
+    """Cells side by side that are sent with one pen."""
+
+    row: int
+    column: int
+    cells: str
+    pen: int
 
 
 class _Output:
@@ -142,11 +170,8 @@ class _Output:
         # After the last column, terminals disagree on where the cursor is.
         if self._row == _UNKNOWN_ROW or self._column >= self._width:
             return to_place
-        if row == self._row and column >= self._column:
-            return _move_across(column - self._column)
-        if row == self._row + 1:
-            return min(to_place, _ROW_DOWN + _move_across(column - self._column), key=len)
-        return to_place
+        from_cursor = _move_by(column - self._column, row - self._row)
+        return from_cursor if len(from_cursor) < len(to_place) else to_place
 
     def _take_pen(self, pen: int) -> None:
         self._pieces.append(_change_of_pen(self.pens.escape(self._pen), self.pens.escape(pen)))
@@ -171,7 +196,7 @@ def difference(shown: Frame, frame: Frame, style: TerminalStyle) -> str:
             _send_joined_clusters(output, frame, changed)
     cells = np.flatnonzero(changed)
     chars, pens = output.pens.shown(frame.chars.take(cells), frame.inks.take(cells), frame.grounds.take(cells))
-    _send_by_pen(output, frame.width, cells, chars, pens)
+    _send_by_pen(output, _with_blanks_joined(_changed_runs(frame.width, cells, chars, pens)))
     return output.finished()
 
 
@@ -214,19 +239,50 @@ def _send_joined_clusters(output: _Output, frame: Frame, changed: Mask) -> None:
         changed[row, column : column + cells] = False
 
 
-def _send_by_pen(output: _Output, width: int, cells: Ints, chars: Codes, pens: PenNumbers) -> None:
-    """All the cells of one pen go out together, since a move of the cursor is shorter than a change of colour."""
+def _changed_runs(width: int, cells: Ints, chars: Codes, pens: PenNumbers) -> list[_Run]:
+    """In reading order."""
     if not len(cells):
-        return
-    order = np.argsort(pens, kind="stable")
-    cells = cells[order]
-    pens = pens[order]
-    text = as_string(chars[order])
+        return []
+    pens = np.where((chars == SPACE) & (pens < ink.FIRST_FILLED), np.uint16(_ANY_PEN), pens)
+    text = as_string(chars)
     rows, columns = divmod(cells, width)
-    breaks_run = (np.diff(cells) != 1) | (pens[1:] != pens[:-1]) | (columns[1:] == 0)
-    breaks = (np.flatnonzero(breaks_run) + 1).tolist()
-    starts = [0, *breaks]
-    stops = [*breaks, len(cells)]
-    runs = zip(starts, stops, columns[starts].tolist(), rows[starts].tolist(), pens[starts].tolist(), strict=True)
-    for start, stop, column, row, pen in runs:
-        output.write(column, row, text[start:stop], pen)
+    starts_run = columns == 0
+    starts_run[0] = True
+    starts_run[1:] |= (cells[1:] != cells[:-1] + 1) | (pens[1:] != pens[:-1])
+    starts = starts_run.nonzero()[0]
+    texts = [text[start:stop] for start, stop in pairwise([*starts.tolist(), len(text)])]
+    return list(map(_Run, rows[starts].tolist(), columns[starts].tolist(), texts, pens[starts].tolist()))
+
+
+def _with_blanks_joined(runs: list[_Run]) -> list[_Run]:
+    """Blanks go out with the run beside them, which saves a move of the cursor."""
+    joined = runs[:1]
+    for run in runs[1:]:
+        last = joined[-1]
+        touches = run.row == last.row and run.column == last.column + len(last.cells)
+        if touches and _draws_alike(last.pen, run.pen):
+            last.cells += run.cells
+        elif touches and _draws_alike(run.pen, last.pen):
+            last.cells += run.cells
+            last.pen = run.pen
+        else:
+            joined.append(run)
+    return joined
+
+
+def _draws_alike(pen: int, own_pen: int) -> bool:
+    """Whether `pen` can stand in for a run's own."""
+    return pen == own_pen or (own_pen == _ANY_PEN and pen < ink.FIRST_FILLED)
+
+
+def _send_by_pen(output: _Output, runs: list[_Run]) -> None:
+    """All the cells of one pen go out together, since a move of the cursor is shorter than a change of colour."""
+    runs_by_pen = defaultdict(list)
+    for run in runs:
+        runs_by_pen[_PLAIN_PEN if run.pen == _ANY_PEN else run.pen].append(run)
+    for pen, its_runs in sorted(runs_by_pen.items()):
+        rises_to_the_right = its_runs[-1].column < its_runs[0].column
+        if rises_to_the_right:  # from the bottom up, each run ends near where the next starts
+            its_runs.sort(key=attrgetter("row"), reverse=True)
+        for run in its_runs:
+            output.write(run.column, run.row, run.cells, pen)
