@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from tests.states import from_columns, from_sample
-from tui_regress.base.cache import Cache, cached
+from tui_regress.base.background import Background, if_ready
+from tui_regress.base.cache import LARGE_CELL_COUNT, Cache, cached
 from tui_regress.regression.results import coefficient_table
 
 
@@ -55,3 +56,23 @@ def test_a_model_fitted_again_equals_the_first(result_cache):
     result_cache.clear()
     assert doc.model is not first and doc.model == first
     assert coefficient_table(doc.model)[1] == results
+
+
+def test_a_result_that_made_do_without_pending_work_is_not_remembered():
+    may_finish = threading.Event()
+    has_finished = threading.Event()
+
+    @cached(keep=1, cells=lambda _: LARGE_CELL_COUNT + 1)
+    def slow(number):
+        may_finish.wait()
+        return number
+
+    @cached(keep=1)
+    def described(number):
+        return if_ready(lambda: slow(number)) or "pending"
+
+    with Cache().in_use(), Background(has_finished.set).in_use():
+        meanwhile = described(7)
+        may_finish.set()
+        has_finished.wait()
+        assert (meanwhile, described(7)) == ("pending", 7)

@@ -104,7 +104,7 @@ class Background:
         self._wanted: set[Hashable] = set()
         self._one_at_a_time = threading.Lock()  # which leaves a core for the keys
         self._deadline = 0.0
-        self._was_pending = False
+        self.pending_count = 0  # how often `Pending` has been raised since `begin_frame`
 
     @property
     def progress(self) -> float | None:
@@ -115,10 +115,10 @@ class Background:
     @property
     def is_settled(self) -> bool:
         """Whether all that has been asked for since `begin_frame` was ready."""
-        return not self._was_pending
+        return not self.pending_count
 
     def begin_frame(self) -> None:
-        self._was_pending = False
+        self.pending_count = 0
         self._wanted = set()
         self._deadline = time.monotonic() + _FRAME_PATIENCE
 
@@ -147,7 +147,7 @@ class Background:
             self._jobs[key] = job
             job.finished.wait(self._deadline - time.monotonic())
         if not job.finished.is_set():
-            self._was_pending = True
+            self.pending_count += 1
             raise Pending
         return job.result()
 

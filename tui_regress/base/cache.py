@@ -79,6 +79,7 @@ def cached(keep: int, cells: Callable[[Any], int] | None = None) -> Callable[[Ca
 
     `cells` marks a function that passes over a whole table: given the first argument, it says how many cells that is.
     While a frame is being made, a large pass runs in the background, and the call raises `Pending` until it is done.
+    A result that made do without something pending is not remembered.
     """
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
@@ -97,8 +98,12 @@ def cached(keep: int, cells: Callable[[Any], int] | None = None) -> Callable[[Ca
                 return background.result_of(look_up_or_compute, arguments)
             # Before computing, so that an old large result and its successor are not in memory together.
             cache.make_room(compute, keep)
+            pending_before = background.pending_count if background else 0
             # The lock is not held meanwhile, so a key never waits for another thread's slow work.
-            return cache.store(compute, arguments, compute(*arguments))
+            result = compute(*arguments)
+            if background and background.pending_count > pending_before:
+                return result
+            return cache.store(compute, arguments, result)
 
         return cast(Callable[P, T], look_up_or_compute)
 

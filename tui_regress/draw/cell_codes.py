@@ -6,11 +6,11 @@ which printable text never holds. The right half of a wide cluster is `CONTINUED
 
 import codecs
 import threading
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_regress.base.cache import cached
 from tui_regress.base.text import Cluster, clusters, is_simple, printable
 
 Codes = NDArray[np.uint32]
@@ -28,12 +28,12 @@ _code_of_cluster: dict[str, int] = {}
 _cluster_of_code: dict[int, str] = {}
 
 
+@lru_cache(maxsize=1024)  # most of a frame's texts were in the frame before
 def codes_of(text: str) -> Codes:
-    """The text is made printable first."""
+    """The text is made printable first. The result is shared, and so must not be written to."""
     return code_points(text) if is_simple(text) else _codes_of_clusters(text)
 
 
-@cached(keep=1024)
 def _codes_of_clusters(text: str) -> Codes:
     codes = []
     for cluster in clusters(printable(text)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from numbers import Integral
 from typing import NamedTuple
 
@@ -76,6 +77,18 @@ class ModelRequest:
     errors: Errors = CLASSICAL_ERRORS
     where: Expression | None = None  # the filter: only rows for which it is true are fitted
     weights: Expression | None = None
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Remembered, since each key looks the request up in the cache dozens of times."""
+        return hash((self.data, self.formula, self.edits, self.errors, self.where, self.weights))
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy works out its own hash, since that of a table or a text differs between processes."""
+        return {name: value for name, value in vars(self).items() if name != "_hash"}
 
     @property
     def table(self) -> Table:

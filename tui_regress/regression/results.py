@@ -104,6 +104,7 @@ def _true_coefficients(model: Model) -> dict[str, float] | None:
     return simulation.true_coefficients
 
 
+@cached(keep=2)
 def model_result(model: Model) -> ModelResult:
     fit = model.fit
     sse = fit.residual_norm * fit.residual_norm if fit.n else math.nan
@@ -152,6 +153,7 @@ def residual_of_row(model: Model, row: int) -> float:
     return float(model.fit.residuals(model.read(slice(row, row + 1)))[0])
 
 
+@cached(keep=2)
 def estimate_without_row(model: Model, column: int, row: int) -> float:
     """What a coefficient would be if this row, which is in the fit, were left out."""
     block = model.read(slice(row, row + 1), with_leverage=True)

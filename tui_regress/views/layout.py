@@ -1,5 +1,6 @@
 """Where each pane is on the screen. Commands need this too: a drag moves a point by one cell."""
 
+from tui_regress.base.cache import cached
 from tui_regress.base.rect import Rect, Size
 from tui_regress.state.state import State
 from tui_regress.views import arrangements, lesson_layout, panes
@@ -27,6 +28,7 @@ def page_area(state: State) -> Rect:
     return Rect(0, top, state.size.width, max(height, 0))
 
 
+@cached(keep=2)
 def focus_order(state: State) -> tuple[PaneId, ...]:
     return page_of(state).focus_order(state)
 
@@ -36,6 +38,7 @@ def focused_pane(state: State) -> PaneId:
     return order[state.view.focus % len(order)]
 
 
+@cached(keep=2)
 def pane_areas(state: State) -> dict[PaneId, Rect]:
     """Of the panes on screen."""
     area = page_area(state)

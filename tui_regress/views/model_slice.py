@@ -304,6 +304,7 @@ def group_choices(model: Model, predictor: str) -> list[str | None]:
     return [*(name for name in others if 0 < len(category_levels(model, name)) <= MOST_GROUPS), None]
 
 
+@cached(keep=2)
 def slice_of(state: State) -> ModelSlice:
     view = state.view
     return _slice(state.model, state.doc.predictor, view.group_cursor, view.raw_y, view.held)

@@ -42,10 +42,7 @@ class Points:
     unchanged: "Points | None" = None
 
     def position(self, row: int) -> tuple[float, float]:
-        x, y = self.at(slice(row, row + 1))
-        if not len(x):
-            return math.nan, math.nan
-        return float(x[0]), float(y[0])
+        return _position(self, row)
 
     @cached_property
     def jitter(self) -> float:
@@ -61,6 +58,14 @@ class Points:
     def drawn_position(self, row: int) -> tuple[float, float]:
         x, y = self.position(row)
         return float(_jittered(np.array([x]), np.array([row]), self.jitter)[0]), y
+
+
+@cached(keep=2)
+def _position(points: Points, row: int) -> tuple[float, float]:
+    x, y = points.at(slice(row, row + 1))
+    if not len(x):
+        return math.nan, math.nan
+    return float(x[0]), float(y[0])
 
 
 def _jittered(x: Floats, rows: Ints, jitter: float) -> Floats:
