@@ -8,11 +8,11 @@ from importlib import import_module
 from tui_regress.base.background import Pending
 from tui_regress.base.rect import Rect, Size
 from tui_regress.base.terminal_style import TerminalStyle
-from tui_regress.commands.hints import hints
 from tui_regress.draw import bars, ink
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.options_line import paint_options_line
 from tui_regress.draw.pane import Painter, Pane, PaneMemory
+from tui_regress.state.dialogs import Hint
 from tui_regress.state.state import State
 from tui_regress.views import layout
 from tui_regress.views.pages import FIT, MODEL, PAGES, Page, page_of
@@ -30,6 +30,7 @@ def compose(
     status: Callable[[], str] = str,
     style: TerminalStyle = _USUAL_STYLE,
     warning: str = "",
+    with_hints: bool = True,
 ) -> Frame:
     """`status` tells of work in progress, in place of the last message. `warning` shows whatever else does."""
     screen = Frame.blank(*state.size)
@@ -55,11 +56,18 @@ def compose(
         dialog_hints = paint_dialog(screen, state, state.dialog)
         bars.paint_bottom_line(screen, status(), dialog_hints, _PINNED_DIALOG_HINTS)
     else:
-        bars.paint_bottom_line(screen, status() or state.message, hints(state), _PINNED_PAGE_HINTS)
+        page_hints = _page_hints(state) if with_hints else []
+        bars.paint_bottom_line(screen, status() or state.message, page_hints, _PINNED_PAGE_HINTS)
     if warning:
         bars.paint_warning(screen, state, warning)
     screen.blank_cut_characters()
     return screen
+
+
+def _page_hints(state: State) -> list[Hint]:
+    from tui_regress.commands.hints import hints
+
+    return hints(state)
 
 
 def _beside_docked_dialog(state: State) -> State:

@@ -1,5 +1,6 @@
 """Wires the terminal to the session. The state is the app's one reactive value, and its watcher draws."""
 
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,13 +22,24 @@ from tui_regress.ui.session import Session
 _PROGRESS_EVERY = 0.1
 _WARM_UP_DELAY = 0.05
 
+_COMMANDS_MODULE = "tui_regress.commands.table"
+
+
+def _commands_are_loaded() -> bool:
+    return _COMMANDS_MODULE in sys.modules
+
 
 def warm_up(redraw: Callable[[], None]) -> None:
     """Loads, after the first frame, what that frame did without, and what would stall the first key that needs it."""
+    if not _commands_are_loaded():
+        import_module(_COMMANDS_MODULE)
+        redraw()
+    import_module("tui_regress.commands.dispatch")
     if not special_is_loaded():
         special()
         redraw()
     import_module("tui_regress.exports")
+    import_module("tui_regress.regression.findings.table")
     load_all_pages()
     import_module("tui_regress.storage.autosave")
 
@@ -78,7 +90,7 @@ class Explorer(FrameApp, inherit_bindings=False):
         if delay:
             self.wake_after(min(delay, _PROGRESS_EVERY))
             return
-        frame = self.session.draw(state, self.autosaver.warning)
+        frame = self.session.draw(state, self.autosaver.warning, with_hints=_commands_are_loaded())
         if frame:
             self.frame_widget.show(frame)
         if self.session.is_busy:

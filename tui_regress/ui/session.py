@@ -1,4 +1,7 @@
-"""Keys in, frames out, with slow work kept out of the way of both. It needs no terminal."""
+"""Keys in, frames out, with slow work kept out of the way of both. It needs no terminal.
+
+The commands are imported late, so that the first frame does not wait for them.
+"""
 
 import threading
 import time
@@ -12,7 +15,6 @@ from tui_regress.base.background import Background, Pending
 from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
 from tui_regress.base.terminal_style import TerminalStyle
-from tui_regress.commands.dispatch import action_for, apply
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.pane import PaneMemory
 from tui_regress.draw.screen import compose
@@ -87,11 +89,11 @@ class Session:
             self.latest_state = self._with_fittable_model(state)
         return Turn(self.latest_state, effects)
 
-    def draw(self, state: State, warning: str = "") -> Frame | None:
+    def draw(self, state: State, warning: str = "", with_hints: bool = True) -> Frame | None:
         """None if the frame cannot be made. Then another turn follows, which goes back to a state that can be."""
         try:
             with self._computing():
-                frame = compose(state, self._pane_memory, self._status, self.style, warning)
+                frame = compose(state, self._pane_memory, self._status, self.style, warning, with_hints)
         except (MemoryError, InputError) as error:
             if self._fit_error(state) is None:
                 if isinstance(error, InputError):
@@ -171,7 +173,7 @@ class Session:
 
     def _run_commands(self, state: State, effects: list[Effect]) -> State:
         if self._running_task and self._running_task.is_finished:
-            result = partial(apply, action=self._running_task.apply_result)
+            result = partial(_apply_result, self._running_task.apply_result)
             self._running_task = None
             state = self._run(result, state, effects)
         if self._insists_on_quitting(state):
@@ -276,5 +278,13 @@ class Session:
         return f"Working… {progress:.0%}"
 
 
+def _apply_result(action: Action, state: State) -> State:
+    from tui_regress.commands.dispatch import apply
+
+    return apply(state, action)
+
+
 def _run_key(press: _Press, state: State) -> State:
+    from tui_regress.commands.dispatch import action_for
+
     return action_for(state, press.key, press.time)(state)
