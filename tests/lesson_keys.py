@@ -51,7 +51,7 @@ def predict(player):
     """The first choice, or 1, if the step asks."""
     progress = player.state.lesson.progress
     if progress.awaits_prediction:
-        player.press("enter enter" if progress.step.question.choices else "enter 1 enter")
+        player.press("enter down enter" if progress.step.question.choices else "enter 1 enter")
     return player
 
 

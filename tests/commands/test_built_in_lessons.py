@@ -58,7 +58,8 @@ def test_a_step_stands_alone_and_its_tick_goes_with_its_truth(name, number):
     step = player.state.lesson.progress.step
     page = " ".join(player.lines[: layout.page_area(player.state).height + 1])
     shown = [float(text) for text in re.findall(r"-?\d+\.?\d*", page.replace(",", ""))]
-    for quoted in re.findall(r"\{(?!first_)(\w+)\}", step.conclusion):
+    answer = step.question.answer if step.question else ""
+    for quoted in re.findall(r"\{(?!first_)(\w+)\}", f"{step.conclusion} {answer}"):
         text = written(quoted, player.state).replace(",", "")
         decimals = len(text.partition(".")[2])
         assert any(f"{value:.{decimals}f}" == text for value in shown), quoted
@@ -175,5 +176,6 @@ def test_what_the_conclusions_claim_without_quoting_it():
 def test_a_step_gives_the_screen_to_its_picture():
     plot = layout.pane_areas(at_step(FIRST_LESSON, 1).state)[panes.DATA]
     loss_map = layout.pane_areas(at_step(FIRST_LESSON, 7).state)[panes.LOSS_MAP]
+    assert [area.height for area in layout.pane_areas(solved(FIRST_LESSON, 23).state).values()] == [18]
     assert plot.width == 80 and plot.height >= 17
     assert loss_map.width >= 48 and loss_map.height >= 17

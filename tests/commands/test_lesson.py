@@ -59,13 +59,24 @@ def test_nothing_can_be_tried_before_the_prediction(keys):
 
 
 def test_a_prediction_is_shown_beside_what_happened_and_cannot_be_changed():
-    player = at_step("least-squares", 13).press("enter enter space up*8")
+    player = at_step("least-squares", 13).press("enter down enter space up*8")
     assert "You said: Tilt a lot. It was: Rise a little." in player.words
     player.press("enter backspace R")
     assert progress(player).result.prediction == "Tilt a lot" and not progress(player).awaits_prediction
     assert (
-        "You said: Rise a little. So it was." in at_step("least-squares", 13).press("enter down enter space up*8").words
+        "You said: Rise a little. So it was."
+        in at_step("least-squares", 13).press("enter down down enter space up*8").words
     )
+
+
+def test_skipping_along_with_enter_answers_nothing_and_the_question_can_be_come_back_to():
+    player = at_step("least-squares", 13).press("enter enter enter backspace")
+    assert progress(player).awaits_prediction and not record.has_answers(progress(player))
+
+
+def test_choosing_variables_is_no_wrong_turn():
+    player = predict(at_step("least-squares", 25)).press("v s p e")
+    assert "press 1" not in player.words and "type species" in player.words
 
 
 def test_a_number_is_asked_for_until_one_is_given():

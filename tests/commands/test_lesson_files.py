@@ -47,7 +47,9 @@ def test_the_template_plays_as_it_is_and_on_other_data(folder, on_own_data):
         text = text.replace('sample = "cars"', 'file = "class.csv"').replace("dist ~ speed", "height ~ span")
     player = playing(folder, text)
     best = player.hand.place_of(player.hand.bowl.best)
-    player.press("=").enter(f"{best.slope * 1.01} {best.height}").press("enter enter 3 enter o enter enter enter i x")
+    player.press("=").enter(f"{best.slope * 1.01} {best.height}").press(
+        "enter enter 3 enter o enter enter down enter i x"
+    )
     lines = record.record_lines(player.state.lesson.progress)
     assert "3 of 3 tasks done" in lines[0]
     assert lines[2] == f"   You said: 3. It was: {best.slope:#.4g}."

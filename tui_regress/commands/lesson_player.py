@@ -51,7 +51,12 @@ def start_or_leave(state: State) -> State:
 
 
 def go_to(lesson: Lesson, number: int, state: State) -> State:
-    return _at_step(replace(_progress_in(lesson, state), number=number, is_finished=False), state)
+    """A question that was passed is asked again, unless its answer has been seen."""
+    progress = _progress_in(lesson, state)
+    results = dict(progress.results)
+    if results.get(number) == StepResult(prediction=""):
+        del results[number]
+    return _at_step(replace(progress, number=number, results=results, is_finished=False), state)
 
 
 def go_on(state: State) -> State:
@@ -166,7 +171,9 @@ def _ask(question: Question, state: State) -> State:
         return state.with_dialog(Prompt(title, f"{question.text} Type a number, or nothing to pass.", _predict_number))
     items = [MenuItem(choice, "", partial(_predict, choice)) for choice in question.choices]
     items.append(MenuItem("Pass", "", partial(_predict, "")))
-    return state.with_dialog(Menu(title, lambda _: items, about=question.text, searchable=False))
+    # The cursor starts on Pass, so that skipping along with Enter records no answer that was not meant.
+    menu: Menu[State] = Menu(title, lambda _: items, about=question.text, searchable=False, cursor=len(items) - 1)
+    return state.with_dialog(menu)
 
 
 def _predict(prediction: str, state: State) -> State:
@@ -210,7 +217,7 @@ def _with_ending_menu(state: State) -> State:
         MenuItem("Other lessons…", "", choose_lesson),
         *_record_items(progress),
     ]
-    about = f"You have finished {progress.lesson.title}. Your answers are also printed when you quit."
+    about = "You have finished the lesson. Your answers are also printed when you quit."
     return state.with_dialog(Menu("The end", lambda _: items, about=about, searchable=False))
 
 

@@ -44,7 +44,7 @@ def _paragraphs(state: State, place: LessonPlace, verdict: Verdict) -> list[Inke
 
     if step.question and place.progress.awaits_prediction:
         return [(filled(step.text), ink.PLAIN), (step.question.text, ink.ACCENT)]
-    if verdict.wrong_turn:
+    if verdict.wrong_turn and state.dialog is None:  # choosing variables passes through another view
         return [(verdict.wrong_turn, ink.WARNING), (filled(step.task), ink.ACCENT)]
     if verdict.hint:
         return [(filled(verdict.hint), ink.STRONG), (filled(step.task), ink.ACCENT)]

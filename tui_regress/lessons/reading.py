@@ -11,8 +11,9 @@ from tui_regress.base.text import counted, shorten, width
 from tui_regress.lessons import measures, record
 from tui_regress.lessons.data_sources import CLASSROOM, DATA_FIELDS, DataFolder, data_named_in
 from tui_regress.lessons.fields import Fields, mistakes_in, number_from, one_of, text_from
-from tui_regress.lessons.goals import conditions_from
+from tui_regress.lessons.goals import conditions_from, wanted_for
 from tui_regress.lessons.measures import MEASURES
+from tui_regress.lessons.pictures import PICTURES
 from tui_regress.lessons.scenes import SCENE_FIELDS, build_scene, recipe_from
 from tui_regress.lessons.wrong_turns import CHANGES, changes_asked_for
 from tui_regress.state.lesson import Lesson, Question, Step, StepHint
@@ -131,6 +132,7 @@ def _step_from(fields: Fields, heading: Fields, folder: DataFolder) -> Step:
         question=question,
         task=fields.text("task"),
         goal=goal,
+        goal_fills_page=PICTURES[wanted_for("view", goal) or "plot"].fills_page,
         allowed=changes_asked_for(goal) | allowed,
         hints=hints,
         conclusion=fields.text("conclusion"),

@@ -45,6 +45,7 @@ class Step:
     question: Question | None
     task: str
     goal: tuple[Condition, ...]
+    goal_fills_page: bool  # the goal is to reach a pane of another page, which then has that page to itself
     allowed: frozenset[str]  # kinds of change, from `lessons.wrong_turns`
     hints: tuple[StepHint, ...]
     conclusion: str

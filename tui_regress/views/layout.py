@@ -45,7 +45,10 @@ def pane_areas(state: State) -> dict[PaneId, Rect]:
     is_small = state.size.width < _SMALLEST_FULL_SIZE.width or state.size.height < _SMALLEST_FULL_SIZE.height
     if state.view.maximised or is_small:
         return {focused_pane(state): area}
-    if state.lesson and state.lesson.progress.step.enlarges_picture and page_of(state) is FIT:
+    step = state.lesson.progress.step if state.lesson else None
+    if step and step.goal_fills_page and page_of(state) is not FIT:
+        return {focused_pane(state): area}
+    if step and step.enlarges_picture and page_of(state) is FIT:
         enlarged = lesson_layout.enlarged_fit(state, area, focus_order(state))
         if focused_pane(state) in enlarged:
             return enlarged

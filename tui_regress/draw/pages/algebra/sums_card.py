@@ -64,8 +64,8 @@ def _write_sums(card: Card, algebra: Algebra, sums: list[tuple[str, str]]) -> No
     rows = []
     for column in shown.indices:
         derivative, total = map(card.spelled, sums[column])
-        rows.append([f"{derivative} = -2 {total}", f"   yours: {total}", "=", figure(algebra.your_xte[column], 4)])
-    lines = aligned(rows, left=(0, 1, 3))
+        rows.append([f"{derivative} = -2 {total}", "   your sum:", figure(algebra.your_xte[column], 4)])
+    lines = aligned(rows, left=(0, 1, 2))
     if shown.gap is not None:
         lines.insert(shown.gap, "⋮")
     card.formula(*lines, style=ink.YOURS if algebra.your_xte.any() else ink.BEST)
