@@ -21,15 +21,18 @@ _FIRST_SAMPLE_LINES = 10
 _LAST_SAMPLE_LINES = 30
 _SAMPLE_CELLS = 20
 _FEWEST_FIXED_WIDTH_ROWS = 4
+_FEWEST_FREE_TEXT_LINES = 3  # a header, and two rows of different lengths
 _SAMPLE_BYTES = 1 << 16
-_MERIT_OF_SPACES = 0.9  # spaces also occur within cells, so they need a clear lead
-_MERIT_OF_UNCUT_COLUMN = 0.25
+_SCORE_FACTOR_FOR_SPACES = 0.9  # spaces also occur within cells, so they need a clear lead
+_SCORE_FACTOR_FOR_UNCUT_COLUMN = 0.25
 
 
 @dataclass(frozen=True)
 class Separator:
-    char: str
-    name: str
+    """One way to cut lines into cells."""
+
+    char: str  # what stands between two cells once `normalise` has been applied
+    name: str  # for reports
     smallest_gap: int = 0  # in aligned text, the fewest spaces between two cells
     most_cells: int = 0  # if set, the last cell is the rest of the line, with its spaces
     cuts: tuple[int, ...] = ()  # if set, the positions at which each line is cut
@@ -62,17 +65,20 @@ class Separator:
         return self.char.join(cells)
 
     def _close_gaps(self, text: bytes) -> bytes:
-        codes = np.frombuffer(b"\n" + text, np.uint8)
+        """Turn each gap into one `char`, and drop the gaps at the start and the end of a line."""
+        codes = np.frombuffer(b"\n" + text, np.uint8)  # so that the first line follows a line end too
         in_gap = (codes == _SPACE) | (codes == _TAB)
         if self.smallest_gap > 1:
-            in_gap &= (codes == _TAB) | np.roll(in_gap, 1) | np.roll(in_gap, -1)
-        is_surplus = in_gap & np.roll(in_gap | (codes == _NEWLINE), 1)
+            has_blank_neighbour = np.roll(in_gap, 1) | np.roll(in_gap, -1)
+            in_gap &= (codes == _TAB) | has_blank_neighbour
+        follows_gap_or_line_end = np.roll(in_gap | (codes == _NEWLINE), 1)
+        is_surplus = in_gap & follows_gap_or_line_end
         codes = np.where(in_gap, np.uint8(ord(self.char)), codes).compress(~is_surplus)
         return codes[1:].tobytes().replace(self.char.encode() + b"\n", b"\n")
 
     def records(self, lines: list[str], start: int = 0, skip_spaces: bool = True) -> Iterator[tuple[list[str], int]]:
         """Each record's cells, and the index of the line after it. Stops at a quote that is not closed."""
-        reader = csv.reader(_ended(lines, start), delimiter=self.char, skipinitialspace=skip_spaces)
+        reader = csv.reader(_with_line_ends(lines, start), delimiter=self.char, skipinitialspace=skip_spaces)
         with suppress(csv.Error):  # a cell grew past the module's limit
             for cells in reader:
                 end = start + reader.line_num
@@ -81,7 +87,7 @@ class Separator:
                 yield cells, end
 
     def cut_singly(self, lines: list[bytes]) -> list[Row]:
-        """Each line by itself, so that a stray quote spoils only its own. The rows are not numbered."""
+        """Cut each line by itself, so that a stray quote spoils only its own line. Every row's `line` is 0."""
         rows = []
         for line in self.normalise(b"\n".join([*lines, b""])).decode(errors="replace").split("\n")[:-1]:
             for cells, _ in self.records([line]):
@@ -89,16 +95,16 @@ class Separator:
         return rows
 
 
-def _ended(lines: list[str], start: int) -> Iterator[str]:
+def _with_line_ends(lines: list[str], start: int) -> Iterator[str]:
     for index in range(start, len(lines)):
         yield lines[index] + "\n"
     yield "\n"  # only a record with an open quote runs on into this line
 
 
 _TABS = Separator("\t", "tab")
-_MARKS = [_TABS, Separator(";", "semicolon"), Separator(",", "comma"), Separator("|", "bar")]
+_SINGLE_CHARACTERS = [_TABS, Separator(";", "semicolon"), Separator(",", "comma"), Separator("|", "bar")]
 _SPACES = Separator(" ", "spaces", smallest_gap=1)
-_GAPS = [_SPACES, Separator("\t", "two or more spaces", smallest_gap=2)]
+_RUNS_OF_SPACES = [_SPACES, Separator("\t", "two or more spaces", smallest_gap=2)]
 _BOX = Separator("|", "box lines", is_box=True)
 
 
@@ -106,33 +112,40 @@ def choose_separator(lines: list[bytes], given: str | None) -> Separator:
     """`lines` are the first of the file, without comments and empty lines."""
     if given and given not in ("space", " "):
         char = "\t" if given in ("tab", "\\t") else given
-        return next((mark for mark in _MARKS if mark.char == char), Separator(char, repr(char)))
+        return next((mark for mark in _SINGLE_CHARACTERS if mark.char == char), Separator(char, repr(char)))
 
     # Titles come first and can be many, so the later lines say more.
     sample = lines[:_FIRST_SAMPLE_LINES] + lines[_FIRST_SAMPLE_LINES:][-_LAST_SAMPLE_LINES:]
     text = b"\n".join(sample)
     candidates = []
     if not given:
-        if 2 * sum(any(bar in line for bar in _BOX_BARS) for line in sample) >= len(sample) > 0:
+        if _is_drawn_as_box(sample):
             return _BOX
         # A tab is always tried: it also stands for a table of one column.
-        candidates += [mark for mark in _MARKS if mark is _TABS or mark.char.encode() in text]
+        candidates += [mark for mark in _SINGLE_CHARACTERS if mark is _TABS or mark.char.encode() in text]
     if given or b" " in text or b"\t" in text:
-        candidates += _GAPS
+        candidates += _RUNS_OF_SPACES
         width = _width_with_free_last_cell(lines)
         if width:
             candidates.append(Separator("\t", "spaces, but for the last column", smallest_gap=1, most_cells=width))
         cuts = () if given else _fixed_width_cuts(lines)
         if cuts:
             candidates.append(Separator("\t", "fixed positions", cuts=cuts))
-    return max(candidates, key=lambda separator: _merit(separator, sample))
+    return max(candidates, key=lambda separator: _score(separator, sample))
+
+
+def _is_drawn_as_box(lines: list[bytes]) -> bool:
+    with_bars = [line for line in lines if any(bar in line for bar in _BOX_BARS)]
+    return bool(with_bars) and 2 * len(with_bars) >= len(lines)
 
 
 def estimate_width(start: bytes) -> int:
     """The number of columns in text that starts with these bytes."""
-    lines = start[:_SAMPLE_BYTES].splitlines()[:-1] or start.splitlines()[:2]
+    whole_lines = start[:_SAMPLE_BYTES].splitlines()[:-1]
+    lines = whole_lines or start.splitlines()[:2]
     lines = [line for line in lines if line.strip() and not line.startswith(b"#")][-_LAST_SAMPLE_LINES:]
-    if not lines or start.lstrip().startswith((b"[", b"{")):
+    is_json = start.lstrip().startswith((b"[", b"{"))
+    if not lines or is_json:
         return 1
     return max(1, usual_width(choose_separator(lines, None).cut_singly(lines)))
 
@@ -140,7 +153,7 @@ def estimate_width(start: bytes) -> int:
 def _width_with_free_last_cell(lines: list[bytes]) -> int:
     """The number of names, if rows have more cells only because their last is free text, as `ps` prints. Else 0."""
     rows = [line.decode(errors="replace").split() for line in lines]
-    if len(rows) < 3 or any(map(is_value, rows[0])):
+    if len(rows) < _FEWEST_FREE_TEXT_LINES or any(map(is_value, rows[0])):
         return 0
     width = len(rows[0])
     body = rows[1:]
@@ -160,42 +173,48 @@ def _fixed_width_cuts(lines: list[bytes]) -> tuple[int, ...]:
     if len(rows) != len(lines) or len(numeric) < _FEWEST_FIXED_WIDTH_ROWS:
         return ()
     body = lines[numeric[0] : numeric[-1] + 1]
-    if any(len({len(row.cells) for row in gap.cut_singly(body)}) == 1 for gap in _GAPS):
+    if any(len({len(row.cells) for row in gap.cut_singly(body)}) == 1 for gap in _RUNS_OF_SPACES):
         return ()
     with_header = [line.decode(errors="replace").rstrip() for line in lines[max(numeric[0] - 1, 0) : numeric[-1] + 1]]
     is_padded = 2 * sum("  " in line for line in with_header) > len(with_header)
     if not is_padded or any("\t" in line or '"' in line for line in with_header):
         return ()
-    width = max(map(len, with_header))
-    characters_by_position = zip(*(line.ljust(width) for line in with_header), strict=True)
-    occupied = "".join(" " if set(characters) == {" "} else "x" for characters in characters_by_position)
-    cuts = tuple(column.start() - 1 for column in re.finditer("x+", occupied))[1:]
+    cuts = _spaces_before_columns(with_header)
     # A line that stops short may lack any of its cells.
     reaches_last_column = bool(cuts) and all(len(line) > cuts[-1] for line in with_header)
     return cuts if reaches_last_column else ()
 
 
-def _merit(separator: Separator, sample: list[bytes]) -> float:
-    """Rows of one width count, and count more if they hold a value and no cell is left uncut."""
+def _spaces_before_columns(lines: list[str]) -> tuple[int, ...]:
+    """The position just before each column but the first. A column is a run of positions that some line fills."""
+    width = max(map(len, lines))
+    characters_by_position = zip(*(line.ljust(width) for line in lines), strict=True)
+    is_blank = [set(characters) == {" "} for characters in characters_by_position]
+    starts = [at for at in range(width) if not is_blank[at] and (at == 0 or is_blank[at - 1])]
+    return tuple(start - 1 for start in starts[1:])
+
+
+def _score(separator: Separator, sample: list[bytes]) -> float:
+    """A point for each row of the usual width, another if it holds a value, and another if no cell is left uncut."""
     rows = separator.cut_singly(sample)
     width = usual_width(rows)
-    merit = 0.0
+    score = 0.0
     for row in rows:
         if len(row.cells) != width:
             continue
         cells = row.cells[:_SAMPLE_CELLS]
-        merit += 1
+        score += 1
         if any(map(is_value, cells)):
-            merit += 1
+            score += 1
         if not any(map(_is_uncut, cells)):
-            merit += 1
+            score += 1
     if width == 1 and any(_is_uncut(row.cells[0]) for row in rows if row.cells):
-        return merit * _MERIT_OF_UNCUT_COLUMN
+        return score * _SCORE_FACTOR_FOR_UNCUT_COLUMN
     if separator.is_aligned:
-        merit *= _MERIT_OF_SPACES
+        score *= _SCORE_FACTOR_FOR_SPACES
     if width == 1:
-        merit -= 1
-    return merit
+        score -= 1  # so that a real separator wins a tie
+    return score
 
 
 def _is_uncut(cell: str) -> bool:

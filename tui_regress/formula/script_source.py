@@ -25,7 +25,7 @@ class PythonDesign:
 class RDesign:
     setup: list[str]
     formula: str
-    needs_all_rows: bool  # whether R learns from rows that the fit leaves out for missing values
+    needs_all_rows: bool  # whether R must also get the incomplete rows, to compute the same means, knots or breaks
 
 
 def python_design(spec: DesignSpec, column: Callable[[str], str]) -> PythonDesign:
@@ -48,7 +48,8 @@ def python_design(spec: DesignSpec, column: Callable[[str], str]) -> PythonDesig
 
 def r_design(spec: DesignSpec, rename: Mapping[str, str]) -> RDesign:
     """For a data frame in which text columns are factors and dates are days. `rename` gives some columns' names."""
-    lets_r_learn = not spec.formula.absorbed  # fixest cannot learn from rows that it does not fit
+    # lm() computes means, knots and breaks before it drops incomplete rows. For fixest they are written as numbers.
+    lets_r_learn = not spec.formula.absorbed
     writer = RWriter(spec.knowledge, rename, lets_r_learn=lets_r_learn)
     formula = _r_formula(spec, writer)
     setup = writer.setup
@@ -63,17 +64,17 @@ def _r_formula(spec: DesignSpec, writer: RWriter) -> str:
 
     def variable_source(variable: Variable) -> str:
         source = writer.write(variable.tree)
-        level_count = len(spec.levels.get(variable.label, ()))
-        if level_count == 1:
+        used_levels = spec.levels.get(variable.label, ())  # none for a number
+        if len(used_levels) == 1:
             return f"one_level({source})"
-        if formula.absorbed and 0 < level_count < (variable.tree.levels.count() or 0):
+        if formula.absorbed and used_levels and len(used_levels) < (variable.tree.levels.count() or 0):
             return f"factor({source})"  # fixest would keep the levels that have no rows
         return f"I({source})" if variable.needs_brackets else source
 
     def term_source(term: Term) -> str:
         return term.operator.join(map(variable_source, term.variables))
 
-    # fixest reads ^ among the terms as a power, so it gets them one by one.
+    # lm() gets the terms as they were typed, such as (a + b)^2. fixest reads that ^ as a power, so it gets each term.
     if formula.grouping is not None and not formula.absorbed:
         right = (piece if isinstance(piece, str) else variable_source(piece) for piece in formula.grouping)
         return f"{response} ~ {''.join(right)}"

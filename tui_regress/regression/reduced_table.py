@@ -1,4 +1,7 @@
-"""A table reduced block by block, so that an edit makes only its own block be reduced again."""
+"""A table's rows, reduced block by block to the small triangles of a QR factorisation.
+
+A fit merges the triangles of the unedited rows and then adds the edited ones, so an edit costs one block.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,12 +20,17 @@ from tui_regress.stats.reduction import Reduction, merge_reductions, reduce_bloc
 
 
 class TouchedRows(NamedTuple):
-    """The rows that edits concern, though not what their values are. It is the same all through a drag."""
+    """Which rows are edited. Their new values are not part of it, so it stays equal while a point is dragged."""
 
     excluded: RowSet = NO_ROWS
-    changed: RowSet = NO_ROWS
+    changed: RowSet = NO_ROWS  # moved, retyped or added
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.excluded and not self.changed
 
     def near(self, span: slice) -> "TouchedRows":
+        """Those in the span, and perhaps some around it, so that an edit far away leaves the result equal."""
         return TouchedRows(self.excluded.near(span), self.changed.near(span))
 
 
@@ -53,13 +61,13 @@ class ReducedTable:
         return block_spans(self.row_count, len(self.rows.spec.names))
 
     def only_included(self, rows: Ints) -> Ints:
-        rows = rows[rows < self.row_count]
+        rows = rows[rows < self.row_count]  # added rows come after the table's own
         return rows if self.included is None else rows[self.included[rows]]
 
     def untouched_in(self, span: slice, touched: TouchedRows) -> Mask:
         """Which rows of the span are included and not touched."""
         keep = np.ones(span.stop - span.start, bool) if self.included is None else self.included[span].copy()
-        for rows in touched:
+        for rows in (touched.excluded, touched.changed):
             if rows:
                 keep[rows.within(span) - span.start] = False
         return keep
@@ -69,7 +77,7 @@ class ReducedTable:
         return UntouchedRows(self, touched, merge_reductions(parts, self.centring))
 
     def _block_without(self, span: slice, touched: TouchedRows) -> Reduction:
-        if not any(touched):
+        if touched.is_empty:
             if span.start not in self._whole_blocks:
                 self._whole_blocks[span.start] = self._reduce(span, touched)
             return self._whole_blocks[span.start]
@@ -108,7 +116,7 @@ class UntouchedRows:
 
     @cached_property
     def values_left_out(self) -> dict[str, Floats]:
-        """Of the touched rows, as the table has them."""
+        """By column, the values that the touched rows had before they were edited."""
         touched = np.concatenate([self.excluded_rows, self.changed_rows])
         return self.table.rows.values(self.table.only_included(touched))
 

@@ -1,7 +1,7 @@
 """Iterative refinement: the best coefficients that floats can hold, however ill-conditioned the design.
 
 Each round computes the residuals e, and then Xᵀe, with about twice the digits of a float, and corrects the
-coefficients by (XᵀX)⁻¹Xᵀe. A pair below is a value and what rounding left out of it.
+coefficients by (XᵀX)⁻¹Xᵀe. Arrays over the columns have the design's first and the response last.
 """
 
 import math
@@ -23,13 +23,15 @@ _LARGEST_SCALING_POWER = 1000  # of two
 
 
 def is_accurate(fit: Fit, digits: int) -> bool:
-    """Whether every coefficient is already good to `digits`, or to that share of its standard error."""
+    """Whether rounding moves each coefficient by under 10^-digits of its size, or of its standard error if larger."""
     lengths = norms(fit.triangle)
     design_lengths = lengths[:-1]
+    # The usual bound for least squares: rounding in the response, in the fitted values, and through the residuals.
     condition = float((design_lengths @ np.abs(fit.shifted_root)).max(initial=1.0))
     rounding = EPSILON * (lengths[-1] + design_lengths @ np.abs(fit.solution) + condition * fit.residual_norm)
-    sensitivity = norms(fit.root, axis=1)
-    size = np.fmax(np.abs(fit.coefficients), sensitivity * fit.sigma)
+    sensitivity = norms(fit.root, axis=1)  # of each coefficient to a change in the response
+    standard_errors = sensitivity * fit.sigma
+    size = np.fmax(np.abs(fit.coefficients), standard_errors)
     is_doubtful = sensitivity * rounding > 10.0**-digits * size
     return not is_doubtful[size > 0].any()
 
@@ -43,25 +45,27 @@ def refine(fit: Fit, rows: Rows) -> Fit:
     shift = fit.centring.shift * scale
     root = fit.shifted_root / design_scale[:, None]
 
-    # A row's design and response, times these, sum to its residual.
-    multipliers: Pair = (np.append(-fit.solution * response_scale / design_scale, 1.0), np.zeros(len(scale)))
+    # (-coefficients, 1): a row's design and response, times these, sum to its residual.
+    multipliers = np.append(-fit.solution * response_scale / design_scale, 1.0)
+    multiplier_errors = np.zeros(len(scale))  # what rounding leaves out of them
     residual_norm = 0.0
     for _ in range(_MOST_ROUNDS):
-        gradient, sum_of_squares = _gradient_and_squares(rows, scale, shift, multipliers)
+        gradient, sum_of_squares = _gradient_and_squares(rows, scale, shift, (multipliers, multiplier_errors))
         step_in_basis = gradient @ root
         correction = np.append(root @ step_in_basis, 0.0)
-        multipliers = compensated.add(multipliers[0], multipliers[1] - correction)
+        multipliers, multiplier_errors = compensated.add(multipliers, multiplier_errors - correction)
         residual_norm = math.sqrt(max(sum_of_squares - step_in_basis @ step_in_basis, 0.0)) / response_scale
-        largest_coefficient = np.abs(multipliers[0][:-1]).max(initial=0.0)
+        largest_coefficient = np.abs(multipliers[:-1]).max(initial=0.0)
         if np.abs(correction).max() <= _SETTLED_CORRECTION * largest_coefficient:
             break
 
+    # The intercept is the fitted value of a row of zeros. Once shifted, that row is -shift, but for its constant 1.
     if fit.has_intercept:
-        shift[0] -= scale[0]  # so that the sum below takes in the shifted intercept too
-    scaled_intercept, _ = compensated.dot((shift, np.zeros(len(shift))), multipliers, axis=0)
+        shift[0] -= scale[0]
+    scaled_intercept, _ = compensated.dot((shift, np.zeros(len(shift))), (multipliers, multiplier_errors), axis=0)
     return replace(
         fit,
-        solution=-multipliers[0][:-1] * design_scale / response_scale,
+        solution=-multipliers[:-1] * design_scale / response_scale,
         intercept=float(scaled_intercept / response_scale),
         residual_norm=0.0 if fit.is_exact else float(residual_norm),
     )
