@@ -50,6 +50,8 @@ AS_IN_R = [
     "y ~ I(x > 0) * size + (size <= 30) + I(gappy > 5 & x > 0) + I(!(gappy > 6 | maybe))",
     'y ~ I(arm != "sham" & !flag) + I(holey %in% c("p", "r")) + I(flag * x) + flag + I(maybe == TRUE) + I(zeros & x)',
     "y ~ x + offset(2 * x) + offset(log(gappy + 9))",
+    "y ~ interaction(arm, cyl)",
+    "y ~ x + interaction(x > 0, holey, passed, drop = TRUE)",
     "y > 20 ~ x",
     "flag ~ x",
 ]

@@ -3,6 +3,7 @@ import pytest
 
 from tui_regress.base.errors import InputError
 from tui_regress.data.table import NumberColumn
+from tui_regress.files.read import read_table
 from tui_regress.formula.choose import (
     completions,
     default_formula,
@@ -30,7 +31,7 @@ FAULTY = NumberColumn("bad", np.full(3, np.nan), fault=InputError("bad is ambigu
         ({"y": DATA, "x": "uuv"}, {}, "y ~ x"),
         ({"rownames": COUNTER, "CustomerID": [0, 1, 2], "a": DATA, "b": DATA}, {}, "b ~ a"),
         ({"day": COUNTER, "a": DATA, "b": DATA}, {}, "b ~ day"),
-        ({"id": [1, 5, 3], "b": DATA}, {}, "b ~ id"),
+        ({"id": [1, 5, 3], "b": DATA}, {}, "b ~ row"),
         ({"id": COUNTER, "b": DATA, "blank": [None] * 3}, {}, "b ~ row"),
         ({"threads": CONSTANT, "a": DATA, "b": DATA, "version": CONSTANT}, {}, "b ~ a"),
         ({"note": SPARSE, "a": DATA, "b": DATA, "spare": SPARSE}, {}, "b ~ a"),
@@ -41,6 +42,7 @@ FAULTY = NumberColumn("bad", np.full(3, np.nan), fault=InputError("bad is ambigu
         ({"x": DATA, "y": CONSTANT}, {}, "y ~ x"),
         ({"a": DATA, "when": DATES}, {}, "a ~ when"),
         ({"a": DATA, "bad": FAULTY, "c": DATA}, {}, "c ~ a"),
+        ({"a": DATA, "c": DATA, "bad": FAULTY}, {}, "c ~ a"),
         ({"a": DATA, "b": DATA, "c": DATA}, {"y": "A"}, "a ~ b"),
         ({"a": DATA, "b": DATA, "c d": DATA}, {"xs": ["c d", "a"]}, "b ~ `c d` + a"),
     ],
@@ -54,7 +56,7 @@ def test_default_formula(table_of, columns, given, text):
     [
         ({"id": COUNTER, "g": "uuv"}, {}, "^no column holds numbers"),
         ({"a": DATA}, {"xs": ["a"]}, "^no other column holds numbers"),
-        ({"a": DATA, "c": DATA, "bad": FAULTY}, {}, "^bad is ambiguous"),
+        ({"a": DATA, "bad": FAULTY}, {}, "^bad is ambiguous"),
         ({"a": [1, 2, 3, 4], "g": "uuvw"}, {"y": "g"}, "^the response must be a number"),
     ],
 )
@@ -63,13 +65,14 @@ def test_no_default_formula(table_of, columns, given, message):
         default_formula(table_of(**columns), **given)
 
 
-def test_a_misread_column_is_passed_over_only_if_much_of_it_is_not_numbers(table_of):
+def test_a_misread_column_is_passed_over_only_for_a_sound_one(table_of):
     fault = InputError("'on' is not a number", excerpt=((3, "on"),))
     numbers = [1, 4, 2, 8, 5, 7, 3, 9]
     settings = NumberColumn("s", np.array([1, 2, np.nan, np.nan, 5, np.nan, 7, np.nan]), fault=fault)
     typo = NumberColumn("s", np.array([1, 2, np.nan, 4, 5, 6, 7, 9]), fault=fault)
-    assert default_formula(table_of(s=settings, a=numbers, b=numbers)).text == "b ~ a"
-    for table in (table_of(s=typo, a=numbers, b=numbers), table_of(s=settings, b=numbers)):
+    for misread in (settings, typo):
+        assert default_formula(table_of(s=misread, a=numbers, b=numbers)).text == "b ~ a"
+        table = table_of(s=misread, b=numbers)
         with pytest.raises(InputError, match="'on' is not a number") as caught:
             default_formula(table)
         assert caught.value.excerpt == fault.excerpt
@@ -138,3 +141,10 @@ def test_completions(table_of, typed, start, choices):
 def test_everything_completes_an_empty_name(table):
     start, choices = completions("y ~ a + ", 8, table)
     assert (start, choices[:2], "poly(" in choices) == (8, ["y", "a"], True)
+
+
+def test_the_default_prefers_sound_columns_to_faults_and_identifiers():
+    rows = "".join(
+        f"{101 + k},{999 if k == 2 else 20 + k},{k * k},{50 - k},{9999 if k == 4 else k}\n" for k in range(9)
+    )
+    assert default_formula(read_table(f"PatientID,age,dose,pulse,visits\n{rows}".encode())).text == "pulse ~ dose"

@@ -9,6 +9,7 @@ import pytest
 from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
 
+from tui_regress.base.errors import InputError
 from tui_regress.data.table import NumberColumn
 from tui_regress.formula.columns import rows_of
 from tui_regress.formula.functions.table import FUNCTIONS
@@ -168,3 +169,17 @@ def test_offsets_are_summed_and_give_no_column(table_of, learned):
     assert np.isnan(spec.design(values)).any(axis=1).tolist() == [False, True, False]
     assert "offset(log2(z)) is undefined in row 2" in spec.omissions[0]
     assert learned("y ~ x", table)[0].offset(values) is None
+
+
+def test_splines_may_be_named_with_their_package(table_of):
+    assert parse("y ~ splines::ns(x, 2)", table_of(x=[1, 2, 4], y=[3, 1, 2])).text == "y ~ ns(x, 2)"
+
+
+@pytest.mark.parametrize(
+    ("term", "advice"),
+    [("ordered(x)", "factor(x)"), ("poly(x, y, degree = 2)", "+ a:b"), ("stats::lag(x)", "without its package")],
+)
+def test_what_r_has_besides_is_refused_with_a_substitute(table_of, term, advice):
+    with pytest.raises(InputError) as caught:
+        parse(f"y ~ {term}", table_of(x=[1, 2, 4], y=[3, 1, 2]))
+    assert advice in str(caught.value)

@@ -167,7 +167,7 @@ def test_limits(table_of, right, reason):
         parse(f"y ~ {right}", table_of(y=[1, 2], **{f"x{i}": [3, 5] for i in range(26)}))
 
 
-@pytest.mark.parametrize("name", ["lead", "logit", "logb", "sinpi", "months", "factorial", "ordered", "nchar", "rank"])
+@pytest.mark.parametrize("name", ["lead", "logit", "logb", "sinpi", "months", "factorial", "order", "nchar", "rank"])
 def test_no_function_of_another_meaning_is_suggested(table, name):
     with pytest.raises(FormulaError, match=f"no function is named '{name}'; the functions are"):
         parse(f"y ~ {name}(a)", table)

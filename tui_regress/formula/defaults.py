@@ -6,7 +6,8 @@ import numpy as np
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans
-from tui_regress.data.table import ROW_NUMBER, Column, TextColumn
+from tui_regress.data.table import ROW_NUMBER, Column, NumberColumn, TextColumn
+from tui_regress.formula.candidates import is_named_as_identifier
 from tui_regress.formula.limits import MAX_LEVELS
 
 # With numbers in fewer of its rows than this, a misread column holds other things, rather than a few typos.
@@ -48,7 +49,20 @@ def _has_too_many_levels(column: Column) -> bool:
 
 
 def _first_informative(columns: Sequence[Column]) -> Column | None:
-    return next(filter(_is_informative, columns), None)
+    """One with a fault is taken only if it is named x or y, or if no sound one would do."""
+    first_with_fault = None
+    for column in columns:
+        if _is_identifier(column) or not _is_informative(column):
+            continue
+        if not column.fault or _is_named(column, "x") or _is_named(column, "y"):
+            return column
+        if first_with_fault is None:
+            first_with_fault = column
+    return first_with_fault
+
+
+def _is_identifier(column: Column) -> bool:
+    return isinstance(column, NumberColumn) and is_named_as_identifier(column)
 
 
 def _is_informative(column: Column) -> bool:

@@ -30,6 +30,7 @@ _FOREIGN_OPERATORS = {
     "in": "write %in%, as in x %in% c(1, 2)",
     "is": "write == to compare, or is.na(x) for a missing value",
     "not": "write ! for 'not', as in !(x %in% c(1, 2))",
+    "::": "write the function without its package",
     "%": "write %% for a remainder; a name with signs goes in `backticks`",
 }
 
@@ -158,6 +159,11 @@ class _Reader:
 
     def _name_or_call(self, depth: int) -> Node:
         name = self.take()
+        if name.text == "splines" and self.next.text == "::":  # R needs this unless the package is attached
+            self.take()
+            if self.next.kind != "name":
+                raise self._unexpected("expected ns or bs")
+            name = self.take()
         if name.text == "not" and self.next.kind in ("name", "backticked"):
             raise Refusal(name, _FOREIGN_OPERATORS["not"])
         if self.next.text != "(":

@@ -15,7 +15,7 @@ _PATTERNS = {
     "unclosed_backtick": r"`.*",
     "string": r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""",
     "unclosed_string": r"[\"'].*",
-    "symbol": r"\*\*|%in%|%/%|%%|[<>=!]=|<>|=[<>]|&&|\|\||\S",
+    "symbol": r"\*\*|%in%|%/%|%%|::|[<>=!]=|<>|=[<>]|&&|\|\||\S",
 }
 _TOKEN = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())
 

@@ -6,7 +6,7 @@ from tui_regress.base.text import listed
 from tui_regress.data.table import Table
 from tui_regress.formula.errors import Refusal, shown
 from tui_regress.formula.functions.function import Call, Function, Parameter
-from tui_regress.formula.functions.table import FUNCTIONS, OTHER_NAMES
+from tui_regress.formula.functions.table import FUNCTIONS, OTHER_NAMES, SUBSTITUTES
 from tui_regress.formula.syntax import Node
 from tui_regress.formula.tree import Tree
 
@@ -87,6 +87,8 @@ def _usage(function: Function) -> str:
 
 def _advice_on(unknown: str) -> str:
     """Only the same function is suggested. One letter is all that parts many functions of different meaning."""
+    if unknown in SUBSTITUTES:
+        return SUBSTITUTES[unknown]
     typed = unknown.lower().removeprefix("np.")
     meant = OTHER_NAMES.get(typed)
     if meant is None:

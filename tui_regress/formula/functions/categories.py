@@ -1,5 +1,6 @@
 """Functions that make a category, reorder its levels or turn it into numbers."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -120,6 +121,49 @@ def _relevel(call: Call) -> Operation:
     return operation._replace(r=lambda x: f"relevel({x}, ref = {r_reference})", r_setup=_R_RELEVEL)
 
 
+def combined_positions(*positions: Floats, counts: Floats) -> Floats:
+    """The position of each row's combination of levels, where the first category varies fastest."""
+    combined = positions[-1]
+    for position, count in zip(positions[-2::-1], counts[-2::-1], strict=True):
+        combined = combined * count + position
+    return combined
+
+
+def _interaction(call: Call) -> Operation:
+    call.flag("drop", default=False)  # checked only, since a fit drops the levels without rows in any case
+    positions = []
+    names_by_argument = []
+    r_levels = []
+    for x in call.repeated:
+        require_fixed_names(x)
+        values = _values_in_table(call, x)
+        numbering = recode_settings({value: float(position) for position, value in enumerate(values)})
+        r_values = ", ".join(r_level(x, value) for value in values)
+        positions.append(x.converted(Operation("number", inputs=(x,), compute=recode, settings=numbering)))
+        names_by_argument.append(levels_of(x).names(values, {}))
+        r_levels.append(r_values)
+
+    counts = [len(names) for names in names_by_argument]
+    if math.prod(counts) > MAX_LEVELS:
+        raise Refusal(call, f"this gives {math.prod(counts):,} levels; a category can have at most {MAX_LEVELS}")
+    names = [".".join(reversed(parts)) for parts in itertools.product(*reversed(names_by_argument))]
+    if len(set(names)) < len(names):
+        raise Refusal(call, "two combinations of these levels would have one name; write a:b instead")
+
+    def in_r(*sources: str) -> str:
+        factors = (f"factor({source}, levels = c({levels}))" for source, levels in zip(sources, r_levels, strict=True))
+        return f"factor(as.integer(interaction({', '.join(factors)})), 1:{len(names)}, {r_strings(names)})"
+
+    return Operation(
+        "category",
+        inputs=tuple(positions),
+        compute=combined_positions,
+        settings={"counts": np.array(counts, np.float64)},
+        levels=ListedLevels.numbered(names),
+        r=in_r,
+    )
+
+
 def _level_numbers(category: Tree) -> Operation:
     """Each level's position, from 1."""
     known = category.levels.by_name()
@@ -168,5 +212,11 @@ RELEVEL = Function(
     usage='relevel(x, ref = "control")',
     parameters=(_X, Parameter("ref", is_option=True)),
     build=_relevel,
+)
+INTERACTION = Function(
+    name="interaction",
+    usage="interaction(a, b)",
+    parameters=(Parameter("...", as_rows, repeats=True), option("drop", named_only=True)),
+    build=_interaction,
 )
 AS_NUMBERS = (_as_numbers("as.numeric", None), _as_numbers("as.double", None), _as_numbers("as.integer", np.trunc))

@@ -13,6 +13,7 @@ from tui_regress.formula.limits import MAX_DEGREE
 from tui_regress.formula.spelling import r_numbers
 from tui_regress.formula.tree import Operation
 
+SEVERAL_COLUMNS = "for a surface of degree 2 in two columns, write poly(a, 2) + poly(b, 2) + a:b"
 _ROUNDING = 4 * np.finfo(np.float64).eps
 # R's own poly() stops at a missing value.
 _R_POLY_OF_FINITE_VALUES = (
@@ -120,7 +121,7 @@ def _poly(call: Call) -> Operation:
 
 POLY = Function(
     name="poly",
-    usage="poly(x, 2) or poly(x, 2, raw = TRUE)",
+    usage=f"poly(x, 2) or poly(x, 2, raw = TRUE); {SEVERAL_COLUMNS}",
     parameters=(Parameter("x", as_number_rows), option("degree"), option("raw", named_only=True)),
     build=_poly,
     is_whole_term=True,

@@ -29,6 +29,7 @@ _ENTRIES = (
     terms.LAG,
     *maths.ELEMENTARY,
     categories.AS_FACTOR,
+    categories.INTERACTION,
     maths.ROUND,
     *maths.PARALLEL_EXTREMES,
     *summaries.STATISTICS,
@@ -55,4 +56,15 @@ OTHER_NAMES = {
     "isna": "is.na",
     "isnan": "is.na",
     "wday": "weekday",
+}
+
+# R's functions that are not here, and what gives the same fitted values.
+_SAME_FIT_AS_FACTOR = "factor(x) gives the same fit, with each level compared with the first"
+SUBSTITUTES = {
+    "ordered": _SAME_FIT_AS_FACTOR,
+    "as.ordered": _SAME_FIT_AS_FACTOR,
+    "as.character": "write factor(x) for a category",
+    "as.logical": "write I(x != 0)",
+    "complete.cases": "write !is.na(x)",
+    "polym": polynomials.SEVERAL_COLUMNS,
 }
