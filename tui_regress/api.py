@@ -201,7 +201,7 @@ def _dataset(data: object, options: ReadOptions | None) -> Dataset:
         return load(file_source(path, options or ReadOptions()), read_content(path))
     from tui_regress.files.memory import table_from
 
-    return Dataset(Source("memory"), table_from(data))
+    return Dataset(Source("memory"), table_from(data, options))
 
 
 def _first_state(data: Dataset, formula: str | None, exclude: Iterable[int], model_options: ModelOptions) -> State:

@@ -27,7 +27,7 @@ def as_json_lines(odd):
 
 @pytest.mark.parametrize("written", [as_csv, as_json_lines])
 @pytest.mark.parametrize(
-    ("odd", "value"), [(5, 5), (2.75, 2.75), (1e30, 1e30), ("NA", np.nan), (-999, np.nan), ("$12", 12)]
+    ("odd", "value"), [(5, 5), (2.75, 2.75), (2e30, 2e30), ("NA", np.nan), (-999, np.nan), ("$12", 12)]
 )
 def test_a_late_value_of_another_form(written, odd, value):
     column = read_table(written(odd).encode(), ReadOptions(missing=("-999",))).column("x")

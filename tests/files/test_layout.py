@@ -100,7 +100,7 @@ def test_flags_override_the_rules(read, cells):
     [
         {"separator": "ab"},
         {"decimal": ";"},
-        {"dates": "ymd"},
+        {"dates": "ydm"},
         {"header": -1},
         {"header": 99},
         {"skip": (0,)},

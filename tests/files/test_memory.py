@@ -7,6 +7,7 @@ import pytest
 
 from tui_regress.base.errors import InputError
 from tui_regress.files.memory import table_from
+from tui_regress.files.options import ReadOptions
 
 DATA = {
     "x": [1, None, 3],
@@ -27,6 +28,7 @@ def test_mappings_and_frames(cells, make):
     ("values", "want"),
     [
         (range(2), [0, 1]),
+        ([timedelta(hours=6), None], [0.25, None]),
         (np.ma.array([1, 2], mask=[False, True]), [1, None]),
         (np.array(["1970-01-03", "NaT"], "datetime64[D]"), [2, None]),
         ([date(1970, 1, 3), datetime(1970, 1, 1, 6, tzinfo=timezone(timedelta(hours=6)))], [2, 0]),
@@ -64,3 +66,28 @@ def test_the_callers_array_is_not_shared(make):
 def test_refusals(cells, data, cause):
     with pytest.raises(InputError, match=cause):
         cells(table_from(data))
+
+
+def test_codes_are_settled_as_in_a_file(cells):
+    measures = [1.5, 2.5, 4.0, 7.5]
+    frame = pd.DataFrame({"sure": [-999, *measures], "likely": [999, *measures]})
+    assert "may be a code" in str(table_from(frame).column("likely").fault)
+    assert cells(table_from(frame, ReadOptions(missing=("999",)))) == {name: [None, *measures] for name in frame}
+    assert cells(table_from(frame, ReadOptions(literal=("999", "-999")))) == frame.to_dict("list")
+
+
+def test_named_levels_of_an_index_are_index_columns():
+    frame = pd.DataFrame({"firm": ["a", "b"], "year": [2001, 2002], "y": [1.0, 3.0]})
+    table = table_from(frame.set_index(["firm", "year"]))
+    assert {column.name: column.is_index for column in table.columns} == {"firm": True, "year": True, "y": False}
+    assert [column.name for column in table_from(frame.set_index("firm", drop=False)).columns] == list(frame)
+
+
+def test_a_reset_index_is_an_index():
+    assert table_from(pd.DataFrame({"y": [1, 5, 2]}, index=[0, 2, 5]).reset_index()).column("index").is_index
+
+
+def test_series_in_different_orders_are_refused():
+    x = pd.Series([3.0, 1.0, 2.0])
+    with pytest.raises(InputError, match="different orders"):
+        table_from({"y": 2 * x, "x": x.sort_values()})

@@ -1,6 +1,7 @@
 """Cells that would give a wrong number if they were taken at face value: each is read right, or refused."""
 
 from datetime import date
+from itertools import accumulate
 
 import numpy as np
 import pytest
@@ -190,3 +191,99 @@ def test_an_empty_line_in_a_series_keeps_its_place(read, cells, repeats, blank, 
 
 def test_a_double_spaced_series_has_no_gaps(read, cells):
     assert cells(read("y\n\n1\n\n2\n\n4\n\n8\n"))["y"] == [1, 2, 4, 8]
+
+
+@pytest.mark.parametrize(
+    ("code", "others"),
+    [
+        (-1e30, MEASURES),
+        (-6999, MEASURES),
+        (-666666666, MEASURES),
+        (-1, [measure / 7 for measure in MEASURES]),
+        (-1, list(range(18, 91, 3))),
+        (99, list(range(18, 66, 2))),
+    ],
+)
+def test_repeated_codes_of_loggers_censuses_and_surveys(read, cells, refusal, code, others):
+    text = column(code, *others, code)
+    assert cells(read(text, **refusal(text).remedies[0].options))["v"] == [None, *others, None]
+
+
+def test_a_dash_among_counts_that_come_near_zero(refusal):
+    assert "zero" in str(refusal(column(4, "-", 90, 37)))
+
+
+def test_na_among_regions_that_lack_north_america(read, cells, refusal):
+    assert "may be a category" in str(refusal(column("Europe", "NA", "Asia-Pacific")))
+    assert cells(read(column("Europe", "NA", "North America")))["v"] == ["Europe", None, "North America"]
+
+
+def test_births_in_the_future_are_the_users_choice(read, cells, refusal):
+    rows = "25/03/38,1\n25/03/39,2\n"
+    assert "century" in str(refusal("dob,y\n" + rows))
+    assert cells(read("due,y\n" + rows))["due"] == [days(2038, 3, 25), days(2039, 3, 25)]
+
+
+@pytest.mark.parametrize("dates", [[(3, 1), (3, 2), (3, 3), (3, 14)], [(1, 20), (2, 5), (2, 21), (3, 2)]])
+def test_a_short_year_that_may_come_first(read, cells, refusal, dates):
+    text = column(*(f"21/{month:02}/{day:02}" for month, day in dates))
+    year_first = refusal(text).remedies[0].options
+    assert cells(read(text, **year_first))["v"] == [days(2021, month, day) for month, day in dates]
+
+
+def test_year_ends_have_the_year_last(read, cells):
+    assert cells(read(column(*(f"31/12/0{year}" for year in range(5)))))["v"][1] == days(2001, 12, 31)
+
+
+def test_year_first_leaves_long_years_alone(read, cells):
+    assert cells(read(column("03/25/2021", "04/01/2021"), dates="ymd"))["v"] == [days(2021, 3, 25), days(2021, 4, 1)]
+
+
+def test_a_twelve_hour_clock_is_the_users_choice(read, refusal):
+    text = column("11:00", "12:30", "1:00", "2:30")
+    readings = [hours(read(text, **remedy.options)) for remedy in refusal(text).remedies]
+    assert readings == [[11, 12.5, 13, 14.5], [11, 12.5, 1, 2.5]]
+
+
+@pytest.mark.parametrize("length", [4, 3000])
+def test_series_with_only_an_empty_line_between_them(read, cells, refusal, length):
+    blocks = ["".join(f"{t} {t * slope}\n" for t in range(length)) for slope in (2, 3)]
+    text = "t v\n" + "\n".join(blocks)
+    error = refusal(text)
+    assert cells(read(text, **error.remedies[0].options))["v"] == [2 * t for t in range(length)]
+    assert len(read(text, **error.unchecked.given())) == 2 * length
+
+
+def test_an_empty_line_within_a_series_or_between_labelled_ones(read):
+    assert len(read("t,v\n1,5\n2,7\n3,6\n\n4,9\n5,8\n6,12\n")) == 6
+    assert len(read("t,v,run\n1,5,a\n2,7,a\n3,6,a\n\n1,9,b\n2,8,b\n3,12,b\n")) == 6
+
+
+@pytest.mark.parametrize("summary", ["Mean,4,30\nSEM,1.3,7.1\n", "\n,4,30\n,2.9,15.8\n"])
+def test_a_summary_with_unknown_labels_or_none(read, cells, refusal, summary):
+    text = "k,x,y\na,1,10\nb,2,20\nc,3,40\nd,6,30\ne,8,50\n" + summary
+    assert [len(read(text, **remedy.options)) for remedy in refusal(text).remedies] == [5, 7]
+
+
+def test_a_name_for_labels_does_not_slide_onto_measurements(refusal):
+    assert "names 3 columns" in str(refusal("site,x,y\nnorth,1.5,3,0\nsouth,2.5,4,1\neast,4.5,9,0\n"))
+
+
+def test_a_name_that_stands_over_the_labels_does_not_slide(refusal):
+    text = " port  in lost|out\n   lo: 120000 3 90\n  wan: 45 12 7000\n  lan: 88 0 15\n"
+    assert "names 3 columns" in str(refusal(text))
+
+
+@pytest.mark.parametrize("groups", [[5, None, 10, None, 0, None], ["b", None, None, "a", None, "c"]])
+def test_a_value_written_once_for_its_group_is_the_users_choice(read, cells, refusal, groups):
+    text = "g,y\n" + "".join(
+        f"{'' if group is None else group},{y}\n" for group, y in zip(groups, MEASURES[:6], strict=True)
+    )
+    filled, as_missing = (cells(read(text, **remedy.options))["g"] for remedy in refusal(text).remedies)
+    assert as_missing == groups
+    assert filled == list(accumulate(groups, lambda above, group: above if group is None else group))
+
+
+def test_quarterly_figures_beside_months_are_missing_in_between(read, cells):
+    text = "d,q,m\n" + "".join(f"2031-0{k + 1},{'' if k % 3 else k},{k * k}\n" for k in range(7))
+    assert cells(read(text))["q"] == [0, None, None, 3, None, None, 6]

@@ -70,13 +70,14 @@ _EXAMPLES = """\b
 @click.option("--separator", metavar="MARK", help="One character, tab or space.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
 @click.option("--header", type=int, metavar="LINE", help="The line that holds the names; 0 for none.")
-@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="Day, month or a two-digit year first.")
 @click.option("--missing", metavar="TEXT", multiple=True, help="A cell that means missing; repeat it for more.")
 @click.option("--skip", metavar="LINES", multiple=True, help="Lines of the file to leave out.")
 @click.option("--keep", metavar="LINES", multiple=True, help="Lines that are data, though they look like a total.")
 @click.option("--text", metavar="COLUMN", multiple=True, help="Read this column as categories.")
 @click.option("--literal", metavar="TEXT", multiple=True, help="A cell that is real, not a missing code: -999, NA.")
 @click.option("--zero", metavar="TEXT", multiple=True, help="A cell that means zero, such as a dash.")
+@click.option("--fill", metavar="COLUMN", multiple=True, help="Give its empty cells the value above them.")
 @click.option("--century", type=int, metavar="YEAR", help="Two-digit years fall in the hundred years from this one.")
 @click.option("--times", metavar="READING", help="Of times without a date: clock, running, hours or minutes.")
 @click.option("--last", type=int, metavar="LINE", help="The last line to read.")
@@ -86,7 +87,8 @@ _EXAMPLES = """\b
 def command(**given: Any) -> int:
     """See and handle a linear regression, by keyboard. In the app, ? lists the keys.
 
-    FILE is a table (CSV and its kin, xlsx, Parquet, JSON Lines, gzip; - for standard input) or a saved exploration.
+    FILE is a table or a saved exploration; - is standard input. Tables are CSV or other text, xlsx, xls, ods, JSON,
+    Parquet, Feather, Stata, SPSS or SAS, also in gzip, bzip2, xz or zip.
     FORMULA is as in R. Several are set side by side.
     """
     from tui_regress.cli.flags import flags_from

@@ -17,7 +17,7 @@ _MOST_PRINTED_ADVICE = 4
 _MOST_RUNS_IN_A_FLAG = 12
 _MOST_VALUES_IN_FLAGS = 6
 _LONGEST_FLAG_VALUE = 100
-_FLAGS_OF_FREE_TEXT = ("missing", "literal", "zero", "text", "sheet", "member")
+_FLAGS_OF_FREE_TEXT = ("missing", "literal", "zero", "fill", "text", "sheet", "member")
 
 
 @dataclass(frozen=True)

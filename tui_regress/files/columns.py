@@ -16,12 +16,14 @@ from tui_regress.files.advice import Advice, quoted, refusal
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.finish import finish_table
 from tui_regress.files.grid import Block
+from tui_regress.files.group_values import settle_group_values
 from tui_regress.files.kinds import interpret, sample_cells
 from tui_regress.files.log import ReadLog
 from tui_regress.files.names import distinct_names, leading_index_count, wanted_as_text
 from tui_regress.files.numbers import MarkVotes, choose_mark, count_votes, plain_numbers
 from tui_regress.files.options import ignoring
 from tui_regress.files.spelling import is_missing, is_number, is_word
+from tui_regress.files.table_breaks import check_blocks
 from tui_regress.files.totals import find_totals
 
 _FIRST_ROWS = 100  # that a column is judged by as it starts to arrive
@@ -102,6 +104,7 @@ def read_columns(given_names: list[str], blocks: Iterable[Block], log: ReadLog) 
     log.origin.positions = [column.position for column in columns]
     builders = _interpreted(columns, row_count, log)
     lines = _drop_totals(builders, np.concatenate(line_pieces), log)
+    check_blocks(builders, lines, log)
 
     first_values = builders[0].values if builders[0].kind == "number" else None
     index_count = leading_index_count([given_names[column.position] for column in columns], first_values)
@@ -109,6 +112,7 @@ def read_columns(given_names: list[str], blocks: Iterable[Block], log: ReadLog) 
         builder.is_index = True
     for builder, column in zip(builders, columns, strict=True):
         _check_formulas(builder, log.file.uncomputed.get(column.position, []), lines, log)
+    settle_group_values(builders, lines, log)
     return finish_table(builders, lines, log)
 
 

@@ -82,6 +82,11 @@ def is_time_alone(form: str) -> bool:
     return form.startswith(("%H", "%I"))
 
 
+def has_any_order(form: str) -> bool:
+    """Whether the date is three short numbers, as in 21/03/04, so that even the year may come first."""
+    return DAY_OR_MONTH in form and SHORT_YEAR in form
+
+
 def parse_dates(cells: pl.Series, order: str, times_alone: bool, century: int | None) -> ParsedDates:
     days = np.full(len(cells), np.nan)
     formats = set()
@@ -109,6 +114,8 @@ def _untried_format(cells: pl.Series, tried: set[str], times_alone: bool) -> str
 
 
 def _parse(cells: pl.Series, form: str, order: str, century: int | None) -> Floats:
+    if order == "ymd" and has_any_order(form):
+        form = form.replace(SHORT_YEAR, "%d").replace("<", SHORT_YEAR).replace(">", "%m")
     form = form.replace("<", f"%{order[0]}").replace(">", f"%{order[1]}")
     if is_time_alone(form):
         cells = "1970-01-01 " + cells

@@ -46,7 +46,7 @@ def _advice_for_doubt(builder: ColumnBuilder, unread_lines: list[int], log: Read
     if builder.doubt == "decimal mark":
         return [_advise_mark(mark) for mark in MARK_NAMES]
     if builder.doubt == "date order":
-        return [Advice(f"Read the {name}", ReadOptions(dates=order)) for order, name in ORDER_NAMES.items()]
+        return [Advice(f"Read the {ORDER_NAMES[order]}", ReadOptions(dates=order)) for order in ("dmy", "mdy")]
     if builder.doubt == "hours or minutes":
         return [
             Advice("Read hours and minutes", ReadOptions(times="hours")),

@@ -16,6 +16,9 @@ from tui_regress.files.spelling import is_value, is_word
 _MOST_STACKED_LINES = 3
 _HIGHEST_FIRST_ROW_NUMBER = 100  # a column that starts higher may be years or ids
 _PROSE_WORDS = frozenset(["the", "are", "is", "was", "were", "of", "and", "in", "for", "from", "with", "all", "on"])
+_NAME_FOR_LABELS = re.compile(
+    r"(?i)(?:.*[._ ])?(?:id|name|label|code)|site|station|sample|subject|patient|country|state|city|gene|species|item"
+)
 _THOUSANDS_GROUP = re.compile(r"\d{3}(?:\.\d+)?")
 _LEADING_GROUP = re.compile(r"[-$£]*\d{1,3}")
 
@@ -53,13 +56,40 @@ def _with_row_names(header: Row, names: list[str], body: list[Row], log: ReadLog
     )
     if len(names) != len(body[0].cells) - 1 or not (could_be_row_names or body[-1].is_quoted):
         raise _mismatch(header, len(names), body, [], log)
-    is_sure = could_be_row_names and (body[-1].is_quoted or not _has_other_explanation(body, log))
+    is_doubtful = (
+        _first_name_suits_first_column(names[0], body)
+        or _first_name_stands_over_first_column(header, body, log)
+        or _has_other_explanation(body, log)
+    )
+    is_sure = could_be_row_names and (body[-1].is_quoted or not is_doubtful)
     if not is_sure and not log.options.ignores("short-header"):
         log.alternatives.append(ignoring("short-header"))
         advice = [Advice("Read the first column as row names", ignoring("short-header"))]
         raise _mismatch(header, len(names), body, advice, log)
     log.note(f"line {header.line} has one name too few, so the first column is read as row names")
     return ["", *names]
+
+
+def _first_name_suits_first_column(name: str, body: list[Row]) -> bool:
+    """Whether a name such as "site" would be moved from labels onto measurements."""
+    seconds = [row.cells[1] for row in body]
+    if not _NAME_FOR_LABELS.fullmatch(name) or any(map(is_word, seconds)):
+        return False
+    return is_word(body[0].cells[0]) or any("." in cell for cell in seconds)
+
+
+def _first_name_stands_over_first_column(header: Row, body: list[Row], log: ReadLog) -> bool:
+    """In text that is padded to line up, R and pandas leave the space above their row names empty."""
+    header_text = log.file.aligned_lines.get(header.line, "")
+    row_text = log.file.aligned_lines.get(body[0].line, "")
+    if "  " not in header_text.strip() or not row_text:
+        return False
+    end_of_first_cell = _indent(row_text) + len(body[0].cells[0])
+    return _indent(header_text) < end_of_first_cell
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _has_other_explanation(body: list[Row], log: ReadLog) -> bool:

@@ -17,6 +17,8 @@ _MOST_LEVELS = 200
 _RARITY = 4  # a slip is at least so many times rarer than the usual spelling
 _TWO_CAPITALS = re.compile(r"[A-Z]{2}")
 _REGIONS = frozenset(["EU", "EMEA", "APAC", "LATAM", "ROW", "ANZ", "MEA", "APJ", "EUR", "ASIA"])
+_REGION_NAMES = frozenset(["europe", "asia", "africa", "oceania", "asia pacific", "latin america", "south america"])
+_OTHER_NAMES_FOR_NA = frozenset(["north america", "northern america", "america", "americas"])
 
 
 def settle_na(builder: ColumnBuilder, is_named_as_text: bool, lines: Ints, log: ReadLog) -> None:
@@ -29,8 +31,7 @@ def settle_na(builder: ColumnBuilder, is_named_as_text: bool, lines: Ints, log: 
         log.assume("with --text, NA is read as a category", as_missing, builder.name)
         return
     levels = set(builder.cells.drop_nulls().head(_SAMPLE_SIZE))
-    are_codes_like_na = len(levels) > 1 and all(map(_TWO_CAPITALS.fullmatch, levels))
-    if (are_codes_like_na and not log.file.na_means_missing) or not _REGIONS.isdisjoint(levels):
+    if (_na_would_fit_among(levels) and not log.file.na_means_missing) or not _REGIONS.isdisjoint(levels):
         na_lines = lines[builder.na_rows]
         cause = (
             f"{log.file.unit} {na_lines[0]}: NA in column {quoted(builder.name)} may be a category, "
@@ -38,6 +39,14 @@ def settle_na(builder: ColumnBuilder, is_named_as_text: bool, lines: Ints, log: 
         )
         advice = [Advice("Keep NA as a category", ReadOptions(literal=("NA",))), as_missing]
         builder.fault = refusal(cause, log.options, advice, map(int, na_lines), unchecked=as_missing.flags)
+
+
+def _na_would_fit_among(levels: set[str]) -> bool:
+    """Codes of two letters, or regions of the world that lack North America."""
+    if len(levels) > 1 and all(map(_TWO_CAPITALS.fullmatch, levels)):
+        return True
+    names = {loosely(level).replace("-", " ") for level in levels}
+    return bool(names & _REGION_NAMES) and not names & _OTHER_NAMES_FOR_NA
 
 
 def check_spellings(builder: ColumnBuilder, lines: Ints, log: ReadLog) -> None:

@@ -33,6 +33,9 @@ class LineRuns:
             if len(run):
                 self.add(range(int(run[0]), int(run[-1]) + 1))
 
+    def __contains__(self, line: int) -> bool:
+        return any(line in run for run in self._runs)
+
     @property
     def run_count(self) -> int:
         return len(self._runs)

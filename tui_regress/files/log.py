@@ -104,6 +104,9 @@ class ReadLog:
         if len(lines):
             self._skipped[reason].add_array(lines)
 
+    def is_empty_line(self, line: int) -> bool:
+        return EMPTY in self._skipped and line in self._skipped[EMPTY]
+
     def is_past_last(self, line: int) -> bool:
         return self.options.last is not None and line > self.options.last
 

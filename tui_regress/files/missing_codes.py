@@ -19,9 +19,16 @@ from tui_regress.files.numbers import numbers_among
 from tui_regress.files.options import ReadOptions
 
 _NINES = re.compile(r"-9(?:\.?9){2,}|-999\.25|-3276[78]|-214748364[78]")  # and the smallest integers
-_LONG_CODE = re.compile(rf"{_NINES.pattern}|-?(?:9+[6-9](?:\.9+)?|8{{3,}}|7{{3,}})|-88|-77|32767|65535|2147483647")
+_LONG_FORMS = (
+    _NINES.pattern,
+    r"-?(?:9+[6-9](?:\.9+)?|8{3,}|7{3,})|-88|-77",
+    r"-[1-8]9{3,}",  # data loggers
+    r"-(?P<digit>[1-6])(?P=digit){3,}",  # censuses, with a digit for each reason
+    r"32767|65535|2147483647|4294967295",  # the largest integers
+)
+_LONG_CODE = re.compile("|".join(_LONG_FORMS))
 _SHORT_CODE = re.compile(r"-[1789]|-9\.9|-0\.99+")
-_HUGE_CODE = re.compile(r"-?(?:1e\+20|1e\+36|9\.9\d*e\+3[67]|3\.4\d*e\+38)")  # fill values of gridded data
+_HUGE_CODE = re.compile(r"-?(?:1e\+(?:20|3\d|99)|9\.9\d*e\+3[67]|3\.4\d*e\+38|1\.79\d*e\+308)")  # of gridded data
 _SINGLE_PRECISION_DIGITS = 7
 
 _MOST_ROUNDS = 3  # of codes of different sizes in one column, such as -9999 and -99
@@ -32,6 +39,7 @@ _FEWEST_OTHERS = 3
 _FEWEST_OTHERS_BESIDE_ONE = 8  # for a code that occurs once, and could be any outlier
 _FEWEST_DISTINCT_BESIDE_MINUS_ONE = 4  # since -1, 0, 1 is a common coding
 _SHARE_IN_CODED_ROWS = 0.9
+_WIDE_GAP_IN_STEPS = 6  # where a step is the mean distance between neighbouring values
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,18 @@ class _Candidate:
 
     def gap_exceeds(self, spreads: float) -> bool:
         return self.gap > spreads * self.spread
+
+    @property
+    def is_isolated_tie(self) -> bool:
+        """Whether it is repeated, with room for many other values between it and the nearest."""
+        step_count = len(np.unique(self.others[:_SAMPLE_SIZE])) - 1
+        return self.is_repeated and self.gap * step_count > _WIDE_GAP_IN_STEPS * self.spread
+
+    @property
+    def others_are_fractional(self) -> bool:
+        """Whether most are finer than halves, so that a tie at a whole number is unlikely to be chance."""
+        doubled = 2 * self.others[:_SAMPLE_SIZE]
+        return len(doubled) >= _FEWEST_OTHERS_BESIDE_ONE and bool(np.mean(doubled != np.floor(doubled)) > 0.5)
 
 
 def settle_missing_codes(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> None:
@@ -174,7 +194,7 @@ def _is_likely_code(candidate: _Candidate) -> bool:
     if candidate.is_negative:
         return candidate.gap_exceeds(0.5 if candidate.is_repeated else 1.5)
     if candidate.is_repeated:
-        return candidate.gap_exceeds(2)
+        return candidate.gap_exceeds(2) or (candidate.is_isolated_tie and candidate.gap_exceeds(0.5))
     if float(text) < 100:
         return len(candidate.others) >= _FEWEST_OTHERS_BESIDE_ONE and candidate.gap_exceeds(10)
     return candidate.gap_exceeds(4)
@@ -190,6 +210,8 @@ def _is_likely_short_code(candidate: _Candidate) -> bool:
         return False
     if not candidate.is_repeated:
         return len(others) >= _FEWEST_OTHERS_BESIDE_ONE and candidate.gap_exceeds(2 if is_minus_one else 1)
+    if candidate.others_are_fractional or (candidate.is_isolated_tie and others.min() > 1):
+        return True
     # A real value would not be far commoner than its neighbours on the other side of zero.
     neighbour_count = int((others <= 2 * abs(float(candidate.texts[0]))).sum())
     is_spike = int(candidate.is_code.sum()) > 4 * max(neighbour_count, 1)
@@ -207,7 +229,9 @@ def _blank(builder: ColumnBuilder, candidate: _Candidate, log: ReadLog) -> None:
     builder.values[candidate.is_code] = np.nan
     cells = counted(int(candidate.is_code.sum()), "cell")
     as_real = Advice("Keep it", ReadOptions(literal=tuple(candidate.texts)))
-    log.assume(f"{listed(candidate.texts)} is read as a code for a missing value, in {cells}", as_real, builder.name)
+    verb = "is" if len(candidate.texts) == 1 else "are each"
+    sentence = f"{listed(candidate.texts)} {verb} read as a code for a missing value, in {cells}"
+    log.assume(sentence, as_real, builder.name)
 
 
 def _ask(builder: ColumnBuilder, texts: list[str], lines: Ints, log: ReadLog) -> None:

@@ -54,11 +54,15 @@ def _counts_up(values: Floats) -> bool:
 
 
 def wanted_as_text(names: list[str], options: ReadOptions) -> set[str]:
-    """Which of these distinct names --text gives. They are matched as a formula's names are."""
-    if not options.text:
+    return named_by_flag("text", options.text, names)
+
+
+def named_by_flag(flag: str, given: tuple[str, ...], names: list[str]) -> set[str]:
+    """Which of the table's distinct names a flag gives. They are matched as a formula's names are."""
+    if not given:
         return set()
     empty = Table(tuple(NumberColumn(name, np.empty(0)) for name in names))
     try:
-        return {empty.column(name).name for name in options.text}
+        return {empty.column(name).name for name in given}
     except InputError as error:
-        raise InputError(f"--text: {error}") from None
+        raise InputError(f"--{flag}: {error}") from None

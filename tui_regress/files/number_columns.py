@@ -13,6 +13,7 @@ from tui_regress.files.spelling import ACCOUNTING_ZERO, CURRENCY
 
 _OTHER_MISSING_MARKS = ("NA", "N/A", "n/a", "#N/A", "n.a.", "..", "...", "…", ":")
 _HIGHEST_RATING = 10  # a scale from 1 has no zero, though counts do
+_NEAR_ZERO_SHARE = 0.1  # of the largest count
 _LONGEST_ZERO = 12  # bytes
 
 
@@ -37,7 +38,8 @@ def dashes_may_be_zeros(cells: pl.Series, values: Floats, mark: str | None) -> b
     if not len(present) or (present == 0).any():
         return False
     are_whole = not (present % 1).any()
-    if are_whole and present.min() in (1, 2) and present.max() > _HIGHEST_RATING:
+    come_near_zero = 0 < present.min() <= max(2, _NEAR_ZERO_SHARE * present.max())
+    if are_whole and come_near_zero and present.max() > _HIGHEST_RATING:
         return True
     group_mark = r"\." if mark == "," else ","
     as_in_accounts = rf"{CURRENCY}|^\(\d|\d[{group_mark}' ]\d{{3}}"

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from tui_regress.base.errors import InputError
 
 MARK_NAMES = {".": "point", ",": "comma"}
-ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
+ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 TIME_READINGS = ("clock", "running", "hours", "minutes")
 
 Ignorable = Literal[
@@ -35,13 +35,14 @@ class ReadOptions:
     separator: str | None = None  # one character, "tab" or "space"
     decimal: str | None = None  # "." or ","
     header: int | None = None  # the line that holds the names, from 1; 0 for none
-    dates: str | None = None  # "dmy" or "mdy"
+    dates: str | None = None  # a key of ORDER_NAMES
     missing: tuple[str, ...] = ()  # further cells that mean "missing"
     skip: tuple[int, ...] = ()  # lines to leave out
     keep: tuple[int, ...] = ()  # lines to read as data, though they look like a total or a comment
     text: tuple[str, ...] = ()  # columns to read as categories, whatever they hold
     literal: tuple[str, ...] = ()  # cells that mean what they say, though they look like a missing code or a slip
     zero: tuple[str, ...] = ()  # cells that mean zero, such as a dash
+    fill: tuple[str, ...] = ()  # columns whose empty cells stand for the value above them
     century: int | None = None  # the first of the hundred years in which two-digit years fall
     times: str | None = None  # how to read a time without a date: one of TIME_READINGS
     last: int | None = None  # the last line to read
@@ -72,7 +73,7 @@ class ReadOptions:
         if self.decimal not in (None, *MARK_NAMES):
             raise InputError(f"--decimal takes '.' or ',', not {self.decimal!r}")
         if self.dates not in (None, *ORDER_NAMES):
-            raise InputError(f"--dates takes dmy or mdy, not {self.dates!r}")
+            raise InputError(f"--dates takes dmy, mdy or ymd, not {self.dates!r}")
         if self.times not in (None, *TIME_READINGS):
             raise InputError(f"--times takes one of {', '.join(TIME_READINGS)}, not {self.times!r}")
         if self.century is not None and self.century not in _CENTURY_STARTS:

@@ -8,6 +8,7 @@ import polars as pl
 from tui_regress.base.progress import tick
 from tui_regress.files.log import ReadLog
 from tui_regress.files.memory import is_missing_object, masked_cells, named_arrays
+from tui_regress.files.names import named_by_flag
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.read import read_with_log
 from tui_regress.files.typed import cells_of_rows, spell_object
@@ -23,7 +24,9 @@ def original_cells(data: bytes, options: ReadOptions) -> list[pl.Series]:
     origin = log.origin
     assert origin.cells_of_lines is not None, "every format's reader sets it"
     columns = origin.cells_of_lines(origin.lines)
-    return [_named(columns[position], name) for position, name in zip(origin.positions, names, strict=True)]
+    named = [_named(columns[position], name) for position, name in zip(origin.positions, names, strict=True)]
+    to_fill = named_by_flag("fill", options.fill, names)
+    return [cells.forward_fill() if cells.name in to_fill else cells for cells in named]
 
 
 def original_cells_of_frame(data: Any) -> list[pl.Series]:

@@ -2,10 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.errors import InputError
 from tui_regress.files.advice import Advice, refusal
+from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions, ignoring
+
+_FEWEST_BLOCK_ROWS = 3
+_MOST_BLOCKS = 200
 
 
 @dataclass
@@ -49,3 +56,41 @@ def second_table_refusal(breaks: list[TableBreak], log: ReadLog) -> InputError:
         cause += " (the manual says how to join the parts of one table)"
     lines = [first.last_line, *marks, first.first_line]
     return refusal(cause, log.options, advice, lines, unchecked=ignoring("breaks"))
+
+
+def check_blocks(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> None:
+    """Refuse series that only empty lines keep apart, as gnuplot's are.
+
+    The first column starts again after each gap, and no other column says which series a row is of.
+    """
+    if lines[-1] - lines[0] == len(lines) - 1 or builders[0].kind == "text" or log.options.ignores("breaks"):
+        return
+    after_gaps = np.flatnonzero(np.diff(lines) > 1)[:_MOST_BLOCKS] + 1
+    starts = [row for row in after_gaps.tolist() if log.is_empty_line(int(lines[row - 1]) + 1)]
+    if not starts or not _starts_again_at(starts, builders[0].values):
+        return
+    first_block = slice(0, starts[0])
+    second_block = slice(starts[0], starts[1] if len(starts) > 1 else len(lines))
+    if any(_labels_blocks(builder, first_block, second_block) for builder in builders[1:]):
+        return
+    first_line = int(lines[starts[0]])
+    table_break = TableBreak(int(lines[starts[0] - 1]), Interval(title_line=first_line), first_line)
+    raise second_table_refusal([table_break], log)
+
+
+def _starts_again_at(starts: list[int], values: Floats) -> bool:
+    """Whether the first two blocks rise throughout, or fall throughout, and the second starts back within the first."""
+    first, second = np.split(values, starts)[:2]
+    if min(len(first), len(second)) < _FEWEST_BLOCK_ROWS:
+        return False
+    direction = np.sign(first[1] - first[0])
+    are_in_order = all((direction * np.diff(block) > 0).all() for block in (first, second))
+    return are_in_order and bool(direction * (second[0] - first[-1]) < 0)
+
+
+def _labels_blocks(builder: ColumnBuilder, first: slice, second: slice) -> bool:
+    """Whether the column has one value in the first block, and another in the second."""
+    column = builder.cells if builder.kind == "text" else builder.values
+    in_first = set(column[first])
+    in_second = set(column[second])
+    return len(in_first) == len(in_second) == 1 and in_first != in_second

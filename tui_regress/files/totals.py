@@ -60,6 +60,7 @@ def find_totals(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> lis
     closing = _closing_labels(builders, len(lines))
     found = _sum_labels(builders) | closing
     labels = {row: found[row] for row in sorted(found) if lines[row] not in log.to_keep}
+    _check_block_of_statistics(builders, columns, lines, closing, log)
     if not labels:
         _check_unlabelled_sums(columns, int(lines[-1]), log)
         return []
@@ -194,6 +195,26 @@ def _check_unlabelled_sums(columns: list[Floats], last_line: int, log: ReadLog) 
         return
     if any(column[-1] != 0 and np.count_nonzero(column[:-1]) >= _FEWEST_TERMS for column in filled):
         raise _undecided(f"{log.file.unit} {last_line} holds the sums of the rows above it", [last_line], log)
+
+
+def _check_block_of_statistics(
+    builders: list[ColumnBuilder], columns: list[Floats], lines: Ints, closing: dict[int, str], log: ReadLog
+) -> None:
+    """A row of means near the end may start a block of statistics whose labels are lacking, or not all known."""
+    first_row = max(len(lines) - _MOST_CLOSING_ROWS, _FEWEST_TERMS)
+    for row in range(first_row, min(closing, default=len(lines))):
+        line = int(lines[row])
+        label = _label_in_row(builders, row)
+        statistics = _statistics(label, _STRONG_LABELS) if label else ()
+        is_set_apart = log.is_empty_line(line - 1) and lines[row - 1] - lines[0] == row - 1
+        if line in log.to_keep or not (np.mean in statistics or is_set_apart):
+            continue
+        agreeing, filled = _agreement(columns, row, np.arange(row), (np.mean,))
+        if agreeing == filled and agreeing >= (1 if label else 2):
+            block = lines[row:].tolist()
+            cause = f"{log.file.unit} {line} holds the means of the rows above it, so a summary may start there"
+            keeping = log.advise_keeping(block)
+            raise refusal(cause, log.options, [log.advise_skipping(block), keeping], block, unchecked=keeping.flags)
 
 
 def _ends_with_sum(column: Floats) -> bool:

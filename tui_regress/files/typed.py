@@ -15,6 +15,7 @@ from tui_regress.files.advice import Advice, quoted
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.dates import as_days
 from tui_regress.files.finish import finish_table
+from tui_regress.files.group_values import fill_named_columns
 from tui_regress.files.kinds import interpret, keep_as_stored, kind_of, sample_cells
 from tui_regress.files.log import ReadLog
 from tui_regress.files.names import ROW_NAMES, distinct_names, leading_index_count, wanted_as_text
@@ -60,6 +61,7 @@ def read_typed(typed: TypedFrame, log: ReadLog) -> Table:
         builder.labelled_codes = typed.labelled_codes.get(stored_name, ())
         builders.append(builder)
     log.origin.positions = list(range(len(names)))
+    fill_named_columns(builders, log)
     return finish_table(builders, lines, log)
 
 

@@ -1,5 +1,7 @@
 """Dates and times that wrap around: two-digit years at the end of a century, and times of day at midnight."""
 
+import datetime
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,9 @@ from tui_regress.files.options import ReadOptions
 
 _DEFAULT_CENTURY = 1970
 _FIRST_DOUBTFUL_YEAR = 2040  # from here on, a two-digit year is at least as likely to be in the past
+_BIRTH = re.compile(r"(?i)birth|born|(?<![a-z])d\.?o\.?b(?![a-z])|geb(?:urt|oren)|naissance|nacimiento")
+_HOUR = 1 / 24
+_LONGEST_STEP_OVER_NOON = 3 * _HOUR
 _HALF_A_DAY = 0.5
 _SHORTEST_DAYTIME_GAP = 0.25  # of a day
 
@@ -37,9 +42,15 @@ def check_century(builder: ColumnBuilder, lines: Ints, log: ReadLog) -> None:
         years = dates.astype("datetime64[Y]").astype(np.float64) + 1970
         gap = _widest_gap(years)
         are_closer_across_the_wrap = gap.width > 100 - (years.max() - years.min())
-        if years.max() >= _FIRST_DOUBTFUL_YEAR or (are_closer_across_the_wrap and years.min() >= _DEFAULT_CENTURY):
+        this_year = datetime.date.today().year
+        # Births, or dates that go back to the 1900s, seldom run on into the future.
+        is_oddly_late = years.max() > this_year and (years.min() < 2000 or bool(_BIRTH.search(builder.name)))
+        may_wrap = are_closer_across_the_wrap and years.min() >= _DEFAULT_CENTURY
+        if years.max() >= _FIRST_DOUBTFUL_YEAR or may_wrap or is_oddly_late:
             line = int(lines[rows[np.argmax(years)]])
             starts = [int(gap.end) // 10 * 10 - 100] if are_closer_across_the_wrap else []
+            if not starts and ((years >= 2000) & (years <= this_year)).any():
+                starts = [this_year - 99]
             advice = [_advise_century(each) for each in dict.fromkeys([*starts, 1900, _DEFAULT_CENTURY])]
             cause = (
                 f"{log.file.unit} {line}: the year in column {quoted(builder.name)} has two digits, "
@@ -60,6 +71,9 @@ def check_midnight(builder: ColumnBuilder, lines: Ints, table_has_dates: bool, l
         return
     times = builder.values[rows]
     steps = np.diff(times)
+    if _is_twelve_hour_log(times):
+        _settle_noon(builder, rows, lines, log)
+        return
     gap = _widest_gap(times)
     gap_at_midnight = 1 - (times.max() - times.min())
     # Bedtimes, say: they are in no order, but lie on both sides of midnight.
@@ -83,3 +97,24 @@ def check_midnight(builder: ColumnBuilder, lines: Ints, table_has_dates: bool, l
         cause = f"{log.file.unit} {line}: the time in column {quoted(builder.name)} may belong to the next day"
         advice = [Advice("Count on past midnight", ReadOptions(times="running")), as_clock]
         builder.fault = refusal(cause, log.options, advice, [line], unchecked=as_clock.flags)
+
+
+def _is_twelve_hour_log(times: Floats) -> bool:
+    """Whether the times go from 12:40 on to 1:00, as on a clock with no AM or PM."""
+    if times.min() < _HOUR or times.max() >= 13 * _HOUR:
+        return False
+    steps = np.diff(times)
+    return bool((steps < 0).any() and (steps % _HALF_A_DAY < _LONGEST_STEP_OVER_NOON).all())
+
+
+def _settle_noon(builder: ColumnBuilder, rows: Ints, lines: Ints, log: ReadLog) -> None:
+    goes_back = np.diff(builder.values[rows], prepend=0) < 0
+    as_written = Advice("Take the times as they are written", ReadOptions(times="clock"))
+    if log.options.times == "running":
+        builder.values[rows] += _HALF_A_DAY * np.cumsum(goes_back)
+        log.assume("times are counted on past 12 o'clock", as_written, builder.name)
+        return
+    line = int(lines[rows[np.argmax(goes_back)]])
+    cause = f"{log.file.unit} {line}: the time in column {quoted(builder.name)} may be on a 12-hour clock"
+    advice = [Advice("Count on past 12 o'clock", ReadOptions(times="running")), as_written]
+    builder.fault = refusal(cause, log.options, advice, [line], unchecked=as_written.flags)

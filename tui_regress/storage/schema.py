@@ -45,6 +45,7 @@ class SavedOptions(Record, frozen=True):
     text: tuple[str, ...] = ()
     literal: tuple[str, ...] = ()
     zero: tuple[str, ...] = ()
+    fill: tuple[str, ...] = ()
     century: int | None = None
     times: str | None = None
     last: int | None = None
