@@ -48,8 +48,7 @@ def compose(
     if state.lesson:
         from tui_regress.draw.lesson_strip import paint_lesson
 
-        strip = Rect(0, page_area.top + page_area.height, page_area.width, layout.LESSON_ROWS)
-        paint_lesson(screen.part(strip), state.lesson)
+        paint_lesson(screen, page_state, state.lesson)
     if state.dialog:
         from tui_regress.draw.dialogs import paint_dialog
 

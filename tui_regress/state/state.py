@@ -13,6 +13,7 @@ from tui_regress.regression.request import ModelRequest
 from tui_regress.state.dialogs import Menu, Prompt, Search, Sheet
 from tui_regress.state.document import Document
 from tui_regress.state.effects import Copy, Export, Task, TerminalEffect
+from tui_regress.state.lesson import Progress, Scene
 from tui_regress.state.view import View, ViewChanges
 
 Action: TypeAlias = Callable[["State"], "State"]
@@ -55,9 +56,10 @@ class MapWalk(NamedTuple):
 
 
 class LessonPlace(NamedTuple):
-    step: int
-    done: bool
+    progress: Progress
+    start: Scene  # of the present step
     own_work: "State"  # which comes back on leaving the lesson
+    done: bool = False  # whether the step was ticked after the last command
 
 
 class SavedFile(NamedTuple):
@@ -86,7 +88,7 @@ class State:
     dialog: Dialog | None = None
     effect: Effect | None = None
     lesson: LessonPlace | None = None
-    lesson_bookmark: int = 0  # the step at which the lesson was left
+    lessons_left: tuple[Progress, ...] = ()  # in this run, the latest last
     saved_file: SavedFile | None = None
     new_rows: Dataset | None = None  # the last that were read to be given predictions
 
@@ -118,6 +120,11 @@ class State:
     def own_work(self) -> "State":
         """This state, or during a lesson the one that the lesson interrupted."""
         return self.lesson.own_work if self.lesson else self
+
+    @property
+    def lessons_played(self) -> tuple[Progress, ...]:
+        """In this run, the latest last."""
+        return (*self.lessons_left, self.lesson.progress) if self.lesson else self.lessons_left
 
     def with_doc(self, doc: Document) -> "State":
         return replace(self, doc=doc)

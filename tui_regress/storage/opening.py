@@ -21,6 +21,10 @@ def is_exploration(content: bytes) -> bool:
     return start.startswith(b"{") and (_FORMAT_MARK in start or _FORMAT_MARK in content[-_BYTES_SEARCHED:])
 
 
+def is_lesson_path(path: str) -> bool:
+    return path.lower().endswith(".toml")
+
+
 def open_path(
     path: str,
     options: ReadOptions,
