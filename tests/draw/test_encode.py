@@ -20,6 +20,7 @@ def scribbled(frame, draw):
         row = int(draw.integers(HEIGHT))
         text = "".join(draw.choice(list("ab⣤  "), draw.integers(1, 8)))
         frame.write(column, row, text, int(draw.choice([ink.PLAIN, ink.QUIET, ink.YOURS, ink.STRONG, ink.TAB])))
+        frame.write(int(draw.integers(WIDTH)), int(draw.integers(HEIGHT)), " " * int(draw.integers(20)))
         tint = draw.choice([ground.NONE, ground.NONE, ground.SQUARES[0], ground.MAP[5]])
         frame.part(Rect(column, row, 3, 2)).grounds[:] = tint
     return frame
@@ -53,3 +54,17 @@ def test_a_rising_line_is_sent_from_the_bottom_up_and_erases_its_old_place_on_th
         shown.write(2 * step, 5 - step, "/", ink.YOURS)
         frame.write(2 * step + 1, 5 - step, "/", ink.YOURS)
     assert " /\x1bM /\x1bM /" in encode.difference(shown, frame, TerminalStyle())
+
+
+def test_a_long_stretch_is_erased_without_sending_its_blanks():
+    shown = Frame.blank(WIDTH, HEIGHT)
+    shown.write(0, 0, "x" * WIDTH)
+    shown.write(0, 1, "kept")
+    frame = shown.copy()
+    frame.write(1, 0, " " * (WIDTH - 1))
+    sent = encode.difference(shown, frame, TerminalStyle())
+    terminal = pyte.Screen(WIDTH, HEIGHT)
+    pyte.Stream(terminal).feed(encode.difference(Frame.blank(WIDTH, HEIGHT), shown, TerminalStyle()) + sent)
+    assert terminal.display[0].rstrip() == "x"
+    assert terminal.display[1].rstrip() == "kept"
+    assert len(sent) < WIDTH - 1

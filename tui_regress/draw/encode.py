@@ -1,5 +1,6 @@
 """A frame as text: whole, or only the cells in which it differs from the one on screen."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from rich.segment import Segment
 from tui_regress.base.arrays import Ints, Mask
 from tui_regress.base.glyphs import Glyphs, stand_in
 from tui_regress.base.terminal_style import TerminalStyle
-from tui_regress.draw import ink
+from tui_regress.draw import ground, ink
 from tui_regress.draw.cell_codes import (
     CONTINUED,
     FIRST_CLUSTER_CODE,
@@ -32,6 +33,8 @@ _OWN_FOREGROUND = "39"
 _OWN_BACKGROUND = "49"
 _ROW_DOWN = "\x1bD"
 _ROW_UP = "\x1bM"
+_MANY_BLANKS = re.compile(" {12,}")  # which take more bytes than erasing them and stepping over them
+_WIDEST_GAP_FILLED = 3  # blank cells; stepping over more is no longer than sending them
 _LAST_ASCII = ord("~")
 _PLAIN_PEN = 0
 _ANY_PEN = 0xFFFF  # for a blank cell, which every pen without a background draws alike
@@ -134,6 +137,16 @@ def _move_across(columns: int) -> str:
     return min("\b" * -columns, f"\x1b[{-columns}D", key=len)
 
 
+def _erased(blanks: re.Match[str]) -> str:
+    """The last is written, so that the cursor ends where it would have, even at the right edge."""
+    count = len(blanks[0]) - 1
+    return f"\x1b[{count}X{_move_across(count)} "
+
+
+def _has_no_background(pen: int) -> bool:
+    return pen < ink.FIRST_FILLED
+
+
 @dataclass(slots=True)
 class _Run:
     """Cells side by side that are sent with one pen."""
@@ -160,7 +173,10 @@ class _Output:
         self._pieces.append(self._move(column, row))
         if pen != self._pen:
             self._take_pen(pen)
-        self._pieces.append(cells.translate(self._spelling))
+        text = cells.translate(self._spelling)
+        if _has_no_background(pen):  # terminals disagree on the background that erasing leaves
+            text = _MANY_BLANKS.sub(_erased, text)
+        self._pieces.append(text)
         self._row = row
         self._column = column + len(cells)
 
@@ -196,7 +212,7 @@ def difference(shown: Frame, frame: Frame, style: TerminalStyle) -> str:
             _send_joined_clusters(output, frame, changed)
     cells = np.flatnonzero(changed)
     chars, pens = output.pens.shown(frame.chars.take(cells), frame.inks.take(cells), frame.grounds.take(cells))
-    _send_by_pen(output, _with_blanks_joined(_changed_runs(frame.width, cells, chars, pens)))
+    _send_by_pen(output, _with_blanks_joined(_changed_runs(frame.width, cells, chars, pens), frame))
     return output.finished()
 
 
@@ -254,25 +270,29 @@ def _changed_runs(width: int, cells: Ints, chars: Codes, pens: PenNumbers) -> li
     return list(map(_Run, rows[starts].tolist(), columns[starts].tolist(), texts, pens[starts].tolist()))
 
 
-def _with_blanks_joined(runs: list[_Run]) -> list[_Run]:
-    """Blanks go out with the run beside them, which saves a move of the cursor."""
+def _with_blanks_joined(runs: list[_Run], frame: Frame) -> list[_Run]:
+    """Blanks go out with the run beside them, which saves a move of the cursor. So do a few that have not changed."""
+    is_blank = (frame.chars == SPACE) & (frame.grounds == ground.NONE) & (frame.inks < ink.FIRST_FILLED)
     joined = runs[:1]
     for run in runs[1:]:
         last = joined[-1]
-        touches = run.row == last.row and run.column == last.column + len(last.cells)
-        if touches and _draws_alike(last.pen, run.pen):
-            last.cells += run.cells
-        elif touches and _draws_alike(run.pen, last.pen):
-            last.cells += run.cells
-            last.pen = run.pen
+        end = last.column + len(last.cells)
+        gap = run.column - end
+        pen = _pen_for_both(last.pen, run.pen) if run.row == last.row and gap <= _WIDEST_GAP_FILLED else None
+        if pen is not None and all(is_blank[run.row, end : run.column].tolist()):
+            last.cells += " " * gap + run.cells
+            last.pen = pen
         else:
             joined.append(run)
     return joined
 
 
-def _draws_alike(pen: int, own_pen: int) -> bool:
-    """Whether `pen` can stand in for a run's own."""
-    return pen == own_pen or (own_pen == _ANY_PEN and pen < ink.FIRST_FILLED)
+def _pen_for_both(one: int, other: int) -> int | None:
+    """None unless one pen draws both runs, and any blanks between them."""
+    pen = other if one == _ANY_PEN else one
+    if other in (pen, _ANY_PEN) and (pen == _ANY_PEN or _has_no_background(pen)):
+        return pen
+    return None
 
 
 def _send_by_pen(output: _Output, runs: list[_Run]) -> None:

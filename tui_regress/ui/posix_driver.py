@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
 from tui_regress.ui.driver import InputReader, PacedDriver, TerminalLost
@@ -38,8 +39,9 @@ class _StandardOutput:
 
 
 class PosixDriver(PacedDriver, LinuxDriver):
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        super().__init__(*arguments, **keywords)
+    def __init__(self, app: App[Any], **keywords: Any) -> None:
+        super().__init__(app, **keywords)
+        self._post_to_app = app.post_message  # safe on any thread; `send_message` would make a task for each key
         self.link = Link()
         redirect_output(self, _StandardOutput())
 
@@ -58,10 +60,10 @@ class PosixDriver(PacedDriver, LinuxDriver):
             data = self._read_within(_POLL_SECONDS_AFTER_ESCAPE if reader.parser.is_waiting else _POLL_SECONDS)
             if data is None:
                 self.link.expect_no_answers()
-                self.send_message(TerminalLost())
+                self._post_to_app(TerminalLost())
                 return
             for message in reader.feed(decoder.decode(data)):
-                self.send_message(message)
+                self._post_to_app(message)
 
     def _read_within(self, seconds: float) -> bytes | None:
         """None if the terminal is gone."""

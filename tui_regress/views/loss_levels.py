@@ -29,8 +29,8 @@ def loss_shares(surface: LossSurface, canvas: Canvas, pivot: float) -> LossShare
 
     least = float(np.fmin.reduce(loss, axis=None))
     power = _EVENING_POWER_FOR_ABSOLUTE if surface.loss == "absolute" else _EVENING_POWER
-    distances = np.nan_to_num(loss - least, nan=np.inf, posinf=np.inf) ** power
+    distances = np.fmin(loss - least, np.inf) ** power  # `fmin` also puts the limit in place of NaN
     top_rank = (distances.size - 1) * _TOP_PERCENTILE // 100
     top_cell = int(np.argpartition(distances, top_rank, axis=None)[top_rank])
-    shares = np.nan_to_num(distances / (distances.flat[top_cell] or 1.0), nan=1.0).clip(0, 1)
+    shares = np.fmin(distances / (distances.flat[top_cell] or 1.0), 1.0)
     return LossShares(shares, float(loss.flat[top_cell]))

@@ -2,24 +2,31 @@
 
 import numpy as np
 
+from tui_regress.base.cache import cached
 from tui_regress.base.rect import CELL_ASPECT
 from tui_regress.draw import ground
+from tui_regress.draw.frame import Frame
 from tui_regress.draw.painter.plot import Plot, named_grounds
 from tui_regress.views.marks import Field, Squares
 
 _CELLS_BESIDE_COLOUR_BAR = 3  # the spaces in its entry
 _SHORTEST_COLOUR_BAR = 5
+_MAP_GROUNDS = np.array(ground.MAP, np.uint8)
 
 
 def draw_field(plot: Plot, mark: Field) -> None:
     shading = mark.shading_on(plot.canvas)
-    levels = np.array(ground.MAP, np.uint8)
-    plot.frame.grounds[:] = levels[np.minimum(shading.shares * len(levels), len(levels) - 1).astype(np.intp)]
+    levels = np.minimum(shading.shares * len(_MAP_GROUNDS), len(_MAP_GROUNDS) - 1).astype(np.intp)
+    plot.frame.grounds[:] = _MAP_GROUNDS[levels]
+    plot.key.append(_colour_bar(mark.name, shading.low, shading.high, plot.pane.frame.caption_room))
 
-    room = plot.pane.frame.caption_room - len(mark.name + shading.low + shading.high) - _CELLS_BESIDE_COLOUR_BAR
-    cells = min(max(room, _SHORTEST_COLOUR_BAR), len(levels))
-    colour_bar = levels[np.linspace(0, len(levels) - 1, cells).round().astype(np.intp)]
-    plot.key.append(named_grounds(f"{mark.name} {shading.low} ", colour_bar.tolist(), f" {shading.high}"))
+
+@cached(keep=4)
+def _colour_bar(name: str, low: str, high: str, caption_room: int) -> Frame:
+    room = caption_room - len(name + low + high) - _CELLS_BESIDE_COLOUR_BAR
+    cells = min(max(room, _SHORTEST_COLOUR_BAR), len(_MAP_GROUNDS))
+    levels = np.linspace(0, len(_MAP_GROUNDS) - 1, cells).round().astype(np.intp)
+    return named_grounds(f"{name} {low} ", _MAP_GROUNDS[levels].tolist(), f" {high}")
 
 
 def draw_squares(plot: Plot, mark: Squares) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tui_regress.base.background import if_ready
+from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, figure
 from tui_regress.base.text import shorten, width
 from tui_regress.draw import ink, symbols
@@ -85,8 +86,6 @@ def _influence_lines(state: State, cells: int, room: int) -> list[list[Inked]]:
     name = shorten(state.request.table.label(row), _WIDEST_ROW_NAME) or f"row {row + 1}"
     without = f"without {name}: "
     coefficient, change = removal_preview(state)
-    if row_results_are_approximate(state.model):
-        change = change.replace("→ ", "→ ≈")
     if width(f"{without}{coefficient} {change}") <= cells:
         lines = [[(without, ink.QUIET), (f"{coefficient} {change}", ink.PLAIN)]]
     else:
@@ -99,6 +98,7 @@ def _influence_lines(state: State, cells: int, room: int) -> list[list[Inked]]:
     return lines
 
 
+@cached(keep=2)
 def _leverage_line(model: Model, row: int, cells: int) -> list[Inked]:
     results = row_results(model, np.array([row]))
     is_approximate = row_results_are_approximate(model)
