@@ -18,6 +18,7 @@ _DIALOGS = """## In the model's dialogs
 |---|---|---|
 | `v` | `enter` `esc` | Add or drop the column and go back / take everything back |
 | `t` in Data | `l` `q` `s` `c` `i` | Log / square / spline / category / interaction with another column |
+| `t` in Data, on a date | `m` `d` `h` | Its month / day of the week / hour, as a season |
 | `t` in Data | `a` `g` `w` | Absorb it / cluster by it / weight by it |
 | `v` | `space` `tab` | Make the column a predictor / the response |
 | `v` | `left` `right` | Take its log / add its square |

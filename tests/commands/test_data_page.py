@@ -1,5 +1,7 @@
 """The Data page, by its keys."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -179,3 +181,32 @@ def test_every_kind_of_column_can_be_shown(formula, size):
         assert highlighted_column(player.state) == name
         for keys in ("tab up", "c", "c tab t", "escape v", "escape down"):
             assert len(player.press(keys).lines) == size[1]
+
+
+def test_a_model_with_nothing_in_it_does_not_stay_among_those_tried(path):
+    player = opened(path).press("y down space")
+    assert player.state.tried == (player.request.formula.text,)
+    assert player.press("u").request.formula.text == "strong ~ 1"
+
+
+def monthly_player():
+    months = np.arange(60)
+    dates = (np.datetime64("2020-01") + months).astype("datetime64[D]")
+    sales = np.exp(0.01 * months + np.sin(months * np.pi / 6) + 0.001 * (months % 5))
+    Path("sales.csv").write_text("date,sales\n" + "".join(f"{d},{s}\n" for d, s in zip(dates, sales, strict=True)))
+    return Player(from_file("sales.csv", "log(sales) ~ date")).press("7 / d a t e enter")
+
+
+def test_a_date_offers_the_seasons_that_it_shows_and_keeps_them_beside_its_trend():
+    player = monthly_player().press("t")
+    assert "Month of the year" in player.screen and "Day of the week" not in player.screen
+    assert player.press("m").request.formula.text == "log(sales) ~ date + factor(month(date))"
+    assert player.press("t s").request.formula.text == "log(sales) ~ ns(date, df = 4) + factor(month(date))"
+    assert player.press("t m").request.formula.text == "log(sales) ~ ns(date, df = 4)"
+
+
+def test_a_trend_beside_a_season_is_read_by_the_year():
+    player = monthly_player().press("t m 2")
+    growth = 100 * (np.exp(365.25 * player.state.model.fit.coefficients[1]) - 1)
+    assert growth == pytest.approx(100 * (np.exp(0.12) - 1), rel=0.002)
+    assert f"one year later, sales is typically {growth:.3g}% higher" in player.words

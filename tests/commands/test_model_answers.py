@@ -91,7 +91,7 @@ def test_a_square_that_is_left_behind_is_flagged():
 
 def test_models_are_compared_on_their_shared_rows_and_exported(tmp_path):
     player = on_model_page("y ~ x", FRAME.assign(z=FRAME.z.mask(FRAME.index < 10)))
-    player.press("F").enter("y ~ x + w").press("F").enter("y ~ x + z").press("tab tab up x")
+    player.press("F").enter("y ~ x + w").press("F").enter("y ~ x + z").press("tab tab up D")
     assert player.state.tried == ("y ~ x", "y ~ x + z")
     assert "= compares on the 140 shared" in player.screen
     assert "F(1, 137)" in player.press("=").screen
@@ -127,3 +127,9 @@ def test_every_pane_can_be_drawn_for_an_unusual_model(formula, size):
     player = on_model_page(formula, size=size)
     for keys in ("enter down", "up up up enter down", "tab right up", "tab", "tab down"):
         assert "╭" in player.press(keys).screen
+
+
+def test_an_interval_that_is_only_rounding_is_a_dash():
+    player = on_model_page("y ~ 1 | site").press("H down*3 enter enter")
+    assert player.request.errors.clusters == ("site",)
+    assert f"→ y {figure(FRAME.y.mean(), 5)} " in player.words and "95% for mean – " in player.words

@@ -105,7 +105,7 @@ def test_adjusted_points_are_the_line_plus_the_residual_with_the_others_at_their
     screen = Player(state).screen
     assert f"{full.ssr / 45:.4g}" in screen and f"{full.rsquared:.4f}" in screen
     raw = Player(state).press("y")
-    assert slice_of(raw.state).points.at(slice(None))[1] == pytest.approx(prestige) and "Raw y" in raw.screen
+    assert slice_of(raw.state).points.at(slice(None))[1] == pytest.approx(prestige) and "prestige (raw)" in raw.screen
 
 
 def test_a_drag_among_several_predictors_edits_only_that_rows_x_and_y():

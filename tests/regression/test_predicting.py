@@ -43,6 +43,24 @@ def test_new_rows_are_scored_in_the_responses_own_units(response, transform, inv
     assert response_units(model).centre == centre
 
 
+@pytest.mark.parametrize("options", [{}, {"weights": "w"}, {"cluster": ["site"]}])
+def test_absorbed_effects_are_scored_as_their_dummies_would_be(options):
+    new = FRAME.head(4).assign(x=[1.0, 4.0, 6.0, 9.0])
+    weights = FRAME.w if "weights" in options else pd.Series(1.0, FRAME.index)
+    fit = smf.wls("y ~ x + C(site) + g", FRAME, weights=weights).fit()
+    expected = fit.get_prediction(new, weights=weights.head(4).to_numpy()).summary_frame()[THEIR_NAMES]
+    model = model_from(FRAME, "y ~ x | site + g", **options)
+    assert scored(model, new) == pytest.approx(expected.to_numpy(), rel=1e-9)
+    says_classical = any("classical" in note for note in score_rows(model, table_from(new)).notes)
+    assert says_classical == ("cluster" in options)
+
+
+def test_too_many_absorbed_groups_are_not_scored():
+    frame = pd.DataFrame({"firm": np.arange(300) // 2, "x": np.arange(300) % 7, "y": np.arange(300) % 11})
+    with pytest.raises(InputError, match="each group of firm"):
+        scored(model_from(frame, "y ~ x | firm"), frame.head(2))
+
+
 def test_limits_beyond_the_transforms_reach_are_the_ends_of_its_range():
     far = {"x": np.array([-1e4, 1e4])}
     assert forecast(model_from(FRAME, "sqrt(y) ~ x"), far).fit[0] == 0
@@ -65,7 +83,7 @@ def test_learned_knots_and_scales_are_reused():
         ("y ~ row", NEW, "lack 'row'"),
         ("y ~ x", {"x": ["low"]}, "x holds text"),
         ("y ~ lag(x)", NEW, r"column named 'lag\(x\)'"),
-        ("y ~ x | site", NEW, "site are absorbed"),
+        ("y ~ x | site", NEW, "lack 'site'"),
     ],
 )
 def test_what_cannot_be_scored_is_named(formula, new, said):

@@ -86,6 +86,7 @@ def test_a_weighted_summary_is_byte_for_byte_as_in_r(weights):
     state = panel_state("y ~ x + arm", where="z > -1", weights=weights)
 
     def summary_in(text):
+        text = re.sub(r"^Caution: p-values in doubt.*\n", "", text, flags=re.MULTILINE)  # R has no findings
         return re.search(r"^[A-Za-z ]*Residuals:.*?p-value:[^\n]*", text, re.DOTALL | re.MULTILINE)[0]
 
     assert summary_in(export("text", state)) == summary_in(run_r(export("r", state)).stdout)

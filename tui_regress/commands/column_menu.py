@@ -4,14 +4,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from tui_regress.base.cache import Cache, cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.text import counted
 from tui_regress.commands.data_page import change_formula
 from tui_regress.commands.filtering import with_weights
-from tui_regress.data.table import Table
+from tui_regress.data.table import Column, Table
 from tui_regress.formula import choose
 from tui_regress.formula.choose import FormulaChange
+from tui_regress.formula.seasons import HOUR, MONTH, WEEKDAY, Season
 from tui_regress.formula.terms import Formula, quoted
 from tui_regress.regression.fitting import model_of
 from tui_regress.regression.options import clustered_by
@@ -23,6 +26,9 @@ from tui_regress.views.column_list import column_list, highlighted_column, score
 
 _PREVIEWS_REMEMBERED = 64
 _SCORE_WIDTH = 15
+_SEASON_KEYS = {"m": MONTH, "d": WEEKDAY, "h": HOUR}
+_DATES_LOOKED_AT = 10_000
+_MOST_LEVELS_PER_GAP = 6  # dates further apart than this many of a season's levels do not show the season
 _HINTS = (Hint("↑↓", "choose"), Hint("enter", "do it"), Hint("letter", "do that one"), Hint("esc", "cancel"))
 
 
@@ -45,6 +51,8 @@ def choose_use(state: State) -> State:
     uses = []
     if kind == "number":
         uses.append(_formula_use(state, name, "l", "Log", choose.toggle_log))
+    if column and kind == "date" and not is_response:
+        uses += _season_uses(state, column)
     if kind != "text" and not is_response:
         uses.append(_formula_use(state, name, "q", "Square", choose.toggle_square))
         uses.append(_formula_use(state, name, "s", "Spline", choose.toggle_spline))
@@ -74,14 +82,37 @@ def _close_and_run(action: Action, state: State) -> State:
 
 def _formula_use(state: State, name: str, key: str, label: str, change: FormulaChange) -> _Use:
     request = state.request
-    item = MenuItem(
-        label,
-        "",
-        partial(change_formula, change, name),
-        preview=partial(_preview, request, change, name),
-        is_current=choose.is_applied(change, request.formula, request.table, name),
-    )
-    return _Use(key, item)
+    is_current = choose.is_applied(change, request.formula, request.table, name)
+    return _Use(key, replace(_formula_item(state, name, label, change), is_current=is_current))
+
+
+def _formula_item(state: State, name: str, label: str, change: FormulaChange) -> MenuItem[State]:
+    preview = partial(_preview, state.request, change, name)
+    return MenuItem(label, "", partial(change_formula, change, name), preview=preview)
+
+
+def _season_uses(state: State, column: Column) -> list[_Use]:
+    """Monthly dates are offered no day of the week, and daily ones no hour."""
+    first_dates = np.unique(column.values[:_DATES_LOOKED_AT])
+    shortest_gap = np.fmin.reduce(np.diff(first_dates), initial=np.inf)
+    variables = state.request.formula.variables
+    uses = []
+    for key, season in _SEASON_KEYS.items():
+        is_current = any(variable.label == season.written(column.name) for variable in variables)
+        if is_current or shortest_gap < _MOST_LEVELS_PER_GAP * season.days:
+            item = _formula_item(state, column.name, season.title, _WithSeason(season))
+            uses.append(_Use(key, replace(item, is_current=is_current)))
+    return uses
+
+
+@dataclass(frozen=True)
+class _WithSeason:
+    """A `FormulaChange` that is equal to another of the same season, so that its preview is remembered."""
+
+    season: Season
+
+    def __call__(self, formula: Formula, table: Table, column: str) -> Formula:
+        return choose.toggle_season(formula, table, column, self.season)
 
 
 def _cluster_use(request: ModelRequest, name: str) -> _Use:
@@ -110,12 +141,8 @@ def _choose_partner(name: str, state: State) -> State:
     """In the list's order, so the model's own predictors come first."""
     formula = state.request.formula
     left_out = {name, *formula.response.columns}
-    items = []
-    for partner in column_list(state).names:
-        if partner not in left_out:
-            change = _Interaction(partner)
-            preview = partial(_preview, state.request, change, name)
-            items.append(MenuItem(partner, "", partial(change_formula, change, name), preview=preview))
+    partners = [partner for partner in column_list(state).names if partner not in left_out]
+    items = [_formula_item(state, name, partner, _Interaction(partner)) for partner in partners]
     return state.with_dialog(Menu(f"Interaction of {name} with", lambda _: items, docked=True))
 
 
@@ -139,13 +166,16 @@ def _preview(request: ModelRequest, change: FormulaChange, name: str) -> ItemPre
             result = model_result(model_of(replace(request, formula=formula)))
         except InputError as error:
             return ItemPreview("not possible here", str(error))
-    is_comparable = formula.response == request.formula.response and result.n == row_count
+    if not result.n:
+        return ItemPreview("not possible here", "It leaves no rows to fit.")
     score = score_in_words(result.adj_r_squared)
     warning = ""
     if result.n < row_count:
         warning = f"This leaves out {counted(row_count - result.n, 'more row')}, so its R² is of other rows."
-    elif not is_comparable:
-        warning = "This R² is of other rows or of another response, so it does not compare with the present one."
+    elif result.n > row_count:
+        warning = "This R² is of more rows, so it does not compare with the present one."
+    elif formula.response != request.formula.response:
+        warning = "This R² is on another scale, so it does not compare with the present one."
     return ItemPreview(f"{score:{_SCORE_WIDTH}} {_difference(request.formula, formula)}", warning)
 
 

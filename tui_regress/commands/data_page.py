@@ -50,7 +50,14 @@ def _highlighting(state: State, place: int) -> State:
 
 
 def change_formula(change: choose.FormulaChange, column: str, state: State) -> State:
-    return with_formula(state, change(state.request.formula, state.request.table, column))
+    """A model with nothing in it is only a starting point, so it does not stay among those tried."""
+    before = state.request.formula
+    formula = change(before, state.request.table, column)
+    changed = with_formula(state, formula)
+    if before.terms or before.absorbed or before.offsets or formula == before:
+        return changed
+    tried = tuple(text for text in changed.tried if text != before.text)
+    return changed.with_view(tried=tried, tried_cursor=tried.index(formula.text))
 
 
 def toggle_predictor(state: State) -> State:

@@ -45,7 +45,7 @@ def _item(kind: str) -> MenuItem[State]:
 
 def _models_menu(state: State) -> State:
     items = [_item(kind) for kind in SIDE_BY_SIDE_KINDS.values()]
-    about = f"{counted(len(state.tried), 'model')}, as in Models tried, where x drops one."
+    about = f"{counted(len(state.tried), 'model')}, as in Models tried, where D drops one."
     shared_count = side_by_side(state.comparison).shared_count
     if shared_count is not None:
         about += " Their rows differ."
@@ -62,9 +62,9 @@ def _with_rows_switched(state: State) -> State:
 
 def _ask_for_new_rows(state: State) -> State:
     check_can_score(state.model)
-    about = (
-        f"A file of new rows, with {listed(state.request.formula.predictors, most=_MOST_COLUMNS_NAMED) or 'any column'}"
-    )
+    formula = state.request.formula
+    needed = dict.fromkeys([*formula.predictors, *formula.absorbed_columns])
+    about = f"A file of new rows, with {listed(needed, most=_MOST_COLUMNS_NAMED) or 'any column'}"
     return state.with_dialog(Prompt(KINDS[PREDICTIONS].label, about, _read_new_rows, complete=complete_path))
 
 

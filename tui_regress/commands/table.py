@@ -322,9 +322,10 @@ _THE_MODEL = (
         needs_focus=True,
     ),
     single(
-        "x",
+        "D",
         modelling.forget_tried,
         title="Drop it from the list",
+        alias="delete",
         scopes=_MODELS_TRIED,
         hint="drop",
         hint_if=has_other_model,

@@ -9,6 +9,7 @@ from tui_regress.formula.completion import complete
 from tui_regress.formula.defaults import default_predictor, default_response
 from tui_regress.formula.errors import FormulaError, shown
 from tui_regress.formula.parse import parse
+from tui_regress.formula.seasons import Season, season_of
 from tui_regress.formula.terms import Formula, Term, formula_text, quoted
 
 FormulaChange = Callable[[Formula, Table, str], Formula]  # its last argument names a column
@@ -105,6 +106,20 @@ def toggle_category(formula: Formula, table: Table, column: str) -> Formula:
     return _toggle_form(formula, table, column, _CATEGORY)
 
 
+def toggle_season(formula: Formula, table: Table, column: str, season: Season) -> Formula:
+    """It stands beside any trend in the date."""
+    form = season.written(_look_up(formula, table, column)[0])
+    others = [term.written for term in formula.terms if all(variable.label != form for variable in term.variables)]
+    has_season = len(others) < len(formula.terms)
+    return _edited(formula, table, terms=others if has_season else [*others, form])
+
+
+def with_effects_as_terms(formula: Formula, table: Table) -> Formula:
+    """The same fit, with a coefficient for each group that was absorbed."""
+    effects = [":".join(_CATEGORY.format(quoted(name)) for name in effect.columns) for effect in formula.absorbed]
+    return _edited(formula, table, terms=[*_written(formula.terms), *effects], absorbed=[])
+
+
 def toggle_interaction(formula: Formula, table: Table, column: str, partner: str) -> Formula:
     """It is of the forms in which the model has the two columns. One that it lacks comes in as a main effect too."""
     columns = [_look_up(formula, table, name)[0] for name in (column, partner)]
@@ -144,8 +159,9 @@ def _toggle_form(formula: Formula, table: Table, column: str, pattern: str) -> F
 
 
 def _forms_of(formula: Formula, column: str) -> dict[str, str]:
-    """The variables that are of this column alone: for each label, how a formula writes it."""
-    return {variable.label: variable.written for variable in formula.variables if variable.columns == (column,)}
+    """The variables that are of this column alone, seasons aside: for each label, how a formula writes it."""
+    own = [variable for variable in formula.variables if variable.columns == (column,)]
+    return {variable.label: variable.written for variable in own if not season_of(variable)}
 
 
 def with_replacements(formula: Formula, table: Table, replacements: Mapping[str, str], added: Sequence[str]) -> Formula:

@@ -99,8 +99,10 @@ def verdict(other: Score, current: Score) -> str:
         return f"not comparable: {reason}"
     smaller, larger = sorted((other, current), key=lambda each: each.result.rank)
     test = None
-    if _beside_terms(smaller.request) != _beside_terms(larger.request):
-        return "other absorbed effects or offsets, so no F test"
+    if _absorbed_labels(smaller) != _absorbed_labels(larger):
+        return "other absorbed effects, so no F test"
+    if _offset_labels(smaller) != _offset_labels(larger):
+        return "other offsets, so no F test"
     if smaller.result.rank < larger.result.rank:
         test = nested_test(smaller.request, larger.request)
     if test is None:
@@ -110,9 +112,12 @@ def verdict(other: Score, current: Score) -> str:
     return f"F({test.df_model}, {test.df_residual}) = {figure(test.statistic)}, {p_clause(test.p_value)}"
 
 
-def _beside_terms(request: ModelRequest) -> tuple[set[str], set[str]]:
-    formula = request.formula
-    return {term.label for term in formula.absorbed}, {offset.label for offset in formula.offsets}
+def _absorbed_labels(scored: Score) -> set[str]:
+    return {term.label for term in scored.request.formula.absorbed}
+
+
+def _offset_labels(scored: Score) -> set[str]:
+    return {offset.label for offset in scored.request.formula.offsets}
 
 
 @cached(keep=4, cells=lambda request: request.cell_count)

@@ -11,6 +11,7 @@ from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, date_text
 from tui_regress.formula.coding import Coding
+from tui_regress.formula.seasons import season_of
 from tui_regress.formula.terms import Variable
 from tui_regress.regression.combinations import Combination, combinations
 from tui_regress.regression.model import Model, cells_of_model
@@ -95,7 +96,8 @@ def value_text(model: Model, column: str, value: float) -> str:
 
 
 def category_name(variable: Variable) -> str:
-    return variable.category_column or variable.label
+    season = season_of(variable)
+    return season.function if season else variable.category_column or variable.label
 
 
 def zero_point(model: Model, partners: Sequence[Variable]) -> str:
@@ -108,8 +110,13 @@ def zero_point(model: Model, partners: Sequence[Variable]) -> str:
 
 
 def shares_columns(model: Model, variable: Variable) -> bool:
-    """Whether another variable or an offset must change with it, as `I(x^2)` must with `x`."""
-    others = (other for other in (*model.formula.variables, *model.formula.offsets) if other is not variable)
+    """Whether another variable or an offset must change with it, as `I(x^2)` must with `x`.
+
+    A date's season need not: it is the same a year later.
+    """
+    if season_of(variable):
+        return False
+    others = (other for other in (*model.formula.variables, *model.formula.offsets) if not season_of(other))
     return any(other != variable and not set(other.columns).isdisjoint(variable.columns) for other in others)
 
 

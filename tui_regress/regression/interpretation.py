@@ -22,7 +22,7 @@ from tui_regress.regression.effects import (
 from tui_regress.regression.model import Model
 from tui_regress.regression.predictors import ChosenValues, held_value, predictor_summary, values_at
 
-_DAYS_IN = {"day": 1.0, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86400}
+_DAYS_IN = {"year": 365.25, "day": 1.0, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86400}
 _STEPS_PER_DATE_RANGE = 2  # at least
 _LARGEST_LOG_CHANGE = 20  # past this a percentage would be unreadable
 

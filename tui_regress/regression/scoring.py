@@ -11,8 +11,8 @@ from tui_regress.base.text import counted, listed
 from tui_regress.data.table import Column, NumberColumn, Table, TextColumn, loosely
 from tui_regress.formula.columns import Values, rows_of
 from tui_regress.formula.spelling import rounded_number
-from tui_regress.formula.terms import quoted
 from tui_regress.regression.combinations import are_estimable
+from tui_regress.regression.effects_as_terms import model_for_scoring, scoring_notes
 from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model
 from tui_regress.regression.own_units import Forecast, response_units, units_note
@@ -33,12 +33,6 @@ class Scores:
 
 
 def check_can_score(model: Model) -> None:
-    if model.formula.absorbed:
-        names = " and ".join(term.label for term in model.formula.absorbed)
-        example = f"factor({quoted(model.formula.absorbed_columns[0])})"
-        raise InputError(
-            f"the effects of {names} are absorbed, not estimated; to predict, make them terms such as {example}"
-        )
     if not model.fit.n:
         raise InputError("no rows are left to fit, so there is nothing to predict from")
 
@@ -46,6 +40,8 @@ def check_can_score(model: Model) -> None:
 @cached(keep=1)
 def score_rows(model: Model, table: Table) -> Scores:
     check_can_score(model)
+    notes = scoring_notes(model)
+    model = model_for_scoring(model)
     values = _predictor_values(model, table)
     weights = _weights(model, table)
     units = response_units(model)
@@ -63,7 +59,8 @@ def score_rows(model: Model, table: Table) -> Scores:
         for name in FORECAST_NAMES:
             columns[name][span] = getattr(forecast, name)
 
-    notes = [units_note(model)] if units.gives_median else []
+    if units.gives_median:
+        notes.append(units_note(model))
     if model.request.weights and weights is None:
         notes.append(
             f"the new rows lack {model.request.weights.text}, so pred_low and pred_high are for the average weight"

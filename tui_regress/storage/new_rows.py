@@ -5,6 +5,7 @@ from dataclasses import replace
 from tui_regress.data.table import loosely
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Dataset
+from tui_regress.regression.effects_as_terms import model_for_scoring
 from tui_regress.regression.model import Model
 from tui_regress.regression.scoring import check_can_score
 from tui_regress.storage.loading import file_source, load
@@ -15,7 +16,7 @@ def load_new_rows(model: Model, path: str, content: bytes, options: ReadOptions 
     check_can_score(model)
     options = options or _options_for_values(model.request.data.source.options)
     data = load(file_source(path, options), content)
-    fitted = (model.data.table.column(name) for name in model.formula.predictors)
+    fitted = (model.data.table.column(name) for name in model_for_scoring(model).formula.predictors)
     text_names = {loosely(column.name) for column in fitted if column.kind == "text"}
     misread = tuple(
         each.name for each in data.table.columns if each.kind != "text" and loosely(each.name) in text_names

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tui_regress.base.cache import cached
+from tui_regress.formula.seasons import season_of
 from tui_regress.formula.spec import INTERCEPT_TERM
 from tui_regress.formula.terms import Term, Variable
 from tui_regress.regression.effects import category_name, group_effects
@@ -61,9 +62,9 @@ def can_open(model: Model, term: int) -> bool:
 
 
 def short_name(name: str, term: Term) -> str:
-    """Of a term or one of its coefficients, without the call that chose a baseline."""
+    """Of a term or one of its coefficients, without the call that chose a baseline or made a season."""
     for variable in term.variables:
-        if variable.label.startswith("relevel("):
+        if variable.label.startswith("relevel(") or season_of(variable):
             name = name.replace(variable.label, category_name(variable))
     return name
 

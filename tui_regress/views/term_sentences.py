@@ -40,6 +40,8 @@ def _term_sentence(state: State, line: TermLine) -> str:
     if containing:
         sentence += f", leaving aside {listed(containing)}"
     if term.label == state.view.open_term:
+        if category_of(model, line.term) and term_table(model)[line.term].df > 1:
+            return f"{sentence}. A difference has Tukey's p, which allows for every pair; a coefficient's p does not."
         return f"{sentence}."
     if category_of(model, line.term):
         return f"{sentence}. Enter opens its adjusted means."

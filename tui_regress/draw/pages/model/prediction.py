@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
-from tui_regress.base.numbers import digits_to_resolve, figure
+from tui_regress.base.numbers import UNDEFINED, digits_to_resolve, figure
 from tui_regress.base.progress import spans
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import shorten, width
@@ -30,6 +30,8 @@ _BORDER_ROWS = 2
 _WIDEST_LINE = 44
 _WIDEST_EVENT = 26
 _ARROWS_WIDTH = 4
+_FEWEST_DIGITS = 5
+_ROUNDING_RATIO = 1e-7
 
 _FEWEST_ROWS_WITH_CURVES = 17
 _FEWEST_LIST_ROWS = 5
@@ -109,7 +111,7 @@ def _paint_values(pane: Pane) -> None:
     if event and not warning and (predicted.fit[0] < 0 or predicted.fit[0] > 1):
         warning = "Extrapolation: outside 0 to 1."
     words = [(warning, ink.WARNING)] if warning else []
-    words += _remarks(pane, has_event=bool(event))
+    words += _remarks(pane, has_event=bool(event), is_brief=not has_words_beside)
     if has_words_beside:
         _write_words(inside.part(Rect(end + 1, 0, inside.width - end - 1, inside.height)), words)
     elif len(shown) + _ANSWER_ROWS < inside.height:
@@ -123,13 +125,15 @@ def _in_brief(warning: str) -> str:
     return heading if " " in heading else heading.lower()
 
 
-def _remarks(pane: Pane, has_event: bool) -> list[Inked]:
+def _remarks(pane: Pane, has_event: bool, is_brief: bool) -> list[Inked]:
     model = pane.state.model
     remarks = [(sentence, ink.PLAIN) for sentence in solution_sentences(pane.state)]
     if remarks:
         return remarks
     note = units_note(model)
-    if note:
+    if note and is_brief:
+        remarks.append(("turned back, so not the mean", ink.QUIET))
+    elif note:
         remarks.append((f"{note[0].upper()}{note[1:]}.", ink.QUIET))
     if model.request.weights and not has_event:
         remarks.append(("for one row of average weight", ink.QUIET))
@@ -172,12 +176,15 @@ def _write_labelled(inside: Frame, row: int, end: int, label: str, text: str, st
 def _answers(model: Model, predicted: Forecast, event: str | None) -> dict[str, str]:
     """The prediction and its two intervals, by their labels. One row of a 0/1 response has no interval."""
     value = float(predicted.fit[0])
-    digits = digits_to_resolve(value, float(predicted.conf_high[0] - predicted.conf_low[0]) / 20, 5)
+    centre_width = float(predicted.conf_high[0] - predicted.conf_low[0])
+    # With an effect for each cluster, clustered errors leave the middle of the data no variation but rounding.
+    is_only_rounding = centre_width < _ROUNDING_RATIO * float(predicted.pred_high[0] - predicted.pred_low[0]) < math.inf
+    digits = _FEWEST_DIGITS if is_only_rounding else digits_to_resolve(value, centre_width / 20, _FEWEST_DIGITS)
 
     def interval(low: float, high: float) -> str:
         return f"{figure(low, digits)} to {'no limit' if high == math.inf else figure(high, digits)}"
 
-    for_centre = interval(predicted.conf_low[0], predicted.conf_high[0])
+    for_centre = UNDEFINED if is_only_rounding else interval(predicted.conf_low[0], predicted.conf_high[0])
     if event:
         return {
             "→ probability": figure(value, digits),

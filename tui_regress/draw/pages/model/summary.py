@@ -131,6 +131,8 @@ def _totals(model: Model, cells: int) -> list[list[Inked]]:
         "F": f"{figure(test.statistic, 4)} on {test.df_model} and {test.df_residual:,} df, {p_clause(test.p_value)}",
         "AIC": figure(result.aic),
     }
+    if not test.df_model:
+        del tests["F"]
     label = "Weighted residuals " if model.request.weights else "Residuals  "
     quantiles = zip(results.QUANTILE_NAMES, _quantile_texts(model, cells - len(label)), strict=True)
     lines = [[(label, ink.QUIET), *_labelled(quantiles)], _labelled(sizes.items()), _labelled(tests.items())]
