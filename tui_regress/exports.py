@@ -12,6 +12,7 @@ from tui_regress.base.rect import Size
 from tui_regress.base.saving import write_atomically
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.files.source import stamp_of
+from tui_regress.report.asked import summary_with_answers
 from tui_regress.report.kinds import FIGURE, KINDS, PREDICTIONS, data_file_beside, needs_data_file
 from tui_regress.report.summary import Summary
 from tui_regress.report.writers import ExportJob
@@ -31,9 +32,7 @@ def content(kind: str, state: State, summary: Summary, style: TerminalStyle = _C
 
 def perform(export: Export, state: State, style: TerminalStyle) -> Action:
     """Does the writing. Returns the change to the state that follows from it."""
-    fragility = state.current_fragility
-    summary = Summary(state.doc, (fragility,) if fragility else ())
-    job = _job(state, summary, style._replace(depth=0))
+    job = _job(state, summary_with_answers(state), style._replace(depth=0))
     if export.path is None:
         return _copy_to_clipboard(export.kind, job)
     return _save(export.kind, job, Path(export.path))

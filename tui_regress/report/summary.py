@@ -39,6 +39,7 @@ class Summary:
     doc: Document
     fragilities: tuple[Fragility, ...] = ()
     means_of: Variable | None = None  # a category of the formula
+    solution: tuple[str, ...] = ()  # sentences on the predictor that was solved for
 
     @property
     def request(self) -> ModelRequest:
@@ -130,6 +131,7 @@ class Summary:
     def sections(self) -> dict[str, list[str]]:
         """The parts that are in words, under their headings. Empty ones are left out."""
         sections = {
+            "Solved for a predictor": list(self.solution),
             "Most influential rows": [self._influence_sentence(row) for row in self.influential_rows],
             "Findings": self._finding_sentences(),
             "Fragility": self._fragility_sentences(),
