@@ -32,11 +32,14 @@ def line_of(text):
 def receive(cells, sent, emoji, drawn_width):
     """Plays a terminal of one row, which draws the emoji as `drawn_width` cells of #."""
     column = 0
-    for to, by, char in re.findall(r"\x1b\[1;(\d+)H|(\x1b\[\d*C)|(.)", sent.replace(emoji, "#" * drawn_width)):
+    sent = sent.replace(emoji, "#" * drawn_width).replace("\b", "\x1b[D")
+    for to, forward, back, char in re.findall(r"\x1b\[1;(\d+)H|(\x1b\[\d*C)|(\x1b\[\d*D)|(.)", sent):
         if to:
             column = int(to) - 1
-        elif by:
-            column += int(by[2:-1] or 1)
+        elif forward:
+            column += int(forward[2:-1] or 1)
+        elif back:
+            column -= int(back[2:-1] or 1)
         else:
             cells[column] = char
             column += 1

@@ -162,7 +162,7 @@ def test_the_app_does_not_wait_for_scipy(monkeypatch):
     monkeypatch.setattr(first_frame, "special_is_loaded", lambda: False)
     assert first_frame.if_scipy_is_ready(lambda: 1) == 1
     monkeypatch.setattr(first_frame, "current_background", lambda: Background)
-    assert "slope se … p …" in Player(from_sample("cars")).screen
+    assert "se …, p …" in Player(from_sample("cars")).screen
 
 
 def test_a_grabbed_point_says_how_far_it_has_been_lifted():
@@ -191,3 +191,36 @@ def test_a_key_sends_under_2_kb_in_true_colour(keys):
         for _ in range(int(times or 1)):
             sent = encode.difference(player.frame, player.key(key).frame, TerminalStyle(TRUE_COLOUR))
             assert len(sent.encode()) < 2048
+
+
+def test_a_file_opens_as_an_analysis_and_the_panes_hold_still_when_your_line_moves():
+    player = Player(from_sample("duncan"))
+    areas = layout.pane_areas(player.state)
+    figures = "\n".join(encode.plain_lines(player.frame.part(areas[panes.FIGURES])))
+    assert re.search(r"slope w +1\.080 .*se 0\.1074, p = 7\.1e-13 .*0\.8639 to 1\.297", figures, re.DOTALL)
+    assert figures.count("2.457") == 1
+    assert re.search(r"slope w +1\.130 +1\.080 .*0\.8639 to 1\.297", player.press("w").screen, re.DOTALL)
+    assert layout.pane_areas(player.state) == areas == layout.pane_areas(player.press("i").state)
+    assert "income 1.080 → 1.145" in player.screen
+
+
+@pytest.mark.parametrize("sample", ["duncan", "cars", "penguins"])
+def test_the_points_of_a_file_fill_most_of_the_plots_rows(sample):
+    scatter = data_scatter(Player(from_sample(sample)).state)
+    used = np.flatnonzero(scatter.cloud.counts.reshape(scatter.canvas.rows, -1).any(axis=1))
+    assert used[-1] - used[0] + 1 >= 0.8 * scatter.canvas.rows
+
+
+@pytest.mark.parametrize("size", [(80, 24), LARGE])
+def test_each_group_is_named_once_with_a_shape_of_its_own(size):
+    player = Player(from_sample("penguins", "bill_depth_mm ~ bill_length_mm + species"), size)
+    plot = "".join(encode.plain_lines(player.frame.part(layout.pane_areas(player.state)[panes.DATA])))
+    shapes = re.findall("(.) (?:Adelie|Chinstrap|Gentoo)", plot)
+    assert len(shapes) == len(set(shapes)) == 3
+    assert plot.count("bill_depth_mm") == 1 and "penguins · " in player.lines[0]
+
+
+def test_the_rows_page_lines_up_its_decimal_points():
+    lines = Player(from_sample("penguins"), LARGE).press("6").lines
+    depth = lines[3].index("18.7")
+    assert [line[depth : depth + 4] for line in lines[4:6]] == ["17.4", "18  "]

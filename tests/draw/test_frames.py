@@ -41,9 +41,10 @@ def test_a_points_cell_agrees_with_the_ticks(size):
 
 def test_the_first_screen_is_complete_at_80_by_24():
     player = Player(from_sample("cars"))
-    figures = ("3.932", "-17.58", "SSE", "MSE", "R²", "se 0.4155", "3.097 to 4.768", "p 1.5e-12", "correlation 0.807")
+    figures = ("3.932", "-17.58", "SSE", "MSE", "R²", "se 0.4155", "3.097 to 4.768", "p = 1.5e-12")
     for wanted in ("dist against speed", *figures, "row 1", "residual to yours", "Loss of every line", "━"):
         assert wanted in player.screen
+    assert re.search(r"correlation +0\.807", player.screen)
     assert {ink.POINT, ink.YOURS, ink.RESIDUAL} <= set(pane(player, panes.DATA).inks.ravel())
 
 
@@ -180,7 +181,7 @@ def test_the_changes_sent_add_up_to_the_frame(style):
 
 
 @pytest.mark.parametrize(
-    "keys", ["", "space", "L L L", "c N g", "2", "3", "4", "5", *(f"5 right*{n}" for n in range(1, 7)), "6", "v", "Q"]
+    "keys", ["", "space", "L L L", "c N g", "2", "3", "4", "5", *(f"5 right*{n}" for n in range(1, 8)), "6", "v", "Q"]
 )
 def test_every_glyph_of_ours_has_an_ascii_stand_in(keys):
     frame = Player().press(keys).frame

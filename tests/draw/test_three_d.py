@@ -166,14 +166,23 @@ def test_an_excluded_row_is_a_cross():
 @pytest.mark.parametrize("size", [(80, 24), (60, 20)])
 def test_the_bowl_is_solid_and_gives_both_lines_figures(size):
     player = Player(size=size).press("4")
-    assert set(ground.BOWL) <= set(player.frame.grounds[2:-2].ravel())
+    assert set(ground.BOWL[-3:] + ground.BOWL_IN_SHADOW) <= set(player.frame.grounds[2:-2].ravel())
+    from_above = Player(player.state, size).press("up*12 + +")
+    assert set(ground.BOWL) <= set(from_above.frame.grounds[2:-2].ravel())
     for wanted in ("✚", "●", "yours", "best", "slope w", "intercept b", "MSE", "0.7856", "1.293", "2.313", "4.294"):
         assert wanted in player.screen
 
 
+def test_the_bowl_is_first_seen_from_above_with_its_outside_in_shadow():
+    grounds = Player().press("4").frame.grounds[2:-2]
+    inside_rows, _ = np.nonzero(np.isin(grounds, ground.BOWL))
+    outside_rows, _ = np.nonzero(np.isin(grounds, ground.BOWL_IN_SHADOW))
+    assert len(inside_rows) > len(outside_rows) / 2 > 20 and inside_rows.mean() < outside_rows.mean()
+
+
 def test_the_bowl_rises_through_the_ramp():
-    grounds = Player(size=(140, 42)).press("4 down*4").frame.grounds[2:-2]
-    mean_rows = [np.nonzero(grounds == band)[0].mean() for band in ground.BOWL]
+    grounds = Player(size=(140, 42)).press("4 down*8").frame.grounds[2:-2]
+    mean_rows = [np.nonzero(grounds == band)[0].mean() for band in ground.BOWL_IN_SHADOW]
     assert mean_rows == sorted(mean_rows, reverse=True)
 
 
@@ -200,7 +209,7 @@ def test_each_loss_has_a_bowl(loss, name):
     player = Player(state.with_doc(state.doc.with_loss(loss)))
     assert f"{name} of every line" in player.screen and "✚" in player.screen
     assert f"{loss} loss ─── {name} " in player.lines[-2]
-    assert np.isin(player.frame.grounds, ground.BOWL).sum() > 100
+    assert np.isin(player.frame.grounds, ground.BOWL + ground.BOWL_IN_SHADOW).sum() > 100
 
 
 def test_the_bowl_has_a_shape_in_plain_ascii():

@@ -54,4 +54,4 @@ def test_a_console_is_not_asked():
 
 def test_the_slopes_error_follows_the_first_frame_with_no_key():
     with Terminal([*APP, "--sample", "cars"]) as terminal:
-        assert "3.097 to 4.768" in terminal.sees("slope se 0.4155").settle().screen
+        assert "3.097 to 4.768" in terminal.sees("se 0.4155").settle().screen

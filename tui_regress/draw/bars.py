@@ -22,6 +22,7 @@ from tui_regress.views.pages import PAGES, page_of
 
 _SEPARATOR = " · "
 _NARROWEST_FOR_ALL_TABS = 64
+_SHORTEST_NAME = 8
 _MARGINS = 2  # of the text at the right of the tabs
 _GAP_AFTER_MESSAGE = 3
 _GAP_BETWEEN_HINTS = 2
@@ -64,16 +65,21 @@ def _write_tabs(screen: Frame, tabs: list[Inked]) -> int:
 
 
 def _data_title(state: State, room: int) -> str:
-    """The source, the formula and the number of rows. If only one of the first two fits, the more telling one."""
+    """The source, the formula and the number of rows. What does not fit is left out whole, if anything else does."""
     request = state.request
     model = if_ready(lambda: state.model)
     rows = counted(model_result(model).n if model else request.row_count, "row")
     source = request.data.source.title
-    parts = [source, request.formula.text, rows]
-    if width(_SEPARATOR.join(parts)) > room:
-        name = request.formula.text if len(request.formula.terms) > 1 else source
-        parts = [shorten(name, room - len(rows) - len(_SEPARATOR)), rows]
-    return shorten(_SEPARATOR.join(part for part in parts if part), room)
+    formula = request.formula.text
+    more_telling = formula if len(request.formula.terms) > 1 else source
+    for parts in ([source, formula, rows], [more_telling, rows], [source, rows]):
+        title = _SEPARATOR.join(part for part in parts if part)
+        if width(title) <= room:
+            return title
+    name_room = room - len(rows) - len(_SEPARATOR)
+    if name_room < _SHORTEST_NAME:
+        return shorten(rows, room)
+    return shorten(source, name_room) + _SEPARATOR + rows
 
 
 def paint_changes(page: Frame, state: State) -> None:

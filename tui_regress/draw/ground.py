@@ -16,6 +16,7 @@ Ground = int  # a place in STYLES
 
 _RAMP_SHADES = {"░": 0.25, "▒": 0.5, "▓": 0.75}  # and how much of a cell each covers
 _MAP_WITHOUT_COLOUR = " ░▒▓"  # the valley is clear, for the marks in it
+_MAP_IN_BASIC_COLOURS = "▓▓▒░ ░░▒▓"
 _BOWL_WITHOUT_TINTS = "█▓▒░"
 _GREYS = range(232, 256)  # of 256, from the darkest
 _GREY_STEP = 10
@@ -92,11 +93,17 @@ def _map_levels(place: int) -> list[Ground]:
         style = GroundStyle(
             background=_between_ramp_colours(place, cover),
             blank=shade,
-            blank_in_basic_colours=shade,
+            blank_in_basic_colours=_map_shade_in_basic_colours(share),
             blank_without_colour=Blank(_MAP_WITHOUT_COLOUR[int(share * len(_MAP_WITHOUT_COLOUR))], ink.FAINT),
         )
         levels.append(_registered(style))
     return levels
+
+
+def _map_shade_in_basic_colours(share: float) -> Blank:
+    """Blue fades into the page, and red comes out of it: cells filled with these colours would outshout the data."""
+    char = _MAP_IN_BASIC_COLOURS[int(share * len(_MAP_IN_BASIC_COLOURS))]
+    return Blank(char, ink.RAMP[0] if share < 1 / 2 else ink.RAMP[-1])
 
 
 def _between_ramp_colours(place: int, share: float) -> Callable[[Palette, Rgb], Background]:
@@ -109,17 +116,26 @@ def _between_ramp_colours(place: int, share: float) -> Callable[[Palette, Rgb], 
     return background
 
 
-def _bowl_band(place: int) -> Ground:
-    def background(palette: Palette, _: Rgb) -> Background:
-        return Background(palette.ramp[place].rgb, palette.ramp[place].code)
+def _bowl_bands(styles: tuple[ink.Ink, ...]) -> tuple[Ground, ...]:
+    return tuple(_bowl_band(place / (len(styles) - 1), style) for place, style in enumerate(styles))
 
-    char = _BOWL_WITHOUT_TINTS[math.ceil(place / (len(DARK.ramp) - 1) * (len(_BOWL_WITHOUT_TINTS) - 1))]
-    shade = Blank(char, ink.RAMP[place])
+
+def _bowl_band(share: float, style: ink.Ink) -> Ground:
+    """In the colour of that ink, so that half a cell can be drawn to match."""
+    colour = ink.STYLES[style].colour
+    assert colour is not None
+
+    def background(palette: Palette, _: Rgb) -> Background:
+        return Background(colour(palette).rgb, colour(palette).code)
+
+    char = _BOWL_WITHOUT_TINTS[math.ceil(share * (len(_BOWL_WITHOUT_TINTS) - 1))]
+    shade = Blank(char, style)
     return _registered(GroundStyle(background, blank_in_basic_colours=shade, blank_without_colour=shade))
 
 
 SURFACE = _tint(lambda palette: palette.yours, SQUARE_TINTS[0], lambda palette: palette.square_codes[0], None)
-BOWL = tuple(map(_bowl_band, range(len(DARK.ramp))))  # from the bottom up, each in one colour of the ramp
+BOWL = _bowl_bands(ink.RAMP)  # from the bottom up, each in one colour of the ramp
+BOWL_IN_SHADOW = _bowl_bands(ink.SHADOW_RAMP)
 SQUARES = tuple(map(_square, range(len(SQUARE_TINTS))))  # under one square, two, and more
 DENSITY = tuple(map(_density, range(len(DENSITY_TINTS))))  # from few rows to many
 MAP = tuple(level for place in range(len(DARK.ramp) - 1) for level in _map_levels(place))  # from the lowest loss

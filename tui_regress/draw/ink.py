@@ -35,6 +35,10 @@ def _ramp_ink(place: int) -> Ink:
     return _ink(lambda palette: palette.ramp[place])
 
 
+def _shadow_ink(place: int) -> Ink:
+    return _ink(lambda palette: palette.shadow_ramp[place])
+
+
 PLAIN = _ink()
 STRONG = _ink(attributes="bold")
 QUIET = _ink(lambda palette: palette.quiet)
@@ -52,6 +56,7 @@ SQUARE = _ink(lambda palette: palette.residual, "dim")
 BAND = _ink(lambda palette: palette.band, without_colour="dim")
 GROUPS = (POINT, *map(_group_ink, range(1, len(DARK.groups))))
 RAMP = tuple(map(_ramp_ink, range(len(DARK.ramp))))
+SHADOW_RAMP = tuple(map(_shadow_ink, range(len(DARK.shadow_ramp))))
 MAP_BEST = _ink(attributes="bold")
 
 # From here on an ink may fill its cell, so it shows even on a space.
@@ -60,7 +65,7 @@ FIRST_FILLED = CURSOR
 CHOSEN_POINT = _ink(lambda palette: palette.selected, "bold", "bold reverse")
 TAB = _ink(lambda palette: palette.page, without_colour="bold reverse", fill=lambda palette: palette.point)
 SELECTED = _ink(lambda palette: palette.page, without_colour="bold reverse", fill=lambda palette: palette.selected)
-MAP_YOURS = _ink(lambda palette: palette.yours, "bold", "bold reverse")
+MAP_YOURS = _ink(lambda palette: palette.yours, "bold", "bold reverse", fill=lambda palette: palette.page)
 MAP_BOTH = _ink(lambda palette: palette.yours, "bold", "bold reverse", fill=lambda palette: palette.text)
 
 _OF_ROLE = {

@@ -39,6 +39,7 @@ class Palette:
     warning: Colour
     groups: tuple[Colour, ...]
     ramp: tuple[Colour, ...]  # of the loss map, from the lowest loss to the highest
+    shadow_ramp: tuple[Colour, ...]  # in fewer steps, for the outside of the loss bowl
     # Of 256, for the tints above.
     square_codes: tuple[int, ...]
     density_codes: tuple[int, ...]
@@ -87,13 +88,19 @@ DARK = Palette(
         Colour("#b4b8c2", 249, ""),
     ),
     ramp=(
-        Colour("#173f80", 25, "blue"),
-        Colour("#28599c", 24, "blue"),
-        Colour("#4b74a6", 60, "bright_blue"),
-        Colour("#7b8798", 243, "white"),
-        Colour("#7f6468", 95, "bright_red"),
-        Colour("#6c4045", 95, "red"),
-        Colour("#4f272d", 52, "red"),
+        Colour("#1b4aa0", 25, "blue"),
+        Colour("#3470c4", 26, "blue"),
+        Colour("#6f9fd6", 68, "blue"),
+        Colour("#b4bcc9", 249, ""),
+        Colour("#c48e80", 138, "red"),
+        Colour("#a85749", 131, "red"),
+        Colour("#7c2c2c", 88, "red"),
+    ),
+    shadow_ramp=(
+        Colour("#1a3a72", 18, "blue"),
+        Colour("#3d5068", 60, "blue"),
+        Colour("#4f3c3c", 238, "red"),
+        Colour("#432222", 236, "red"),
     ),
     square_codes=(236, 238, 239),
     density_codes=(238, 24, 24, 25, 25, 31),
@@ -125,11 +132,17 @@ LIGHT = Palette(
     ramp=(
         Colour("#6ea3dc", 74, "bright_blue"),
         Colour("#98bfe8", 110, "bright_blue"),
-        Colour("#c5dbf2", 153, "bright_cyan"),
-        Colour("#f3f1f0", 255, "bright_white"),
-        Colour("#f6d8cd", 224, "white"),
+        Colour("#c5dbf2", 153, "bright_blue"),
+        Colour("#f3f1f0", 255, ""),
+        Colour("#f6d8cd", 224, "bright_red"),
         Colour("#eeb8aa", 181, "bright_red"),
         Colour("#e0968b", 174, "bright_red"),
+    ),
+    shadow_ramp=(
+        Colour("#5f86b0", 67, "blue"),
+        Colour("#9aa9b9", 103, "blue"),
+        Colour("#bba8a1", 248, "red"),
+        Colour("#ad7d74", 138, "red"),
     ),
     square_codes=(223, 216, 215),
     density_codes=(189, 153, 153, 111, 111, 75),

@@ -22,7 +22,7 @@ class DrawnRows:
     over_lines: Frame
     cells: Mask  # that hold a row
     key: list[Frame] = field(default_factory=list)
-    has_group_marks: bool = False  # groups differ in shape, and not only in colour
+    group_symbols: str = ""  # one for each group, where they differ in shape and not only in colour
 
 
 @dataclass

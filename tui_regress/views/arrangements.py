@@ -9,12 +9,13 @@ from tui_regress.regression import transforms
 from tui_regress.regression.findings import findings
 from tui_regress.state.state import State
 from tui_regress.views import panes
-from tui_regress.views.check_plots import check_focus_order, diagnostic_pane, marked_finding, plot_panes
+from tui_regress.views.check_plots import diagnostic_pane, marked_finding, plot_panes
 from tui_regress.views.finding_lines import FINDING_INDENT, checked_lines, full_lines
 from tui_regress.views.model_slice import pivots_at_mean, slice_of
 from tui_regress.views.panes import PaneId, PaneKind
 
-ALGEBRA_CARD_COUNT = 7
+ALGEBRA_CARD_COUNT = 8
+INFLUENCE_ROWS = 2
 
 _BORDER_ROWS = 2
 _BORDER_AND_MARGIN_COLUMNS = 4
@@ -27,9 +28,8 @@ _SHORT_PAGE = 20
 _FIGURE_ROWS_WHEN_TALL = 13
 _FIGURE_ROWS = 9
 _FIGURE_ROWS_WHEN_SHORT = 7
-_INFLUENCE_ROWS = 2
 _SLOPE_SUMMARY_ROWS = 2
-_SLOPE_SUMMARY_ROWS_WHEN_TALL = 5
+_SLOPE_SUMMARY_ROWS_WHEN_TALL = 4
 _WIDE_KEY = 70
 _MAP_KEY_ENTRY_WIDTH = 13
 
@@ -121,21 +121,18 @@ def rows_under_map(state: State, areas: dict[PaneId, Rect]) -> int:
 
 
 def _figure_rows(state: State, page_height: int) -> int:
+    """They do not depend on whether your line has been moved, so that the map holds still."""
+    pivot_rows = 1 if if_ready(lambda: pivots_at_mean(state)) else 0  # for the line's height at the mean
     if page_height >= _TALL_PAGE:
-        rows = _FIGURE_ROWS_WHEN_TALL
-        if shows_slope_summary(state):
-            rows += _SLOPE_SUMMARY_ROWS_WHEN_TALL
-    elif page_height < _SHORT_PAGE:
-        rows = _FIGURE_ROWS_WHEN_SHORT
-    else:
-        rows = _FIGURE_ROWS
-        if state.view.show_influence:
-            rows += _INFLUENCE_ROWS
-        if shows_slope_summary(state):
-            rows += _SLOPE_SUMMARY_ROWS
-    if if_ready(lambda: pivots_at_mean(state)):
-        rows += 1  # for the line's height at the mean
-    return rows
+        summary_rows = _SLOPE_SUMMARY_ROWS_WHEN_TALL if shows_slope_summary(state) else 0
+        return _FIGURE_ROWS_WHEN_TALL + summary_rows + pivot_rows
+    if page_height < _SHORT_PAGE:
+        return _FIGURE_ROWS_WHEN_SHORT + pivot_rows
+    if state.view.show_influence:  # the slope's summary gives way to it
+        return _FIGURE_ROWS + INFLUENCE_ROWS + pivot_rows
+    if shows_slope_summary(state):
+        return _FIGURE_ROWS + _SLOPE_SUMMARY_ROWS
+    return _FIGURE_ROWS + pivot_rows
 
 
 def arrange_check(state: State, area: Rect) -> dict[PaneId, Rect]:

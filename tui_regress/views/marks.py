@@ -176,6 +176,7 @@ class Polygons(Mark):
     x: Floats  # (corners, count)
     y: Floats
     shares: Floats | None = None  # of the way up the ramp, for each
+    in_shadow: Mask | None = None  # which of those with a share are drawn darker
     low: str = ""  # what the ends of the ramp stand for
     high: str = ""
 

@@ -76,9 +76,10 @@ def _spacings(axis: Axis, span: Span, smallest_cell: float, cells: int, horizont
     if axis.levels or abs(span.middle) > _MOST_CELLS_FROM_ZERO * smallest_cell:
         return []
     least_gap = ticks.FEWEST_COLUMNS_PER_TICK if horizontal else ticks.FEWEST_ROWS_PER_TICK
-    usual_gap = max(ticks.COLUMNS_PER_TICK if horizontal else ticks.ROWS_PER_TICK, cells / _USUAL_MOST_TICKS)
+    usual_cells = ticks.COLUMNS_PER_TICK if horizontal else ticks.ROWS_PER_TICK
+    usual_gap = max(usual_cells, cells / _USUAL_MOST_TICKS)
     shortest_gap = max(least_gap, cells / _MOST_TICKS)
-    longest_gap = max(int(cells * _LONGEST_GAP_SHARE), least_gap)
+    longest_gap = max(int(cells * _LONGEST_GAP_SHARE), least_gap, min(usual_cells, cells // 2))
 
     spacings = []
     for series in _series_for(axis, smallest_cell, span.length, least_gap):

@@ -22,6 +22,7 @@ from tui_regress.views.panes import PaneKind
 from tui_regress.views.points import Cloud, Extent, Points, cloud, extent, window_around
 from tui_regress.views.ticks import Axis
 
+_DATA_MARGIN = 0.01
 _DIAGNOSTIC_MARGIN = 0.04
 _MOST_LEVELS_NAMED = 30
 _MOST_CODES_NAMED = 12
@@ -63,11 +64,19 @@ def wanted_window(state: State, pane: Rect | None = None) -> Window:
     else:
         bounds = extent(model_slice.model, model_slice.points, True)
     if before is None:
-        return window_around(bounds, model_slice.points.x_axis)
+        return _first_window(state, bounds, model_slice.points.x_axis)
     grown = Window(before.x.grown(bounds.left, bounds.right), before.y.grown(bounds.bottom, bounds.top))
     if grown == before or _is_inside(bounds, _data_canvas(state, before, pane).window):
         return before
     return grown
+
+
+def _first_window(state: State, bounds: Extent, x_axis: Axis) -> Window:
+    """Points that are there to be dragged need room above and below, and so do the counts under levels."""
+    window = window_around(bounds, x_axis)
+    if bounds.is_empty or x_axis.levels or state.request.data.source.is_classroom or state.lesson:
+        return window
+    return Window(window.x, Span.covering(bounds.bottom, bounds.top, _DATA_MARGIN))
 
 
 def data_scatter(state: State, pane: Rect | None = None) -> Scatter:

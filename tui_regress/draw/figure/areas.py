@@ -18,6 +18,7 @@ from tui_regress.views.marks import Band, Field, Polygons, Squares
 WHOLE_WINDOW = (0, 1, 0, 1)
 
 _RAMP = LinearSegmentedColormap.from_list("ramp", [colour.hex for colour in LIGHT.ramp])
+_SHADOW_RAMP = LinearSegmentedColormap.from_list("shadow", [colour.hex for colour in LIGHT.shadow_ramp])
 _MOST_VECTOR_POLYGONS = 600
 _SEAM_WIDTH = 0.3
 _FIELD_COLUMNS = 180
@@ -61,7 +62,10 @@ def draw_polygons(plot: Plot, mark: Polygons) -> None:
         polygons.set(facecolor=face, linewidth=0, antialiased=False)  # smoothed edges would show as seams
         plot.name(mark.name, Patch(facecolor=face, linewidth=0))
     else:
-        polygons.set(facecolor=_RAMP(mark.shares), edgecolor="face", linewidth=_SEAM_WIDTH)
+        faces = _RAMP(mark.shares)
+        if mark.in_shadow is not None:
+            faces[mark.in_shadow] = _SHADOW_RAMP(mark.shares[mark.in_shadow])
+        polygons.set(facecolor=faces, edgecolor="face", linewidth=_SEAM_WIDTH)
         if mark.name:
             add_colour_bar(plot, ScalarMappable(Normalize(0, 1), _RAMP), mark.name, [(0, mark.low), (1, mark.high)])
 

@@ -1,5 +1,6 @@
 """The Rows page. Only the rows on screen are ever built."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -36,6 +37,7 @@ _STATUSES_IN_FIT = ("used", "moved", "added")
 _EDITED_MARK = "*"
 _APPROXIMATE_MARK = "≈"
 _FAULT_MARK = "!"
+_WHOLE_PART = re.compile(r"^[^.e]*")  # with any mark and sign
 _ESTIMATED_COLUMNS = (row_listing.LEVERAGE, row_listing.COOKS_DISTANCE)  # under very many absorbed groups
 _COLUMNS_PER_TURN = 4  # the columns scroll by so many, and hold still in between
 _TITLE_MARGINS = 4
@@ -178,7 +180,23 @@ def _heading(state: State, column: ListedColumn) -> str:
 @cached(keep=64)
 def _padded_column(model: Model, column: ListedColumn, heading: str, rows: tuple[int, ...]) -> list[str]:
     cells = zip(_cells(model, column, rows), row_listing.edited_cells(model, column, rows), strict=True)
-    return _padded([heading, *(_EDITED_MARK + text if is_edited else text for text, is_edited in cells)], column)
+    texts = [_EDITED_MARK + text if is_edited else text for text, is_edited in cells]
+    if _holds_numbers(model, column):
+        texts = _with_points_in_line(texts)
+    return _padded([heading, *texts], column)
+
+
+def _holds_numbers(model: Model, column: ListedColumn) -> bool:
+    if column.role is ColumnRole.DATA:
+        return row_listing.data_holding(model, column.name).table.column(column.name).kind == "number"
+    return column.role is ColumnRole.RESULT
+
+
+def _with_points_in_line(texts: list[str]) -> list[str]:
+    """Spaces follow the shorter fractions, so that the decimal points line up when the texts are set to the right."""
+    fractions = [len(_WHOLE_PART.sub("", text)) for text in texts]
+    longest = max(fractions, default=0)
+    return [text + " " * (longest - fraction) for text, fraction in zip(texts, fractions, strict=True)]
 
 
 def _padded(texts: list[str], column: ListedColumn) -> list[str]:

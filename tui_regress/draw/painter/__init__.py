@@ -2,7 +2,7 @@
 
 from tui_regress.base.rect import Rect
 from tui_regress.draw.painter import areas, bars, key, labels, rows, strokes
-from tui_regress.draw.painter.axes import draw_axes, write_axis_titles
+from tui_regress.draw.painter.axes import border_title, draw_axes, write_axis_titles
 from tui_regress.draw.painter.plot import Plot
 from tui_regress.draw.pane import Pane
 from tui_regress.views import marks
@@ -16,7 +16,7 @@ def paint_picture(pane: Pane, picture: Picture, canvas: Canvas | None = None, ro
     Any rows of the pane that the canvas leaves over are used for the key, except the last `rows_kept_free`.
     """
     canvas = canvas or canvas_in(pane.rect.inside, picture.window, picture.x_axis, picture.y_axis)
-    inside = pane.border(picture.title)
+    inside = pane.border(border_title(picture))
     is_shaded = any(isinstance(mark, marks.Field) for mark in picture.marks)
     next_row = draw_axes(inside, canvas, with_lines=not is_shaded)
     cells = inside.part(Rect(canvas.gutter, 0, canvas.columns, canvas.rows))

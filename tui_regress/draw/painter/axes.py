@@ -12,6 +12,15 @@ from tui_regress.views.marks import Picture
 _MOST_TITLE_SHARE = 0.7  # of the width
 
 
+def border_title(picture: Picture) -> str:
+    """It lies over the y axis, so where it starts with that axis's name it serves as its title too."""
+    return f"↑ {picture.title}" if _title_names_y(picture) else picture.title
+
+
+def _title_names_y(picture: Picture) -> bool:
+    return picture.title.startswith(f"{picture.y_axis.name} ")
+
+
 def draw_axes(inside: Frame, canvas: Canvas, with_lines: bool) -> int:
     """Returns the row after them."""
     axes = _axes(canvas, with_lines)
@@ -53,7 +62,7 @@ def write_axis_titles(plot: Plot, picture: Picture, inside: Frame, next_row: int
         inside.write_right(inside.width - 1, next_row, x_title, ink.QUIET)
         next_row += 1
     else:
-        if picture.y_axis.name:
+        if picture.y_axis.name and not _title_names_y(picture):
             _write_y_title(plot, y_title)
         pane.frame.caption([(x_title, ink.QUIET)], right=True)
         border = border.part(Rect(0, 0, border.width - width(x_title) - 3, 1))
@@ -61,7 +70,7 @@ def write_axis_titles(plot: Plot, picture: Picture, inside: Frame, next_row: int
     places = [inside.part(Rect(0, row, inside.width, 1)) for row in range(next_row, inside.height)]
     if pane.has_free_bottom_border:
         places.insert(0, border)
-    title_end = width(picture.title) + 5
+    title_end = width(border_title(picture)) + 5
     places.append(pane.frame.part(Rect(title_end, 0, pane.frame.width - 2 - title_end, 1)))
     return places
 

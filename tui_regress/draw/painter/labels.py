@@ -7,7 +7,7 @@ import numpy as np
 from tui_regress.base.arrays import Ints, Mask
 from tui_regress.base.text import shorten, width, wrap
 from tui_regress.draw import ink, symbols
-from tui_regress.draw.cell_codes import SPACE
+from tui_regress.draw.cell_codes import SPACE, as_string
 from tui_regress.draw.painter.plot import LineToName, Plot, named_symbol
 from tui_regress.views.marks import Label, Markers, Role, Shape
 
@@ -92,11 +92,16 @@ class _Outline(NamedTuple):
 
 
 def name_line_ends(plot: Plot) -> None:
-    """The topmost line chooses first."""
+    """The topmost line chooses first. A group's entry in the key moves to the end of its line."""
     outlines = [_Outline.of(line.cells) for line in plot.lines_to_name]
     for line, outline in reversed(list(zip(plot.lines_to_name, outlines, strict=True))):
         others = [other for other in outlines if other is not outline]
-        if not _name_end(plot, line, outline, others) and line.entry:
+        group_entry = plot.group_entries.get(line.style)
+        if group_entry:
+            with_symbol = line._replace(name=as_string(group_entry.chars[0]))
+            if _name_end(plot, with_symbol, outline, others=[]):
+                plot.key = [entry for entry in plot.key if entry is not group_entry]
+        elif not _name_end(plot, line, outline, others) and line.entry:
             plot.key.insert(0, line.entry)
 
 

@@ -52,6 +52,7 @@ class Plot:
     is_shaded: bool  # by a field, all over
     key: list[Frame] = field(default_factory=list)
     lines_to_name: list[LineToName] = field(default_factory=list)
+    group_entries: dict[ink.Ink, Frame] = field(default_factory=dict)  # those of `key` that name a group
     lifted_points: list[Frame] = field(default_factory=list)  # drawn over all lines
     point_cells: Mask | None = None  # which text should not cover
 

@@ -1,5 +1,7 @@
 """Rows as points: a mark each for a few dozen, a braille dot each for hundreds, and shades of density beyond."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tui_regress.base.arrays import Ints, Mask
@@ -20,6 +22,9 @@ from tui_regress.views.points import MOST_DOTTED_ROWS, MOST_MARKED_ROWS, NO_ROW,
 
 _DOT_ROWS, _DOT_COLUMNS = np.shape(DOT_BITS)
 _WEIGHT_MARKS = "◦•●"  # for under a third of the heaviest, under two thirds, and more
+# The dots of one row, for each group in turn.
+_SMALL_GROUP_SHAPES = "⠒⠆⠔⠢⠒⠆⠔⠢"
+_LARGE_GROUP_SHAPES = "⠶⠗⠪⠇⠺⠕⠳⠞"
 _HEAVY_RATIO = 2  # to the mean weight, past which a row among hundreds gets a large mark
 _WIDEST_NAME = 16
 _CELLS_PER_LARGE_DOT = 6  # with this much room for each row, it takes four dots and not one
@@ -47,8 +52,10 @@ def draw_rows(plot: Plot, mark: RowPoints) -> None:
     plot.lifted_points.append(drawn.over_lines)
     plot.point_cells = drawn.cells
     for group, name in enumerate(mark.group_names):
-        symbol = symbols.GROUP_MARKS[group] if drawn.has_group_marks else symbols.SAMPLE
-        plot.key.insert(group, key_entry((f"{symbol} {shorten(name, _WIDEST_NAME)}", ink.GROUPS[group])))
+        symbol = drawn.group_symbols[group] if drawn.group_symbols else symbols.SAMPLE
+        entry = key_entry((f"{symbol} {shorten(name, _WIDEST_NAME)}", ink.GROUPS[group]))
+        plot.key.insert(group, entry)
+        plot.group_entries[ink.GROUPS[group]] = entry
     plot.key += drawn.key
 
 
@@ -91,9 +98,13 @@ def _drawn(
     elif has_dots and (forms_curve or not is_few):
         layer = drawn.over_lines if forms_curve else drawn.under_lines
         dot_rows = _rows_at_dots(model, points, canvas)
-        would_hide_means = points.jitter > 0 and points.group_at is not None
-        if not forms_curve and not would_hide_means and row_count * _CELLS_PER_LARGE_DOT <= len(counted.counts):
-            dot_rows = _enlarged(dot_rows)
+        has_room = not forms_curve and row_count * _CELLS_PER_LARGE_DOT <= len(counted.counts)
+        if points.group_at is None:
+            if has_room:
+                dot_rows = _enlarged(dot_rows)
+        elif not points.jitter and row_count <= len(counted.counts):  # with jitter, larger dots would hide the means
+            drawn.group_symbols = _LARGE_GROUP_SHAPES if has_room else _SMALL_GROUP_SHAPES
+            dot_rows = _shaped_by_group(dot_rows, points.group_at, drawn.group_symbols)
         _draw_dots(layer, points, dot_rows)
         if weights_name:
             _mark_heavy(drawn, points, counted, weights_name)
@@ -116,7 +127,7 @@ def _draw_marks(drawn: DrawnRows, layer: Frame, points: Points, counted: Cloud) 
     layer.fill(cells, ord(symbols.POINT), ink.POINT)
     if points.group_at:
         layer.fill(cells, code_points(symbols.GROUP_MARKS)[points.group_at(rows)], _inks(points, rows))
-        drawn.has_group_marks = True
+        drawn.group_symbols = symbols.GROUP_MARKS
 
 
 def _size_by_weight(drawn: DrawnRows, counted: Cloud, weights_name: str) -> None:
@@ -144,6 +155,19 @@ def _enlarged(dot_rows: Ints) -> Ints:
     larger = wider.copy()
     larger[1:] = np.maximum(wider[1:], wider[:-1])
     return larger
+
+
+def _shaped_by_group(dot_rows: Ints, group_at: Callable[[Ints], Ints], shapes: str) -> Ints:
+    """Each row's dot grows into its group's braille character, as the second dot down on that character's left."""
+    downs, acrosses = np.nonzero(dot_rows != NO_ROW)
+    rows = dot_rows[downs, acrosses]
+    patterns = code_points(shapes)[group_at(rows)] - BLANK_BRAILLE
+    height, width = dot_rows.shape
+    padded = np.full((height + _DOT_ROWS, width + _DOT_COLUMNS), NO_ROW)
+    for (down, across), bit in np.ndenumerate(DOT_BITS):
+        has_dot = (patterns & int(bit)) > 0
+        padded[downs[has_dot] + down, acrosses[has_dot] + across] = rows[has_dot]
+    return padded[1 : height + 1, :width]
 
 
 def _draw_dots(layer: Frame, points: Points, dot_rows: Ints) -> None:

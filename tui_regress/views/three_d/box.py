@@ -11,7 +11,7 @@ from tui_regress.base.rect import CELL_ASPECT, Size
 from tui_regress.base.text import shorten, width
 from tui_regress.base.window import Span
 from tui_regress.views.marks import Curves, Label, Mark, Role, Segments
-from tui_regress.views.three_d.camera import Camera, CubeSpans
+from tui_regress.views.three_d.camera import FEWEST_ROWS_FOR_WALLS, Camera, CubeSpans
 from tui_regress.views.ticks import Axis, Ticks, ticks
 
 # The floor's corners, anticlockwise from above, and then the ceiling's. From corner 0 the first edge runs along x.
@@ -21,11 +21,10 @@ _TO_CEILING = 4
 _NEIGHBOUR_IN_X = (1, 0, 3, 2)
 _NEIGHBOUR_IN_Y = (3, 2, 1, 0)
 _TIE_BREAK = 1e-6
-_FEWEST_ROWS_FOR_WALLS = 26  # in fewer, their edges would crowd the scene
 
 _WIDEST_TITLE = 26
 _TICK_LENGTH = 0.9
-_LABEL_GAP = 1.1  # from an edge to its labels
+_LABEL_GAP = 0.8  # from an edge to its labels
 _TITLE_GAP = 3
 _SPACES_BETWEEN_TEXTS = 2
 _MOST_RISE = 0.45  # so that texts on neighbouring rows stay apart
@@ -128,7 +127,7 @@ def box_seen_by(camera: Camera, axes: Sequence[Axis], spans: CubeSpans) -> Box:
         edges.append(_Edge.between(corners[low], corners[high], middle))
     edge_ticks = [_ticks_on(edge, axis, span) for edge, axis, span in zip(edges, axes, spans, strict=True)]
 
-    routes = _far_edges(near, is_from_above, with_walls=camera.size.height >= _FEWEST_ROWS_FOR_WALLS)
+    routes = _far_edges(near, is_from_above, with_walls=camera.size.height >= FEWEST_ROWS_FOR_WALLS)
     return Box(
         lines=[
             Curves(role=Role.REFERENCE, paths=[(seen.x[route], seen.y[route]) for route in routes]),

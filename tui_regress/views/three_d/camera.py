@@ -5,6 +5,7 @@ A picture's unit is the width of a cell, and its origin is at the top left, so t
 """
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,14 +18,27 @@ from tui_regress.views.canvas import Canvas
 
 CubeSpans = tuple[Span, Span, Span]
 
-_BOX_HEIGHT = 0.7  # for a floor whose side is 1
-_BOX_SHAPE = np.array([1, 1, _BOX_HEIGHT])
+FEWEST_ROWS_FOR_WALLS = 26  # in fewer, their edges would crowd the scene
+
 _FLOOR_DIAGONAL = math.sqrt(2)
-_MOST_WIDENING = 1.5  # beyond true proportions, to use a wide pane
 _MOST_NARROWING = 0.8
 _LABEL_COLUMNS = 8  # left free at each side
 _LABEL_ROWS = 1  # and at the top and the bottom
 _ZOOM_PER_NOTCH = 1.2
+
+_RIGHT_ANGLE = 90
+_BOWL_PITCH = 40  # before the user has turned it
+_RIM_RADIUS = 0.8
+
+
+class _Framing(NamedTuple):
+    box_height: float  # for a floor whose side is 1
+    most_widening: float  # beyond true proportions, to use a wide pane
+    top_reach: float = _FLOOR_DIAGONAL  # how far from the middle of the ceiling anything is drawn
+
+
+_SURFACE_FRAMING = _Framing(box_height=0.7, most_widening=1.5)
+_BOWL_FRAMING = _Framing(box_height=0.65, most_widening=1.7)
 
 
 class Seen(NamedTuple):
@@ -36,6 +50,7 @@ class Camera(NamedTuple):
     size: Size  # in cells
     matrix: Floats  # takes a place to a `Seen`, about the middle of the picture
     towards_viewer: Floats  # a direction in the cube
+    rise: float = 0.0  # of the cube's middle above the picture's
 
     @property
     def window(self) -> Window:
@@ -47,7 +62,7 @@ class Camera(NamedTuple):
 
     def see(self, places: Floats) -> Seen:
         x, y = (self.matrix @ places.reshape(3, -1)).reshape(2, *places.shape[1:])
-        return Seen(x + self.size.width / 2, y - self.size.height * CELL_ASPECT / 2)
+        return Seen(x + self.size.width / 2, y - self.size.height * CELL_ASPECT / 2 + self.rise)
 
     def place(self, place: Floats) -> tuple[float, float]:
         """The x and y of a single place."""
@@ -57,18 +72,36 @@ class Camera(NamedTuple):
 
 def camera_for(view: View, size: Size) -> Camera:
     """Without zoom, the box fits the picture at every yaw, so that its size holds still while it turns."""
+    return _camera(view, size, _SURFACE_FRAMING)
+
+
+def bowl_camera_for(view: View, size: Size) -> Camera:
+    """It starts higher, to see into the bowl. With no walls, the box's top corner is empty and is left out."""
+    pitch = np.interp(
+        view.pitch, [-_RIGHT_ANGLE, View().pitch, _RIGHT_ANGLE], [-_RIGHT_ANGLE, _BOWL_PITCH, _RIGHT_ANGLE]
+    )
+    framing = _BOWL_FRAMING
+    if size.height < FEWEST_ROWS_FOR_WALLS and pitch >= 0:
+        framing = framing._replace(top_reach=_RIM_RADIUS)
+    return _camera(replace(view, pitch=round(pitch)), size, framing)
+
+
+def _camera(view: View, size: Size, framing: _Framing) -> Camera:
     pitch = math.radians(view.pitch)
-    half_height = _FLOOR_DIAGONAL * abs(math.sin(pitch)) + _BOX_HEIGHT * math.cos(pitch)
+    box_shape = np.array([1, 1, framing.box_height])
+    unused_top = (_FLOOR_DIAGONAL - framing.top_reach) * abs(math.sin(pitch))
+    half_height = _FLOOR_DIAGONAL * abs(math.sin(pitch)) + framing.box_height * math.cos(pitch) - unused_top / 2
     most_up = max(size.height / 2 - _LABEL_ROWS, 1) * CELL_ASPECT / half_height
     most_across = max(size.width / 2 - _LABEL_COLUMNS, 1) / _FLOOR_DIAGONAL
-    across = min(most_up * _MOST_WIDENING, most_across)
+    across = min(most_up * framing.most_widening, most_across)
     up = min(most_up, across / _MOST_NARROWING)
     zoom = _ZOOM_PER_NOTCH**view.zoom_notches
     rotation = _rotation(view.yaw, view.pitch)
     return Camera(
         size=size,
-        matrix=rotation[:2] * _BOX_SHAPE * [[across * zoom], [up * zoom]],
-        towards_viewer=rotation[2] / _BOX_SHAPE,
+        matrix=rotation[:2] * box_shape * [[across * zoom], [up * zoom]],
+        towards_viewer=rotation[2] / box_shape,
+        rise=unused_top / 2 * up * zoom,
     )
 
 

@@ -36,8 +36,10 @@ class Facets(NamedTuple):
     def inside_first(self, camera: Camera) -> Ints:
         """For a bowl, whose outside is in front of its inside however long and thin it is."""
         order = self.far_to_near(camera)
-        shows_outside = camera.towards_viewer @ self.normals[:, order] < 0
-        return order[np.argsort(shows_outside, kind="stable")]
+        return order[np.argsort(self.show_underside(camera)[order], kind="stable")]
+
+    def show_underside(self, camera: Camera) -> Mask:
+        return camera.towards_viewer @ self.normals < 0
 
 
 class Cover(NamedTuple):

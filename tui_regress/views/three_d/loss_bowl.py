@@ -101,6 +101,7 @@ def bowl_picture(hand: HandFit, camera: Camera) -> Picture:
         x=corners.x,
         y=corners.y,
         shares=bowl.shares[order],
+        in_shadow=bowl.facets.show_underside(camera)[order],
         low=brief(bowl.least_loss, _SCALE_DIGITS) if hand.state.view.show_best else "low",
         high=brief(bowl.rim_loss, _SCALE_DIGITS),
     )

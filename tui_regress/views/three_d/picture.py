@@ -6,7 +6,7 @@ from tui_regress.state.state import State
 from tui_regress.views.hand_fit import hand_fit
 from tui_regress.views.marks import Picture
 from tui_regress.views.model_slice import slice_of
-from tui_regress.views.three_d.camera import camera_for
+from tui_regress.views.three_d.camera import bowl_camera_for, camera_for
 from tui_regress.views.three_d.loss_bowl import bowl_picture
 from tui_regress.views.three_d.surface import surface_picture
 
@@ -23,10 +23,9 @@ def why_no_scene(state: State) -> str:
 
 def three_d_picture(state: State, size: Size = _FIGURE_SIZE) -> Picture:
     """Its labels are laid out for `size` cells."""
-    camera = camera_for(state.view, size)
     if shows_surface(state):
-        return surface_picture(state, camera)
+        return surface_picture(state, camera_for(state.view, size))
     hand = hand_fit(state)
     if hand is None:
         raise InputError(why_no_scene(state))
-    return bowl_picture(hand, camera)
+    return bowl_picture(hand, bowl_camera_for(state.view, size))

@@ -83,9 +83,15 @@ def _draw_polygons(plot: Plot, mark: Polygons) -> None:
         plot.key.append(entry)
         return
 
+    bands = np.rint(mark.shares * (len(ground.BOWL) - 1)).astype(np.intp)
+    if mark.in_shadow is not None:
+        shadow_count = len(ground.BOWL_IN_SHADOW)
+        bands[mark.in_shadow] = len(ground.BOWL) + np.minimum(
+            mark.shares[mark.in_shadow] * shadow_count, shadow_count - 1
+        )
     # Each table ends with the entry for NO_POLYGON, which is -1.
-    band_of_polygon = np.append(np.rint(mark.shares * (len(ground.BOWL) - 1)).astype(np.intp), NO_POLYGON)
-    ground_of_band = np.array([*ground.BOWL, ground.NONE], np.uint8)
+    band_of_polygon = np.append(bands, NO_POLYGON)
+    ground_of_band = np.array([*ground.BOWL, *ground.BOWL_IN_SHADOW, ground.NONE], np.uint8)
     upper = band_of_polygon[top[0::2]]
     lower = band_of_polygon[top[1::2]]
     higher = np.maximum(upper, lower)
@@ -95,7 +101,7 @@ def _draw_polygons(plot: Plot, mark: Polygons) -> None:
         is_split = upper != lower
         frame.grounds[:] = ground_of_band[np.minimum(upper, lower)]
         frame.chars[is_split] = np.where(upper > lower, _UPPER_HALF, _LOWER_HALF)[is_split]
-        frame.inks[is_split] = np.take(ink.RAMP, higher[is_split])
+        frame.inks[is_split] = np.take(ink.RAMP + ink.SHADOW_RAMP, higher[is_split])
     plot.is_shaded = True
     plot.point_cells = higher != NO_POLYGON  # so that names keep off the bowl
     plot.key.append(named_grounds(f"{mark.name} {mark.low} ", np.repeat(ground.BOWL, 2).tolist(), f" {mark.high}"))
