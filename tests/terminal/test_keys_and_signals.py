@@ -122,6 +122,7 @@ def settings():
     return [signal.getsignal(number) for number in signal.valid_signals()], os.environ["LINES"], sys.getswitchinterval()
 before = settings()
 tui_regress.explore({"x": [1, 2, 3, 4], "y": [2, 1, 5, 4]})
+print()  # the emulator has no second screen, so its cursor is where the app left it
 print("same:", settings() == before)
 print("heard", input())
 """
