@@ -256,3 +256,14 @@ def test_under_absorbed_effects_the_first_slope_is_selected_and_plotted():
     ):
         assert "▸x " in player.press("2").screen
         assert f"slope {player.state.model.fit.coefficients[1]:#.4g}" in player.screen
+
+
+def test_on_large_data_a_drag_never_leaves_another_rows_weight_negative():
+    x = np.arange(200_000.0)
+    state = from_columns("y ~ x", x=x, y=1.01 + np.sin(x))
+    live = Live(Player(state).press(WEIGHTS).enter("lag(y)").press(".*4").state).settle()
+    live.turn("space").settle()
+    live.turn("down").settle()
+    assert live.state.grabbed and "a weight cannot be negative" in live.state.message
+    assert live.state.request.edits == Edits()
+    live.session.close()

@@ -29,4 +29,6 @@ def _is_quick_edit(before: State, after: State) -> bool:
     new = after.request
     is_same_model = old.data is new.data and old.recipe == new.recipe and old.errors == new.errors
     restores_rows = len(new.edits.excluded) < len(old.edits.excluded)
-    return is_same_model and before.dialog is None and not restores_rows
+    # A drag checks the weight of its own row, but noise or a lag reaches the weights of others.
+    changes_other_weights = new.weights is not None and (bool(new.weights.lags) or old.edits.noise != new.edits.noise)
+    return is_same_model and before.dialog is None and not restores_rows and not changes_other_weights
