@@ -180,6 +180,10 @@ def test_the_bowl_is_first_seen_from_above_with_its_outside_in_shadow():
     assert len(inside_rows) > len(outside_rows) / 2 > 20 and inside_rows.mean() < outside_rows.mean()
 
 
+def test_the_table_gives_one_line_while_yours_is_the_best():
+    assert Player().press("f 4").screen.count("0.7856") == 1
+
+
 def test_the_bowl_rises_through_the_ramp():
     grounds = Player(size=(140, 42)).press("4 down*8").frame.grounds[2:-2]
     mean_rows = [np.nonzero(grounds == band)[0].mean() for band in ground.BOWL_IN_SHADOW]

@@ -18,7 +18,10 @@ _SYMBOLS = {Role.YOURS: symbols.YOURS, Role.BEST: symbols.BEST}
 
 def write_bowl_table(frame: Frame, hand: HandFit) -> None:
     axes = bowl_axes(hand)
-    for index, line in enumerate(lines_on_bowl(hand)):
+    lines = lines_on_bowl(hand)
+    if len(lines) > 1 and lines[0].place == lines[1].place:
+        lines = [lines[0]._replace(name="yours = best")]
+    for index, line in enumerate(lines):
         top = index * _ROWS_PER_LINE
         frame.write(0, top, f"{_SYMBOLS[line.role]} {line.name}", ink.of_role(line.role))
         for row, (axis, value) in enumerate(zip(axes, line.place, strict=True), top + 1):
