@@ -99,7 +99,7 @@ class HandFit:
         """By which the user has made steps coarser."""
         return float(10 ** (self.state.view.step_notches / _NOTCHES_PER_TENFOLD))
 
-    @property
+    @cached_property
     def steps(self) -> MapPlace:
         """Each moves the line by about a tenth of the spread of y."""
         height_step = self.y_scale / _STEPS_PER_SPREAD * self.step_factor

@@ -72,23 +72,25 @@ def draw_label(plot: Plot, mark: Label) -> None:
 
 
 class _Outline(NamedTuple):
-    """A line's highest and lowest row, in each column that it crosses."""
+    """A line's highest and lowest row in each column. Where it does not cross one, the top is below the bottom."""
 
-    tops: dict[int, int]
-    bottoms: dict[int, int]
+    columns: list[int]  # that it crosses
+    tops: list[int]
+    bottoms: list[int]
 
     @staticmethod
     def of(cells: Mask) -> "_Outline":
-        rows, columns = (places.tolist() for places in np.nonzero(cells))
-        # The cells come from the top down, and a dictionary keeps the last of each column.
-        tops = dict(zip(reversed(columns), reversed(rows), strict=True))
-        return _Outline(tops, bottoms=dict(zip(columns, rows, strict=True)))
+        height = len(cells)
+        is_crossed = cells.any(axis=0)
+        return _Outline(
+            columns=np.flatnonzero(is_crossed).tolist(),
+            tops=np.where(is_crossed, cells.argmax(axis=0), height).tolist(),
+            bottoms=np.where(is_crossed, height - 1 - cells[::-1].argmax(axis=0), -1).tolist(),
+        )
 
     def rows_over(self, columns: range) -> range:
-        crossed = [column for column in columns if column in self.tops]
-        if not crossed:
-            return range(0)
-        return range(min(self.tops[column] for column in crossed), max(self.bottoms[column] for column in crossed) + 1)
+        span = slice(columns.start, columns.stop)
+        return range(min(self.tops[span]), max(self.bottoms[span]) + 1)
 
 
 def name_line_ends(plot: Plot) -> None:
@@ -110,7 +112,7 @@ def _name_end(plot: Plot, line: LineToName, outline: _Outline, others: list[_Out
     cells = width(line.name)
     if cells > plot.frame.width:
         return False
-    columns = sorted(outline.tops)
+    columns = outline.columns
     for end in columns[len(columns) // 2 :][::-_COLUMNS_BETWEEN_TRIES]:
         start = max(end + 1 - cells, 0)
         # With a space on each side.
