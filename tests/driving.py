@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from tests.states import from_sample
+from tui_regress.base.paste import PASTE
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle
-from tui_regress.commands.dialog_keys import PASTE
 from tui_regress.commands.dispatch import action_for, apply
 from tui_regress.draw.encode import plain_lines
 from tui_regress.draw.screen import compose

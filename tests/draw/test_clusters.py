@@ -9,9 +9,9 @@ import pytest
 
 import tui_regress
 from tests.driving import Player
+from tui_regress.base.paste import PASTE
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.base.text import Cluster, clusters, printable, shorten, shorten_middle, width
-from tui_regress.commands.dialog_keys import PASTE
 from tui_regress.draw.encode import difference, plain_lines
 from tui_regress.draw.frame import Frame
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tui_regress.commands.dialog_keys import PASTE
+from tui_regress.base.paste import PASTE
 from tui_regress.ui.input_parser import CURSOR_ANSWER, InputParser
 
 ESC = "\x1b"

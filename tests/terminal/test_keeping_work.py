@@ -11,7 +11,7 @@ from tests.live import Live
 from tests.states import from_columns, from_sample
 from tests.terminal_driver import APP, READY, Terminal, autosaved_files, resumed_report, shell
 from tui_regress.base.errors import InputError
-from tui_regress.commands.dialog_keys import PASTE
+from tui_regress.base.paste import PASTE
 from tui_regress.regression import fitting
 from tui_regress.state.effects import Task
 from tui_regress.ui import session

@@ -11,8 +11,7 @@ NEEDED_BY_NEITHER = [
     "matplotlib",
     "msgspec",
     "tui_regress.api",
-    "tui_regress.commands.dispatch",
-    "tui_regress.commands.table",
+    "tui_regress.commands",
     "tui_regress.draw.dialogs",
     "tui_regress.draw.figure",
     "tui_regress.draw.pages.check",
@@ -36,7 +35,6 @@ NOT_IN_REPORT = [
     "plotext",
     "rich",
     "textual",
-    "tui_regress.commands",
     "tui_regress.draw",
     "tui_regress.views",
 ]

@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.paste import PASTE
 from tui_regress.commands import column_search, prompt_keys
 from tui_regress.commands.modelling import with_formula_text
 from tui_regress.formula.parse import FormulaError
 from tui_regress.state.dialogs import Menu, MenuItem, Offer, Prompt, Search, Sheet
 from tui_regress.state.state import State
 from tui_regress.views.dialog_layout import sheet_area, sheet_lines
-
-PASTE = "paste "  # a paste arrives as one key: this prefix, then the text
 
 _LONGEST_QUERY = 200
 _MENU_PAGE_LENGTH = 10

@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.paste import PASTE
 from tui_regress.commands import axes, data_page, history, lesson, remedies, typed_table
 from tui_regress.commands.bindings import binding_in
-from tui_regress.commands.dialog_keys import PASTE, press_in_dialog, with_refusal_shown
+from tui_regress.commands.dialog_keys import press_in_dialog, with_refusal_shown
 from tui_regress.commands.request_checks import check_change
 from tui_regress.commands.scopes import active_scopes
 from tui_regress.state.state import Action, State

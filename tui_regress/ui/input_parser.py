@@ -8,8 +8,8 @@ a pause near its start counts as typed, unless it is a sequence that we know or 
 import re
 from dataclasses import dataclass
 
+from tui_regress.base.paste import PASTE
 from tui_regress.base.terminal_style import Rgb
-from tui_regress.commands.dialog_keys import PASTE
 from tui_regress.ui.background import colour_in_answer
 from tui_regress.ui.keys import name_of_character, name_of_sequence
 
