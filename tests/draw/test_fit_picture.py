@@ -15,7 +15,7 @@ from tui_regress.draw.pages.fit import selected_row
 from tui_regress.draw.pages.fit.columns import decimal_columns
 from tui_regress.draw.screen import compose
 from tui_regress.regression.options import ModelOptions
-from tui_regress.views import first_frame, layout, panes
+from tui_regress.views import first_frame, layout, panes, selection
 from tui_regress.views.fit_picture import fit_picture
 from tui_regress.views.marks import Intervals, Squares
 from tui_regress.views.scatter import data_scatter
@@ -148,8 +148,9 @@ def test_absorbed_effects_give_the_within_picture():
 def test_approximate_row_figures_are_marked(monkeypatch):
     player = Player(from_sample("duncan", "prestige ~ income | type"), LARGE)
     assert "≈" not in player.screen
-    monkeypatch.setattr(selected_row, "row_results_are_approximate", lambda _: True)
-    assert re.search(r"→ ≈.*leverage ≈.*Cook's D ≈", player.screen, re.DOTALL)
+    for module in (selected_row, selection):
+        monkeypatch.setattr(module, "row_results_are_approximate", lambda _: True)
+    assert re.search(r"→ ≈.*leverage ≈.*Cook's D ≈", player.press("right").screen, re.DOTALL)
 
 
 def test_with_no_line_to_adjust_the_plot_and_the_coefficients_take_the_space():

@@ -38,7 +38,8 @@ def test_a_new_page_needs_only_its_entry_and_its_painter(tmp_path):
     copy = shutil.copytree(PACKAGE, tmp_path / "tui_regress")
     (copy / "draw" / "pages" / "notes.py").write_text(PAINTER)
     table = copy / "views" / "pages.py"
-    with_entry = table.read_text("utf-8").replace("\nPAGES = (", '\nPAGES = (Page(name="Notes", module="notes"), ')
+    entry = 'Page(name="Notes", module="notes", help=PageHelp(shows="Notes.", keys={}, words={}))'
+    with_entry = table.read_text("utf-8").replace("\nPAGES = (", f"\nPAGES = ({entry}, ")
     table.write_text(with_entry, "utf-8")
 
     code = 'print(*encode.plain_lines(screen.compose(action_for(state, "1", 0.0)(state))), sep="\\n")'
