@@ -98,7 +98,7 @@ def _drawn(
     elif has_dots and (forms_curve or not is_few):
         layer = drawn.over_lines if forms_curve else drawn.under_lines
         dot_rows = _rows_at_dots(model, points, canvas)
-        has_room = not forms_curve and row_count * _CELLS_PER_LARGE_DOT <= len(counted.counts)
+        has_room = (is_few or not forms_curve) and row_count * _CELLS_PER_LARGE_DOT <= len(counted.counts)
         if points.group_at is None:
             if has_room:
                 dot_rows = _enlarged(dot_rows)
