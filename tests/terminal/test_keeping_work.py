@@ -12,6 +12,7 @@ from tests.states import from_columns, from_sample
 from tests.terminal_driver import APP, READY, Terminal, autosaved_files, resumed_report, shell
 from tui_regress.base.errors import InputError
 from tui_regress.base.paste import PASTE
+from tui_regress.commands import dispatch
 from tui_regress.regression import fitting
 from tui_regress.state.effects import Task
 from tui_regress.ui import session
@@ -131,7 +132,7 @@ def test_a_first_state_that_cannot_be_fitted_names_the_way_out(state, no_memory_
 def test_an_opened_state_that_cannot_be_fitted_leaves_the_previous_one(state, no_memory_for_b, monkeypatch):
     doomed = from_columns("y ~ b", b=state.doc.table.column("b").values, y=state.doc.table.column("y").values)
     opening = Task("Opening", lambda: lambda _: doomed)
-    monkeypatch.setattr(session, "action_for", lambda *_: lambda now: replace(now, effect=opening))
+    monkeypatch.setattr(dispatch, "action_for", lambda *_: lambda now: replace(now, effect=opening))
     live = Live(state).settle().turn("O").settle()
     assert live.state.request == state.request and "another formula" in live.screen
 
@@ -144,7 +145,7 @@ def test_a_command_that_runs_out_of_memory_changes_nothing(in_task, monkeypatch)
     live = Live(from_sample("cars")).turn("x")
     doc = live.state.doc
     command = (lambda now: replace(now, effect=Task("Opening", greedy))) if in_task else greedy
-    monkeypatch.setattr(session, "action_for", lambda *_: command)
+    monkeypatch.setattr(dispatch, "action_for", lambda *_: command)
     assert "not enough memory" in live.turn("w").settle().screen and live.state.doc == doc
 
 
@@ -168,8 +169,8 @@ def test_resuming_works_after_running_out_of_memory(data_file):
     with Terminal([*command, data_file, "y ~ a"]) as terminal:
         terminal.sees(READY).send("xF\x05\x15y ~ a + b\r").sees("not enough memory")
         assert terminal.send("q").ends() == 0
-    with Terminal([*command, "--resume"]) as terminal:
-        assert "y ~ a ·" in terminal.sees("row 1 excluded").screen
+    with Terminal([*command, "--resume"], size=(120, 24)) as terminal:
+        assert "y against a" in terminal.sees("row 1 excluded").screen
 
 
 def test_a_resumed_state_that_cannot_be_fitted_is_refused_in_a_line_and_its_way_out_works(data_file):
@@ -180,5 +181,5 @@ def test_a_resumed_state_that_cannot_be_fitted_is_refused_in_a_line_and_its_way_
         assert terminal.ends() == 1 and terminal.is_restored
         (line,) = re.sub(r"\x1b\[[?\d]*[hl]", "", terminal.last_words).splitlines()
         assert "not enough memory" in line and "another formula" in line
-    with Terminal([*command, "y ~ a"]) as terminal:
-        assert "y ~ a ·" in terminal.sees("row 1 excluded").screen
+    with Terminal([*command, "y ~ a"], size=(120, 24)) as terminal:
+        assert "y against a" in terminal.sees("row 1 excluded").screen
