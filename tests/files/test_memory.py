@@ -58,6 +58,7 @@ def test_the_callers_array_is_not_shared(make):
         ({"x": np.ones((2, 2))}, "one-dimensional"),
         ({"x": 3}, "one-dimensional"),
         ({"x": [1, "a"]}, "int and str"),
+        ({"x": [1, 10**400]}, "a number over 1e308"),
         ({"x": []}, "no rows"),
         ({}, "no columns"),
         ([1, 2], "not list"),

@@ -160,7 +160,7 @@ def _from_objects(name: str, cells: list[Any]) -> Column:
     if types and all_are(bool, np.bool_):
         return typed_column(name, pl.Series([None if cell is None else bool(cell) for cell in cells]))
     if all_are(Real, Decimal):
-        return NumberColumn(name, np.array(cells, np.float64))
+        return _from_numbers(name, cells)
     if all_are(str):
         return TextColumn(name, pl.Series(cells, dtype=pl.String))
     if all_are(np.datetime64):
@@ -172,6 +172,13 @@ def _from_objects(name: str, cells: list[Any]) -> Column:
         return NumberColumn(name, np.array([np.nan if cell is None else cell / _DAY for cell in cells]))
     type_names = sorted(found.__name__ for found in types)
     return unusable_column(name, len(cells), " and ".join(type_names) + " values")
+
+
+def _from_numbers(name: str, cells: list[Any]) -> Column:
+    try:
+        return NumberColumn(name, np.array(cells, np.float64))
+    except OverflowError:
+        return unusable_column(name, len(cells), "a number over 1e308")
 
 
 def _days_since_1970(moment: datetime.date) -> float:

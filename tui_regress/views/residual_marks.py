@@ -50,7 +50,8 @@ def _verticals(shown: ResidualRows, fitted: Floats, line_name: str) -> Mark:
     """With no line's name they are left out of the key. Among many rows, only the selected one has its residual."""
     is_many = len(fitted) > MOST_MARKED_ROWS
     chosen = np.flatnonzero(shown.is_selected) if is_many else np.arange(len(fitted))
-    name = f"{'residual' if is_many else 'residuals'} to {line_name}" if line_name else ""
+    noun = "residual" if is_many else "residuals"
+    name = f"{noun} to {line_name}" if line_name else ""
     x = shown.drawn_x[chosen]
     return Segments(role=Role.RESIDUAL, name=name, x=x, y=shown.y[chosen], end_x=x, end_y=fitted[chosen])
 

@@ -46,7 +46,7 @@ def find(survey: Survey) -> Finding | None:
             plot = Diagnostic(diagnostics.LEVERAGE)
     else:
         kind = "Outliers"
-        advice = "if they have a cause of their own, filter them out and say so"
+        advice = "if they have a cause of their own, filter them out (& or --where) and say so"
         count = len(outliers.places)
         percent = f"{brief(100 * count / len(survey.sample.rows), 2)}%"
         rows = f"{count:,} rows ({percent})" if survey.sample.is_whole else f"about {percent} of the rows"
