@@ -19,7 +19,9 @@ def test_keys_resize_a_dropped_connection_and_resuming(tmp_path):
             terminal.process.kill()
             terminal.until(lambda: '"page": "Check"' in kept(), "the work kept")
         with Terminal(command(port, "--resume"), size=(120, 40)) as terminal:
-            assert terminal.sees("Normal Q-Q").settle().screen == before
+            after = terminal.sees("Normal Q-Q").settle().screen
+            # The last line differs: it offers undo only where there is a history.
+            assert after.splitlines()[:-1] == before.splitlines()[:-1]
             assert terminal.send("\x1a").sees("no shell to suspend to").send("q").ends() == 0
 
 
