@@ -11,7 +11,7 @@ from statsmodels.stats.anova import anova_lm
 
 from tests.driving import Player
 from tests.regression.trial import trial_frame
-from tests.states import from_columns
+from tests.states import from_columns, from_sample
 from tui_regress.base.numbers import figure
 
 FRAME = trial_frame()
@@ -133,3 +133,11 @@ def test_an_interval_that_is_only_rounding_is_a_dash():
     player = on_model_page("y ~ 1 | site").press("H down*3 enter enter")
     assert player.request.errors.clusters == ("site",)
     assert f"→ y {figure(FRAME.y.mean(), 5)} " in player.words and "95% for mean – " in player.words
+
+
+def test_a_narrow_table_keeps_t_and_gives_f_only_to_terms_without_one():
+    heading, _, slope = Player().press("2").lines[2:5]
+    assert "t" in heading.split() and "F" not in heading.split() and "5.922" in slope.split()
+
+    player = Player(from_sample("duncan")).press("F ctrl+u").enter("prestige ~ income*type + education").press("2")
+    assert "type ► F 20.96 2" in player.words and "education 0.35728 0.1126 3.174" in player.words

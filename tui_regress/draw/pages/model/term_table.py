@@ -27,7 +27,7 @@ _F_DIGITS = 4
 _LARGEST_FIXED_T = 1e4
 _MOST_T_DECIMALS = 3
 _NAME_WIDTH_WORTH_DIGITS = 24
-_NAME_WIDTH_WORTH_COLUMNS = {("t",): 24, ("VIF",): 18, ("2.5%", "97.5%"): 11}  # in the order in which they are left out
+_NAME_WIDTH_WORTH_COLUMNS = {("F",): 24, ("VIF",): 18, ("2.5%", "97.5%"): 11}  # in the order in which they are left out
 _NARROWEST_NAME = 4
 _LONGEST_TAG_IN_HEADING = 4
 _INDENT = "  "
@@ -153,8 +153,8 @@ def _figures(rows: Sequence[_Row], error_heading: str, digits: int, left_out: Se
         "True": ["" if row.true_value is None else brief(row.true_value) for row in rows],
         "Estimate": [_text(row.estimate, _FULL_DIGITS) for row in rows],
         error_heading: [_text(row.std_error, digits) for row in rows],
-        "t": [_t_text(row.t_value, digits) for row in rows],
-        "F": [symbols.PENDING if row.is_pending else _text(row.f_statistic, _F_DIGITS) for row in rows],
+        "t": [_t_or_f_text(row, digits) if "F" in left_out else _t_text(row.t_value, digits) for row in rows],
+        "F": [_f_text(row) for row in rows],
         "df": [str(row.df) if has_joint_test and row.df is not None else "" for row in rows],
         _P_HEADING: [_p_text(row.p_value, digits) for row in rows],
         "2.5%": [_text(row.conf_low, digits) for row in rows],
@@ -172,6 +172,18 @@ def _t_text(t_value: float | None, digits: int) -> str:
     if t_value is not None and math.fabs(t_value) < _LARGEST_FIXED_T:
         return f"{t_value:.{min(digits - 1, _MOST_T_DECIMALS)}f}"
     return _text(t_value, _FEWEST_DIGITS)
+
+
+def _f_text(row: _Row) -> str:
+    return symbols.PENDING if row.is_pending else _text(row.f_statistic, _F_DIGITS)
+
+
+def _t_or_f_text(row: _Row, digits: int) -> str:
+    """With no room for a column of F, a term that has no t gives its F in that place."""
+    if row.t_value is not None:
+        return _t_text(row.t_value, digits)
+    f_text = _f_text(row)
+    return f"F {f_text}" if f_text else ""
 
 
 def _p_text(p_value: float | None, digits: int) -> str:
