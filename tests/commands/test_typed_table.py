@@ -176,3 +176,8 @@ def test_bad_column_names_are_refused(text):
 def test_any_column_names_make_a_model():
     player = typed("1 2 3", columns="name, arm span (cm), 2nd, height")
     assert player.request.formula.text == "height ~ `arm span (cm)` + `2nd`"
+
+
+def test_the_export_menu_says_that_an_exploration_holds_the_typed_rows():
+    assert "to open again; holds the typed rows" in typed(*PUPILS).press("escape e").screen
+    assert "to open again; holds no data" in Player().press("e").screen

@@ -32,19 +32,22 @@ _EXPORT_HINTS = (
 
 
 def export_menu(state: State) -> State:
-    items = [_item(kind) for kind, about in KINDS.items() if about.is_in_menu]
+    items = [_item(kind, state) for kind, about in KINDS.items() if about.is_in_menu]
     items.append(MenuItem("Models side by side", "those tried: text, Markdown, LaTeX", _models_menu))
     items.append(MenuItem(KINDS[PREDICTIONS].label, KINDS[PREDICTIONS].detail, _ask_for_new_rows))
     return state.with_dialog(Menu("Export", lambda _: items, hints=_EXPORT_HINTS))
 
 
-def _item(kind: str) -> MenuItem[State]:
+def _item(kind: str, state: State) -> MenuItem[State]:
     about = KINDS[kind]
-    return MenuItem(about.label, about.detail, choose=partial(_ask_where, kind), keys={"tab": partial(_copy, kind)})
+    detail = about.detail
+    if kind == _EXPLORATION and state.request.data.source.typed:
+        detail = "to open again; holds the typed rows"
+    return MenuItem(about.label, detail, choose=partial(_ask_where, kind), keys={"tab": partial(_copy, kind)})
 
 
 def _models_menu(state: State) -> State:
-    items = [_item(kind) for kind in SIDE_BY_SIDE_KINDS.values()]
+    items = [_item(kind, state) for kind in SIDE_BY_SIDE_KINDS.values()]
     about = f"{counted(len(state.tried), 'model')}, as in Models tried, where D drops one."
     shared_count = side_by_side(state.comparison).shared_count
     if shared_count is not None:
