@@ -87,6 +87,8 @@ def test_a_step_stands_alone_and_its_tick_goes_with_its_truth(name, number):
         (4, "f", "Press o"),
         (4, "o f w", "Press o"),
         (5, "b*5", "press r"),
+        (5, "r", "Once more"),
+        (5, "r b*40", "press r"),
         (5, "r r b*40", "nearly every square grew"),
         (5, "r r n*3", "Noise has been added"),
         (6, "right*72", "turn the bowl"),
@@ -171,6 +173,16 @@ def test_what_the_conclusions_claim_without_quoting_it():
         "standard_error", at_step("uneven-spread", 3)
     )
     assert number("best_slope", solved("correlation", 3)) < 0.2
+
+
+@pytest.mark.parametrize(("number", "sums_at_zero"), [(3, 1), (4, 2)])
+def test_the_keys_can_bring_the_sums_to_zero(number, sums_at_zero):
+    sums = re.findall(r"your sum: (\S+)", solved("symbols", number).screen)
+    assert [float(text) for text in sums[:sums_at_zero]] == pytest.approx([0] * sums_at_zero, abs=0.01)
+
+
+def test_the_model_view_shows_the_t_that_the_lesson_speaks_of():
+    assert "9.617" in at_step("inference", 7).screen
 
 
 def test_a_step_gives_the_screen_to_its_picture():

@@ -1,5 +1,7 @@
 """Playing lessons: moving about, questions, the record, bookmarks, and hiding the best line."""
 
+import re
+
 import pytest
 
 from tests.driving import Player
@@ -7,6 +9,7 @@ from tests.lesson_keys import SOLUTIONS, at_step, predict
 from tests.states import from_sample
 from tui_regress.commands.table import COMMANDS
 from tui_regress.lessons import record
+from tui_regress.lessons.measures import written
 from tui_regress.storage import autosave, bookmarks
 
 
@@ -83,7 +86,30 @@ def test_a_number_is_asked_for_until_one_is_given():
     player = at_step("least-squares", 14).press("enter").enter("steep")
     assert "Type one number" in player.screen
     player.enter("1,1").press("space up*8")
-    assert f"You said: 1,1. It was: {player.hand.bowl.best.slope:.4g}." in player.words
+    assert f"You said: 1,1. It was: {player.hand.bowl.best.slope:.4g}, at " in player.words
+    assert f"at {written('raised_by', player.state)} higher." in player.words
+
+
+@pytest.mark.parametrize("number", [13, 14])
+def test_a_prediction_leaves_the_ringed_point_and_the_question_in_sight(number):
+    player = at_step("least-squares", number).press("enter")
+    assert "Your prediction" in player.screen and "◉" in player.screen
+    assert player.words.count(progress(player).step.question.text) == 1
+
+
+def test_the_share_of_intervals_answers_the_question_however_many_are_drawn():
+    player = at_step("inference", 3).press("enter").enter("95%").press("N space*15")
+    share = re.search(r"of 1,501, or (\d+%)", player.screen)[1]
+    assert share in ("94%", "95%", "96%") and "You said: 95%." in player.words
+    assert progress(player).result.outcome == share
+
+
+def test_a_short_plot_keeps_its_own_figures_whole():
+    assert "w 0.6019, b 1.674, MSE 107.9" in predict(at_step("uneven-spread", 3)).press("H").screen
+
+
+def test_the_enlarged_plot_does_not_call_the_height_at_the_mean_an_intercept():
+    assert "w -0.08502, b at mean x 17.15," in at_step("least-squares", 25).screen
 
 
 def test_the_record_is_saved_on_request_and_never_over_a_file(tmp_path):

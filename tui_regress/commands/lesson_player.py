@@ -166,13 +166,14 @@ def _with_result(state: State, result: StepResult) -> State:
 
 
 def _ask(question: Question, state: State) -> State:
-    title = "Your prediction"
+    """The question stays in the strip, and the dialog docks under it so as not to cover the picture."""
+    title = record.YOUR_PREDICTION
     if not question.choices:
-        return state.with_dialog(Prompt(title, f"{question.text} Type a number, or nothing to pass.", _predict_number))
+        return state.with_dialog(Prompt(title, "Type a number, or nothing to pass.", _predict_number, docked=True))
     items = [MenuItem(choice, "", partial(_predict, choice)) for choice in question.choices]
     items.append(MenuItem("Pass", "", partial(_predict, "")))
     # The cursor starts on Pass, so that skipping along with Enter records no answer that was not meant.
-    menu: Menu[State] = Menu(title, lambda _: items, about=question.text, searchable=False, cursor=len(items) - 1)
+    menu: Menu[State] = Menu(title, lambda _: items, searchable=False, docked=True, cursor=len(items) - 1)
     return state.with_dialog(menu)
 
 

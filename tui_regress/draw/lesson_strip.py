@@ -32,7 +32,8 @@ def paint_lesson(screen: Frame, state: State, place: LessonPlace) -> None:
     else:
         _paint_rule(strip, f"✓ {title}" if step.goal else title, ink.GOOD, enter_does="next")
     _paint_text(strip, if_ready(lambda: _paragraphs(state, place, verdict)) or [(symbols.PENDING, ink.QUIET)])
-    if page.height and list(layout.pane_areas(state)) == [panes.DATA]:
+    # Beside a dialog the plot may be so short that its own notes take the top border.
+    if page.height and state.dialog is None and list(layout.pane_areas(state)) == [panes.DATA]:
         _paint_watched(screen.part(page), state, step.watched)
 
 

@@ -21,6 +21,7 @@ from tui_regress.views.pages import FIT
 _MEASURES_OF_DRAWS = {
     "sd_of_slopes": "samples",
     "intervals_caught": "samples",
+    "percent_caught": "samples",
     "shuffles_as_steep": "shuffles",
     "shuffle_p": "shuffles",
 }

@@ -1,5 +1,6 @@
 """Opens the data that a lesson names. A lesson is someone else's file, and may read only its own folder."""
 
+import difflib
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -75,8 +76,12 @@ class DataFolder:
         if not Path(path).is_relative_to(self._folder):
             raise InputError(f"{quoted(name)} is outside the lesson's folder: put a copy of it beside the lesson")
         if not os.path.isfile(path):
-            raise InputError(f"there is no file {quoted(name)} beside the lesson")
+            raise InputError(f"there is no file {quoted(name)} beside the lesson{self._suggestion_for(name)}")
         return path
+
+    def _suggestion_for(self, name: str) -> str:
+        nearest = difflib.get_close_matches(name, [path.name for path in Path(self._folder).glob("*")], n=1)
+        return f". Did you mean {quoted(nearest[0])}?" if nearest else ""
 
     def _check_data_of_exploration(self, path: str, content: bytes) -> None:
         from tui_regress.storage.conversion import source_from_saved  # late, as both need msgspec

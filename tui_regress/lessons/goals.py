@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from tui_regress.base.errors import InputError
 from tui_regress.formula.parse import parse
 from tui_regress.lessons import pictures
-from tui_regress.lessons.fields import Fields, number_from, one_of, text_from
+from tui_regress.lessons.fields import Fields, number_from, one_of, quoted, text_from
 from tui_regress.lessons.measures import MEASURES
 from tui_regress.regression.errors.table import ERROR_KINDS
 from tui_regress.state.lesson import Condition
@@ -100,6 +100,8 @@ def wanted_for(name: str, conditions: tuple[Condition, ...]) -> str:
 
 
 def row_number(value: object, what: str) -> int:
+    if isinstance(value, str):
+        raise InputError(f"{what} takes a row's number, counted from 1, not {quoted(value)}")
     number = number_from(value, what)
     if number < 1 or not number.is_integer():
         raise InputError(f"{what} takes a row's number, counted from 1")
@@ -107,6 +109,8 @@ def row_number(value: object, what: str) -> int:
 
 
 def _comparisons(name: str, wanted: object) -> list[Condition]:
+    if isinstance(wanted, str):
+        raise InputError(f"{name} takes a number, or a limit such as {{ below = 3 }}, not {quoted(wanted)}")
     if not isinstance(wanted, dict):
         return [Condition(name, "equals", number_from(wanted, name))]
     limits = {test: number_from(limit, test) for test, limit in Fields(wanted, _COMPARISONS, name).given.items()}

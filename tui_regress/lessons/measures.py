@@ -92,6 +92,11 @@ def _raised_by(state: State) -> float:
     return float(state.model.data.cell(name, row) - request.table.column(name).values[row])
 
 
+def _percent_caught(state: State) -> float:
+    summary = sample_summary(state)
+    return 100 * summary.caught_count / summary.count if summary and summary.count else math.nan
+
+
 def _degrees_turned(state: State) -> float:
     """From the first angle, by the shorter way round."""
     one_way = (state.view.yaw - View().yaw) % _FULL_TURN
@@ -146,6 +151,7 @@ MEASURES = {
     "samples": _of_student("samples", _field_of(sample_summary, "count", absent=0), _COUNT),
     "sd_of_slopes": _near_best("sd of slopes", _field_of(sample_summary, "sd"), _FIGURE),
     "intervals_caught": _near_best("caught", _field_of(sample_summary, "caught_count"), _COUNT),
+    "percent_caught": _near_best("% caught", _percent_caught, _COUNT),
     "shuffles": _of_student("shuffles", _field_of(shuffle_summary, "count", absent=0), _COUNT),
     "shuffles_as_steep": _near_best("as steep", _field_of(shuffle_summary, "as_steep_count"), _COUNT),
     "shuffle_p": _near_best("p by shuffling", _field_of(shuffle_summary, "p_value"), probability),

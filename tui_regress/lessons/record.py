@@ -6,6 +6,7 @@ from tui_regress.base.text import printable
 from tui_regress.state.lesson import Progress, Step, StepResult
 
 SAVING_ANSWERS = "Saving your answers"  # the label of the task
+YOUR_PREDICTION = "Your prediction"  # the title of the dialog
 
 
 def comparison(prediction: str | None, outcome: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tui_regress.base.errors import InputError
 from tui_regress.lessons.goals import wanted_for
-from tui_regress.lessons.record import SAVING_ANSWERS
+from tui_regress.lessons.record import SAVING_ANSWERS, YOUR_PREDICTION
 from tui_regress.state.dialogs import Menu, Prompt
 from tui_regress.state.effects import Copy, Export, Task
 from tui_regress.state.lesson import Step
@@ -49,8 +49,9 @@ def _gives_best_line_away(before: State, after: State, step: Step) -> bool:
 
 
 def _asks_about_fit(before: State, after: State) -> bool:
-    """The docked dialogs are those that preview a model, and exports and tasks report on one."""
+    """The docked dialogs, except a prediction's, preview a model, and exports and tasks report on one."""
     effect = after.effect
     is_report = isinstance(effect, Export | Copy) or (isinstance(effect, Task) and effect.label != SAVING_ANSWERS)
-    is_preview = isinstance(after.dialog, Menu | Prompt) and after.dialog.docked
+    dialog = after.dialog
+    is_preview = isinstance(dialog, Menu | Prompt) and dialog.docked and dialog.title != YOUR_PREDICTION
     return is_report or is_preview or after.influence_place != before.influence_place

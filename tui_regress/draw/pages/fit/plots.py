@@ -44,4 +44,6 @@ def _your_figures(hand: HandFit) -> str:
     """For when the pane that holds them is out of sight."""
     loss = if_ready(lambda: hand.surface.mean_loss(hand.yours))
     place = hand.place_of(hand.yours)
-    return f"w {brief(place.slope)}, b {brief(place.height)}, {MEAN_LOSS_NAMES[hand.surface.loss]} {figure(loss, 4)}"
+    height_name = "b at mean x" if hand.pivots_at_mean else "b"
+    loss_name = MEAN_LOSS_NAMES[hand.surface.loss]
+    return f"w {brief(place.slope)}, {height_name} {brief(place.height)}, {loss_name} {figure(loss, 4)}"
