@@ -42,17 +42,18 @@ class TourPart(NamedTuple):
 STILLS = {
     "fit": Still(LARGE, [], "w w w w w w B B B B B B"),
     "influence": Still(LARGE, DUNCAN, "i"),
-    "categories": Still(LARGE, PENGUINS, "r r"),
-    "losses": Still(LARGE, ["--sample", "duncan"], "L f r"),
-    "samples": Still(LARGE, [], "f r r " + "N " * 25),
-    "density": Still(LARGE, MILLION_ROWS, "r r"),
-    "model": Still(SMALL, ["--sample", "duncan"], "v e d u Return 2"),
+    "categories": Still(LARGE, PENGUINS, ""),
+    "losses": Still(LARGE, ["--sample", "duncan"], "L f"),
+    "samples": Still(LARGE, [], "N space space"),
+    "density": Still(LARGE, MILLION_ROWS, ""),
+    "model": Still(LARGE, ["--sample", "duncan", "prestige ~ income + education + type"], "2"),
     "check": Still(EXTRA_LARGE, DUNCAN, "3 i"),
     "plane": Still(LARGE, ["--sample", "plane"], "4 i"),
-    "bowl": Still(LARGE, [], "4 Up Up"),
+    "bowl": Still(LARGE, [], "4"),
     "algebra": Still(EXTRA_LARGE, [], "5"),
     "projection": Still(SMALL, [], "5 Left Left"),
-    "rows": Still(SMALL, DUNCAN, "6 Left space"),
+    "rows": Still(SMALL, DUNCAN, "6 i"),
+    "data": Still(LARGE, ["--sample", "penguins", "body_mass_g ~ flipper_length_mm"], "7 Down"),
     "lesson": Still(LARGE, ["--lesson"], "J f o l l o w Return g g g g g g"),
     "ascii": Still(SMALL, ["--ascii"], ""),
 }
@@ -87,10 +88,12 @@ def output(*command: str) -> str:
 
 @contextmanager
 def app_window(size: str, arguments: list[str]) -> Iterator[str]:
-    command = ["xterm", "-tn", "xterm-256color", "-geometry", f"{size}+0+0", *XTERM_STYLE, "-e", sys.executable]
+    command = ["xterm", "-tn", "xterm-256color", "-geometry", f"{size}+0+0", *XTERM_STYLE, "-e"]
+    # xterm removes COLORTERM from the environment that it is given.
+    app = ["env", "COLORTERM=truecolor", sys.executable, "-m", "tui_regress", *arguments]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as state:
         environment = {**os.environ, "LC_ALL": "C.UTF-8", "XDG_STATE_HOME": state}
-        with started([*command, "-m", "tui_regress", *arguments], environment) as xterm:
+        with started([*command, *app], environment) as xterm:
             window = output("xdotool", "search", "--sync", "--onlyvisible", "--pid", str(xterm.pid)).split()[0]
             output("xdotool", "windowfocus", window, "sleep", str(SECONDS_TO_START))
             yield window
@@ -111,7 +114,7 @@ def animate(scratch: Path) -> None:
                 path = scratch / f"{len(frames)}.png"
                 photograph(window, [key], path)
                 frames += ["-delay", str(part.hundredths), str(path)]
-    output("convert", *frames, "+dither", "-colors", "64", "-layers", "optimize", str(FOLDER / "tour.gif"))
+    output("convert", *frames, "+dither", "-colors", "128", "-layers", "optimize", str(FOLDER / "tour.gif"))
 
 
 def main() -> None:
