@@ -119,6 +119,9 @@ def diagnostic_points(model: Model, diagnostic: Diagnostic) -> Points:
 
 
 def _column_axis(model: Model, diagnostic: Diagnostic, name: str) -> Axis:
+    chosen = diagnostics.chosen_groups(model, diagnostic)
+    if chosen:
+        return Axis(f"{name}: {len(chosen.values)} of its {chosen.total:,} levels")
     column = model.data.table.column(name)
     if diagnostic.kind is diagnostics.BY_GROUP and column.kind == "number":
         glimpse = column.values[:: max(1, len(column) // _ROWS_GLANCED_AT)]

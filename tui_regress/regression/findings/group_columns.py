@@ -28,10 +28,15 @@ class GroupColumn:
     values: Floats  # in the sample
     levels: Groups  # of every row in the sample; missing values are one level
 
+    @cached_property
+    def level_count(self) -> int:
+        """Without the level of the missing values."""
+        return self.levels.count - int(not np.isfinite(self.values).all())
+
     @property
     def holds_names(self) -> bool:
         """As against what may be a quantity."""
-        return self.is_text or self.levels.count == 2 or is_named_as_code(self.name)
+        return self.is_text or self.level_count == 2 or is_named_as_code(self.name)
 
     @cached_property
     def grouping(self) -> Grouping:

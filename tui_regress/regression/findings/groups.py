@@ -29,7 +29,7 @@ def find(survey: Survey) -> Finding | None:
     if found is None:
         return None
     column = found.column
-    count = f"the {column.levels.count:,} " if survey.sample.is_whole else "the "
+    count = f"the {column.level_count:,} " if survey.sample.is_whole else "the "
     remedies = _remedies(survey, column)
     return Finding(
         kind="Groups",
@@ -38,7 +38,7 @@ def find(survey: Survey) -> Finding | None:
         plot=Diagnostic(diagnostics.BY_GROUP, column=column.name),
         remedies=remedies,
         advice="" if remedies else "so few groups cannot tell their own differences from a predictor's effect",
-        undermines_p_values=column.levels.count >= _ENOUGH_CLUSTERS or _inflates_a_slope(survey, found),
+        undermines_p_values=column.level_count >= _ENOUGH_CLUSTERS or _inflates_a_slope(survey, found),
     )
 
 
@@ -52,7 +52,7 @@ def allowed_for(survey: Survey) -> str:
 
 
 def _remedies(survey: Survey, column: GroupColumn) -> tuple[Remedy, ...]:
-    count = column.levels.count
+    count = column.level_count
     is_fitted_quantity = column.name in survey.model.formula.predictors and not column.holds_names
     if is_fitted_quantity or _swallows_a_predictor(survey, column):
         return offered(_clusters(survey, column) if count >= _FEWEST_CLUSTERS else None)
@@ -74,7 +74,7 @@ def _clusters(survey: Survey, column: GroupColumn) -> Remedy | None:
 def _own_means(survey: Survey, column: GroupColumn) -> Remedy | None:
     model = survey.model
     table = model.request.table
-    if column.levels.count > _MOST_LEVELS_SHOWN:
+    if column.level_count > _MOST_LEVELS_SHOWN:
         absorb = partial(toggle_absorbed, model.formula, table, column.name)
         return other_formula(model, f"absorb {column.name}", absorb)
     name = quoted(column.name)
