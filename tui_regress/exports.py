@@ -1,18 +1,19 @@
 """Making an export and putting it where it is to go, for the app, the command line and Python alike."""
 
-import io
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.rect import Size
 from tui_regress.base.saving import write_atomically
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.files.source import stamp_of
-from tui_regress.report.kinds import KINDS, data_file_beside, needs_data_file
+from tui_regress.report.asked import summary_with_answers
+from tui_regress.report.kinds import FIGURE, KINDS, PREDICTIONS, data_file_beside, needs_data_file
 from tui_regress.report.summary import Summary
 from tui_regress.report.writers import ExportJob
 from tui_regress.state.effects import Copy, Export
@@ -22,19 +23,6 @@ _COLOURLESS = TerminalStyle(depth=0)
 _MOST_BYTES_COPIED = 70_000  # terminals silently drop longer clipboard requests
 _SMALLEST_PLOT = Size(40, 12)
 _LINES_UNDER_PLOT = 4  # for its caption and the shell's prompt
-_NOT_ALLOWED_IN_XML = re.compile("[\ufffe\uffff]")  # a screen holds none of the other forbidden characters
-# Rich's own template fetches a font from the network.
-_SVG_TEMPLATE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">
-<style>
-.{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace; font-size: {char_height}px; }}
-.{unique_id}-title {{ font: bold 18px sans-serif; }}
-{styles}
-</style>
-<defs>{lines}</defs>
-{chrome}
-<g transform="translate({terminal_x}, {terminal_y})">{backgrounds}<g class="{unique_id}-matrix">{matrix}</g></g>
-</svg>
-"""
 
 
 def content(kind: str, state: State, summary: Summary, style: TerminalStyle = _COLOURLESS) -> Iterable[bytes]:
@@ -44,20 +32,26 @@ def content(kind: str, state: State, summary: Summary, style: TerminalStyle = _C
 
 def perform(export: Export, state: State, style: TerminalStyle) -> Action:
     """Does the writing. Returns the change to the state that follows from it."""
-    fragility = state.current_fragility
-    summary = Summary(state.doc, (fragility,) if fragility else ())
-    job = _job(state, summary, style._replace(depth=0))
+    job = _job(state, summary_with_answers(state), style._replace(depth=0))
     if export.path is None:
         return _copy_to_clipboard(export.kind, job)
     return _save(export.kind, job, Path(export.path))
 
 
-def _job(state: State, summary: Summary, style: TerminalStyle) -> ExportJob:
+def save_figure(state: State, path: str, picture: str) -> None:
+    """Of the picture with this name, whichever page is showing."""
+    from tui_regress.commands.exporting import checked_path
+
+    _save(FIGURE, _job(state, Summary(state.doc), _COLOURLESS, picture), checked_path(FIGURE, state, path))
+
+
+def _job(state: State, summary: Summary, style: TerminalStyle, picture: str | None = None) -> ExportJob:
     return ExportJob(
         state=state,
         summary=summary,
         draw_plot=lambda: _printed_plot(state, style),
-        draw_screen=lambda: _screen_as_svg(state),
+        draw_screen=lambda: _screen_as_svg(state, style),
+        draw_figure=lambda file_format: _figure(state, picture, file_format),
     )
 
 
@@ -65,6 +59,8 @@ def _save(kind_name: str, job: ExportJob, path: Path) -> Action:
     kind = KINDS[kind_name]
     request = job.state.request
     permissions = request.data.permissions
+    if kind_name == PREDICTIONS and job.state.new_rows:
+        permissions &= job.state.new_rows.permissions
     data_file = data_file_beside(path) if needs_data_file(request, kind_name) else None
     pieces = kind.write(job._replace(path=path, data_file=data_file))
     message = f"Saved {path}."
@@ -74,6 +70,8 @@ def _save(kind_name: str, job: ExportJob, path: Path) -> Action:
     write_atomically(path, pieces, permissions)
     if not kind.can_be_opened:
         return lambda now: now.saying(message)
+    if request.data.source.typed:
+        message = f"Saved {path}, which holds the typed rows."
     saved_file = SavedFile(os.path.abspath(path), stamp_of(str(path)))
     return lambda now: replace(now, saved_file=saved_file, message=message)
 
@@ -98,21 +96,20 @@ def _printed_plot(state: State, style: TerminalStyle) -> str:
 
     width = max(state.size.width, _SMALLEST_PLOT.width)
     height = max(state.size.height - _LINES_UNDER_PLOT, _SMALLEST_PLOT.height)
-    return encode.printed(printed_plot(state, Size(width, height)), style)
+    return encode.printed(printed_plot(state, Size(width, height), style), style)
 
 
-def _screen_as_svg(state: State) -> str:
-    from rich.console import Console
-    from rich.segment import Segment, Segments
+def _figure(state: State, picture: str | None, file_format: str) -> bytes:
+    """With no picture named, of the current one."""
+    from tui_regress.draw.figure.choice import current_pictures, named_pictures
+    from tui_regress.draw.figure.sheet import figure_file
 
-    from tui_regress.draw import encode, screen
+    with np.errstate(all="ignore"):
+        pictures = current_pictures(state) if picture is None else named_pictures(state, picture)
+        return figure_file(state.model, pictures, file_format)
 
-    frame = screen.compose(state)
-    segments: list[Segment] = []
-    for row in range(frame.height):
-        segments += encode.segments(frame, row, TerminalStyle())
-        segments.append(Segment.line())
-    console = Console(file=io.StringIO(), width=frame.width, record=True, no_color=False, legacy_windows=False)
-    console.print(Segments(segments))
-    svg = console.export_svg(title="tui-regress", code_format=_SVG_TEMPLATE)
-    return _NOT_ALLOWED_IN_XML.sub("\ufffd", svg)
+
+def _screen_as_svg(state: State, style: TerminalStyle) -> str:
+    from tui_regress.draw.screen_svg import screen_as_svg
+
+    return screen_as_svg(state, style.theme)

@@ -37,8 +37,11 @@ def test_a_bad_formula_stays_open_with_the_token_marked():
 
 
 def test_the_model_view_has_rs_figures_for_duncan():
-    player = Player(from_sample("duncan")).press("v e d u enter 2 tab =").enter("50").press("down =").enter("50")
-    for wanted in ("0.59873", "2.1049", "0.8282", "F(1, 42) = 30.863", "51.164", "23.784 to 78.543"):
+    player = Player(from_sample("duncan"), (100, 24)).press("v e d u enter 2")
+    for wanted in ("0.59873", "2.1049", "0.8282", "F(1, 42) = 30.863"):
+        assert wanted in player.screen
+    player.press("tab =").enter("50").press("down =").enter("50")
+    for wanted in ("51.164", "23.784 to 78.543"):
         assert wanted in player.screen
     assert "xtrapolation" not in player.screen
     assert "xtrapolation" in player.press("=").enter("300").screen
@@ -100,9 +103,9 @@ def test_adjusted_points_are_the_line_plus_the_residual_with_the_others_at_their
     x, y = slice_of(state).points.at(slice(None))
     assert y == pytest.approx(full.params @ [np.ones(45), x, np.full(45, np.median(education))] + full.resid)
     screen = Player(state).screen
-    assert f"{full.ssr / 45:.5g}" in screen and f"{full.rsquared:.4f}" in screen
+    assert f"{full.ssr / 45:.4g}" in screen and f"{full.rsquared:.4f}" in screen
     raw = Player(state).press("y")
-    assert slice_of(raw.state).points.at(slice(None))[1] == pytest.approx(prestige) and "Raw y" in raw.screen
+    assert slice_of(raw.state).points.at(slice(None))[1] == pytest.approx(prestige) and "prestige (raw)" in raw.screen
 
 
 def test_a_drag_among_several_predictors_edits_only_that_rows_x_and_y():
@@ -113,15 +116,15 @@ def test_a_drag_among_several_predictors_edits_only_that_rows_x_and_y():
 @pytest.mark.parametrize(
     ("formula", "said"),
     [
-        ("prestige ~ log(income)", "not one straight line"),
+        ("prestige ~ income + log(income)", "not one straight line"),
         ("prestige ~ type", "type is a category"),
         ("prestige ~ income + type", "Each level of type"),
         ("prestige ~ income - 1", "no intercept"),
     ],
 )
-def test_where_a_hand_fitted_line_has_no_meaning_the_panes_say_so(formula, said):
+def test_where_a_hand_fitted_line_has_no_meaning_its_keys_say_so(formula, said):
     player = Player(from_sample("duncan", formula))
-    assert player.hand is None and said in player.words and said in player.press("w").state.message
+    assert player.hand is None and "Your line" not in player.screen and said in player.press("w").state.message
 
 
 def test_excluding_a_whole_level_changes_the_baseline_as_in_r():
@@ -140,7 +143,7 @@ def test_added_variable_plots_are_residuals_on_the_other_predictors():
 
 
 def test_rows_sort_and_share_the_selection():
-    player = Player(from_sample("duncan", BOTH)).press("6 right*8 space")
+    player = Player(from_sample("duncan", BOTH)).press("6 left*2 space")
     assert [line.split()[2] for line in player.lines[3:5]] == ["minister", "conductor"]
     assert "row 16" in player.press("down 1").screen
 

@@ -18,6 +18,7 @@ from tui_regress import fit
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.exports import content, perform
 from tui_regress.files.source import stamp_of
+from tui_regress.regression.options import ModelOptions
 from tui_regress.report.summary import Summary
 from tui_regress.state.effects import Export
 
@@ -62,6 +63,7 @@ def test_the_summary_is_laid_out_as_r_lays_it_out(tmp_path):
     (tmp_path / "all.R").write_text("\n".join(export("r", state) for state in states))
 
     def summaries(text):
+        text = re.sub(r"^Caution: p-values in doubt.*\n", "", text, flags=re.MULTILINE)  # R has no findings
         return [" ".join(part.split()) for part in re.findall(r"Residuals:.*?p-value:[^\n]*", text, re.DOTALL)]
 
     assert summaries("".join(export("text", state) for state in states)) == summaries(run_r("all.R"))
@@ -97,7 +99,7 @@ SCRIPTED = {
     "edited": lambda: Player(from_sample("duncan", "prestige ~ income * type")).press("i x n . space up right a").state,
     "missing": lambda: (
         Player(from_sample("penguins", "log(body_mass_g) ~ poly(bill_length_mm, 2) + sex + factor(year)"))
-        .press("x H")
+        .press("x")
         .state
     ),
     "no intercept": lambda: from_sample("penguins", "bill_depth_mm/2 ~ species:bill_length_mm + I(year^2) - 1"),
@@ -158,7 +160,8 @@ def test_users_text_stays_text():
     state = awkward_state()
     html = MarkdownIt("gfm-like").render(export("markdown", state))
     assert set(re.findall(r"<(\w+)", html)) <= {"h2", "h3", "table", "thead", "tbody", "tr", "th", "td", "ul", "li"}
-    assert len({row.count("<td") for row in html.split("<tr>")[2:]}) == 1
+    for table in html.split("<table>")[1:]:
+        assert len({row.count("<td") for row in table.split("<tr>")[2:]}) == 1
     for kind in ("rows", "data"):
         cells = [cell for row in csv.reader(io.StringIO(export(kind, state))) for cell in row]
         assert not [cell for cell in cells if re.match(r"[=@+]|-\D", cell)]
@@ -225,10 +228,13 @@ def test_the_python_script_holds_only_the_rows_that_it_needs():
 
 @needs_r
 def test_the_r_script_prints_the_robust_errors(tmp_path):
-    state = Player(from_sample("duncan", "prestige ~ income + type")).press("H").state
+    state = from_sample("duncan", "prestige ~ income + type")
+    state = state.with_request(ModelOptions(robust=True).applied_to(state.request))
     (tmp_path / "fit.R").write_text(export("r", state))
-    printed = run_r("fit.R").split("standard errors:")[-1]
-    assert list(map(float, re.findall(r"\d+\.\d+", printed))) == pytest.approx(wanted_by(state, "std_error"), 1e-8)
+    printed = run_r("fit.R").split("Std. Error")[-1]
+    assert list(map(float, re.findall(r"\d+\.\d+", printed)))[1::2] == pytest.approx(
+        wanted_by(state, "std_error"), 1e-8
+    )
 
 
 @pytest.mark.parametrize("char", ["\ufffe", "\uffff", "\x01", "\u202e"])

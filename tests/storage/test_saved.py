@@ -12,7 +12,7 @@ from tui_regress import InputError
 from tui_regress.base.window import Span, Window
 from tui_regress.files.options import ReadOptions
 from tui_regress.state.changes import changes_in
-from tui_regress.state.view import SortOrder, View, ViewChanges
+from tui_regress.state.view import SortOrder, Target, View, ViewChanges
 from tui_regress.storage import saved, schema
 from tui_regress.storage.restoring import restore
 
@@ -32,7 +32,7 @@ def reopened(path="work.json"):
 
 
 @pytest.mark.parametrize(
-    "keys", ["w b n down enter a up space", "v e d u enter t c + 2 tab right", "L g g m r 4 right", "N N 6 left space"]
+    "keys", ["w b n down a up space", "v e d u enter t c + 2 tab right", "L g g m r 4 right", "N N 6 left space"]
 )
 def test_a_saved_exploration_opens_on_the_same_screen(keys):
     player = Player(from_sample("duncan")).press(keys).press("s enter")
@@ -62,6 +62,16 @@ def test_a_file_of_each_released_version_opens_whole(folder):
         tried=("y ~ x", "y ~ x + g"),
         tried_cursor=1,
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "coefficients"), [("code", [-238.032691207, 11.392504291]), ("blank", [2.764979592, 0.738448980])]
+)
+def test_a_version_1_file_opens_whole_though_its_data_is_read_by_other_rules_today(name, coefficients):
+    state = reopened(VERSION_1 / "old_rules" / f"{name}.json")
+    assert not state.request.data.has_changed and state.model.fit.coefficients == pytest.approx(coefficients)
+    Path("again.json").write_bytes(saved.encode(state))
+    assert reopened("again.json").model.fit.coefficients == pytest.approx(coefficients)
 
 
 def test_every_field_of_a_version_1_view_reaches_its_new_name():
@@ -97,6 +107,7 @@ def test_every_field_of_the_view_is_saved_and_can_be_changed():
     window = Window(Span(1.0, 2.0), Span(3.0, 4.0))
     others = {"page": "Rows", "window": window, "map_window": window, "pivot_at_mean": True, "adjuster": "b"}
     others |= {"residuals": "off", "held": (("x", 1.0),), "tried": ("y ~ 1",), "sort": SortOrder("row", True)}
+    others |= {"open_term": "g", "target": Target("x", 2.0), "highlighted_column": "x"}
     for field in fields(View):
         if field.name not in others:
             others[field.name] = not field.default if isinstance(field.default, bool) else field.default + 2

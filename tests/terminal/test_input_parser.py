@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tui_regress.commands.dialog_keys import PASTE
+from tui_regress.base.paste import PASTE
 from tui_regress.ui.input_parser import CURSOR_ANSWER, InputParser
 
 ESC = "\x1b"
@@ -26,8 +26,8 @@ UNKNOWN_SEQUENCES = [
     "\x1b[11^",
     "\x1bOq",
     "\x1bO2R",
-    "\x1b]11;rgb:0000/0000/0000\x07",
-    "\x1b]11;rgb:ffff/ffff/ffff\x1b\\",
+    "\x1b]10;rgb:0000/0000/0000\x07",
+    "\x1b]10;rgb:ffff/ffff/ffff\x1b\\",
     "\x1bP>|xterm(379)\x1b\\",
     "\x1bP1$r0m\x1b\\",
     "\x1b_Gi=1;OK\x1b\\",

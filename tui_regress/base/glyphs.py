@@ -10,19 +10,19 @@ Glyphs = Literal["unicode", "console", "ascii"]
 _ASCII = {
     "|": "│╎┃┆",
     "-": "─╌–−",
-    "=": "━≈",
+    "=": "━",
     "+": "╭╮╰╯┌┐└┘├┤┬┴┼✚",
     "o": "●°",
     "@": "◉",
     "%": "✥▓",
     "x": "×",
-    ".": "·░…∙",
+    ".": "·░…∙◦",
     ":": "▒⋮",
-    "#": "█■",
+    "#": "█■▀▄▅▆▇",
     "*": "•◆✓",
     "^": "▲↑",
     "v": "▼↓√",
-    "c": "○",
+    "c": "○◦",
     ">": "→▸►",
     "<": "←◄",
     "'": "‘’ᵀ",
@@ -33,10 +33,11 @@ _ASCII = {
     "s": "σ",
     "e": "ε",
     "S": "Σ",
-    "~": "±",
+    "~": "±≈",
     "T": "⊥",
     "d": "∂",
     "$": "★",
+    "_": "▁▂▃",
 }
 _TO_ASCII = {char: plain for plain, chars in _ASCII.items() for char in chars}
 # What the Linux console's stock fonts all have, and their nearest to the rest.
@@ -48,8 +49,13 @@ _LAST_BRAILLE = 0x28FF
 # The bit of each dot of a braille character, from the top down.
 _LEFT_DOT_BITS = (0, 1, 2, 6)
 _RIGHT_DOT_BITS = (3, 4, 5, 7)
+DOT_BITS = tuple((1 << left, 1 << right) for left, right in zip(_LEFT_DOT_BITS, _RIGHT_DOT_BITS, strict=True))
 _LOWEST_DOT_ROW = 3
 _LEVEL_MARKS = "'--._"  # from the top of a cell to its bottom
+
+
+def is_braille(code: int) -> bool:
+    return BLANK_BRAILLE <= code <= _LAST_BRAILLE
 
 
 def _dot_rows(dots: int, bits: tuple[int, ...]) -> list[int]:
@@ -89,7 +95,7 @@ def stand_in(cluster: str, glyphs: Glyphs) -> str:
             return cluster
         if cluster in _TO_CONSOLE:
             return _TO_CONSOLE[cluster]
-    if BLANK_BRAILLE <= ord(cluster[0]) <= _LAST_BRAILLE:
+    if is_braille(ord(cluster[0])):
         return _for_braille(ord(cluster[0]) - BLANK_BRAILLE)
     return _nearest_ascii(cluster) * width(cluster)
 

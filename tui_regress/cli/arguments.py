@@ -10,7 +10,9 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.terminal_style import terminal_style
 from tui_regress.base.text import printable
 from tui_regress.cli.output import print_error_line
+from tui_regress.formula.errors import FormulaError
 from tui_regress.report.kinds import REPORTS
+from tui_regress.report.shell_quoting import can_be_quoted, command_text
 
 _BAD_INPUT = 1
 _BAD_FLAG = 2
@@ -21,13 +23,15 @@ _EXAMPLES = """\b
   tui-regress --lesson                        a guided class
   tui-regress data.csv                        picks x and y, and says which
   tui-regress data.csv "mpg ~ wt + log(hp)"   or: -y mpg -x wt -x hp
+  tui-regress data.csv "y ~ x | firm + year" --where "year > 2000" --cluster firm
+  tui-regress data.csv "y ~ x" "y ~ x + z" --report latex
   cut -f2,5 log.tsv | tui-regress             keys still come from the terminal
   tui-regress data.csv "y ~ x" --exclude 6,16 --report json
 """
 
 
 @click.command("tui-regress", epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
-@click.argument("words", nargs=-1, metavar="[FILE] [FORMULA]", type=click.Path(readable=False, allow_dash=True))
+@click.argument("words", nargs=-1, metavar="[FILE] [FORMULA]...", type=click.Path(readable=False, allow_dash=True))
 @click.option("-y", metavar="COLUMN", help="The response.")
 @click.option("-x", "xs", metavar="COLUMN", multiple=True, help="A predictor; repeat it for more.")
 @click.option("--exclude", metavar="ROWS", multiple=True, help="Rows to leave out, such as 6,16,20-25.")
@@ -38,6 +42,8 @@ _EXAMPLES = """\b
 @click.option("--cluster", metavar="COLUMN", multiple=True, help="Cluster the errors by it; repeat it for two-way.")
 @click.option("--lags", type=int, metavar="N", help="For Newey-West errors. The default grows with the number of rows.")
 @click.option("--report", type=click.Choice(REPORTS), help="Print and exit.")
+@click.option("--figure", metavar="FILE", help="Write a figure, as .png, .svg or .pdf, and exit.")
+@click.option("--picture", metavar="NAME", help="For --figure: fit (the default), bands, map, check, 3d and others.")
 @click.option(
     "--fragility",
     metavar="[TERM]",
@@ -46,25 +52,32 @@ _EXAMPLES = """\b
     multiple=True,
     help="In the report: how few rows change this coefficient's sign or significance. With no term, every slope.",
 )
+@click.option("--means", metavar="COLUMN", help="In the report: a category's adjusted means, and their differences.")
+@click.option("--predict", metavar="FILE", help="Print these new rows as CSV, with predictions and intervals.")
+@click.option("--shared-rows", is_flag=True, help="Fit several formulas on the rows that all of them can use.")
 @click.option("--sample", metavar="NAME", help="cars, duncan, penguins, anscombe1 to anscombe4, plane or classroom.")
 @click.option("--simulate", metavar="SETTINGS", help='Such as "n=100 beta=3,1.5,-2 mean=10,5 sd=2,1 sigma=2 seed=123".')
+@click.option("--new", metavar="NAME,NAME...", help="Start an empty table, to type or paste rows into.")
 @click.option("--seed", type=int, help="Other points for the classroom, the plane or a simulation.")
 @click.option("--lesson", is_flag=True, help="Start the lesson, or go on with it.")
+@click.option("--lesson-template", is_flag=True, help="Print a lesson to edit. tui-regress FILE.toml runs one.")
 @click.option("--resume", is_flag=True, help="Bring back the last exploration, or the last of FILE.")
 @click.option("--ascii", "ascii_only", is_flag=True, help="Write nothing but ASCII.")
+@click.option("--theme", type=click.Choice(["dark", "light"]), help="By default, it suits the terminal's background.")
 # The reading flags. Each goes to the field of `ReadOptions` that has its name.
 @click.option("--encoding", metavar="NAME", help="Of the file, if it is not UTF-8: windows-1252, shift_jis and so on.")
 @click.option("--sheet", metavar="NAME", help="Of a workbook.")
 @click.option("--separator", metavar="MARK", help="One character, tab or space.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
 @click.option("--header", type=int, metavar="LINE", help="The line that holds the names; 0 for none.")
-@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Day or month first.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="Day, month or a two-digit year first.")
 @click.option("--missing", metavar="TEXT", multiple=True, help="A cell that means missing; repeat it for more.")
 @click.option("--skip", metavar="LINES", multiple=True, help="Lines of the file to leave out.")
 @click.option("--keep", metavar="LINES", multiple=True, help="Lines that are data, though they look like a total.")
 @click.option("--text", metavar="COLUMN", multiple=True, help="Read this column as categories.")
 @click.option("--literal", metavar="TEXT", multiple=True, help="A cell that is real, not a missing code: -999, NA.")
 @click.option("--zero", metavar="TEXT", multiple=True, help="A cell that means zero, such as a dash.")
+@click.option("--fill", metavar="COLUMN", multiple=True, help="Give its empty cells the value above them.")
 @click.option("--century", type=int, metavar="YEAR", help="Two-digit years fall in the hundred years from this one.")
 @click.option("--times", metavar="READING", help="Of times without a date: clock, running, hours or minutes.")
 @click.option("--last", type=int, metavar="LINE", help="The last line to read.")
@@ -74,8 +87,9 @@ _EXAMPLES = """\b
 def command(**given: Any) -> int:
     """See and handle a linear regression, by keyboard. In the app, ? lists the keys.
 
-    FILE is a table (CSV and its kin, xlsx, Parquet, JSON Lines, gzip; - for standard input) or a saved exploration.
-    FORMULA is as in R.
+    FILE is a table or a saved exploration; - is standard input. Tables are CSV or other text, xlsx, xls, ods, JSON,
+    Parquet, Feather, Stata, SPSS or SAS, also in gzip, bzip2, xz or zip.
+    FORMULA is as in R. Several are set side by side.
     """
     from tui_regress.cli.flags import flags_from
     from tui_regress.cli.launch import launch
@@ -89,6 +103,8 @@ def run() -> None:
     except click.ClickException as error:
         one_line = " ".join(error.format_message().split())
         status = _fail(f"{one_line} See --help.", _BAD_FLAG)
+    except FormulaError as error:
+        status = _fail(_with_formula_to_paste(error), _BAD_INPUT)
     except InputError as error:
         status = _fail(str(error), _BAD_INPUT)
     except MemoryError:
@@ -99,6 +115,17 @@ def run() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python fails again, flushing on its way out
         status = _fail(f"could not write the output: {error.strerror}", _BAD_INPUT)
     sys.exit(status)
+
+
+def _with_formula_to_paste(error: FormulaError) -> str:
+    """Ends the message with any suggested formula, whole and quoted: a shell would take its bar for a pipe."""
+    message = str(error)
+    formula = error.suggested_formula
+    if formula is None or not can_be_quoted(formula):
+        return message
+    if message.endswith(formula):
+        return message.removesuffix(formula) + command_text([formula])
+    return f"{message}, which gives {command_text([formula])}"
 
 
 def _fail(message: str, status: int) -> int:

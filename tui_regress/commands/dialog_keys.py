@@ -1,15 +1,15 @@
-"""What keys do in a prompt, a menu and a sheet."""
+"""What keys do in a prompt, a menu, a search and a sheet."""
 
 from dataclasses import replace
 
 from tui_regress.base.errors import InputError
-from tui_regress.commands import prompt_keys
+from tui_regress.base.paste import PASTE
+from tui_regress.commands import column_search, prompt_keys
+from tui_regress.commands.modelling import with_formula_text
 from tui_regress.formula.parse import FormulaError
-from tui_regress.state.dialogs import Menu, MenuItem, Prompt, Sheet
+from tui_regress.state.dialogs import Menu, MenuItem, Offer, Prompt, Search, Sheet
 from tui_regress.state.state import State
 from tui_regress.views.dialog_layout import sheet_area, sheet_lines
-
-PASTE = "paste "  # a paste arrives as one key: this prefix, then the text
 
 _LONGEST_QUERY = 200
 _MENU_PAGE_LENGTH = 10
@@ -22,19 +22,39 @@ def press_in_dialog(state: State, key: str) -> State:
     assert dialog is not None
     if key == "escape":
         closed = state.with_dialog(None)
-        return dialog.cancel(closed) if isinstance(dialog, Menu) and dialog.cancel else closed
+        return dialog.cancel(closed) if isinstance(dialog, Menu | Search) and dialog.cancel else closed
     if isinstance(dialog, Sheet):
         return _press_in_sheet(state, dialog, key)
     try:
+        if isinstance(dialog, Search):
+            return _press_in_search(state, dialog, key)
+        if key == "enter" and dialog.offer:
+            return dialog.offer.take(state.with_dialog(None))
         if isinstance(dialog, Prompt):
             return _press_in_prompt(state, dialog, key)
         return _press_in_menu(state, dialog, key)
     except InputError as error:
         if error.remedies:
             raise
-        if isinstance(dialog, Prompt) and isinstance(error, FormulaError):
-            return state.with_dialog(replace(dialog, error=error.reason, error_span=(error.start, error.end)))
-        return state.with_dialog(replace(dialog, error=str(error)))
+        return with_refusal_shown(state, error)
+
+
+def with_refusal_shown(state: State, error: InputError) -> State:
+    """In the open prompt or menu; with none, on the bottom line."""
+    dialog = state.dialog
+    if dialog is None or isinstance(dialog, Sheet):
+        return state.saying(str(error))
+    offer = _offer_for(error)
+    if isinstance(dialog, Prompt) and isinstance(error, FormulaError):
+        return state.with_dialog(replace(dialog, error=error.reason, error_span=(error.start, error.end), offer=offer))
+    return state.with_dialog(replace(dialog, error=str(error), offer=offer))
+
+
+def _offer_for(error: InputError) -> Offer[State] | None:
+    formula = error.suggested_formula if isinstance(error, FormulaError) else None
+    if formula is None:
+        return None
+    return Offer("absorb it", lambda state: with_formula_text(state, formula))
 
 
 def _typed_text(key: str) -> str:
@@ -50,13 +70,33 @@ def _press_in_prompt(state: State, prompt: Prompt[State], key: str) -> State:
     if key == "enter":
         return prompt.submit(state.with_dialog(None), prompt.text)
     typed = _typed_text(key)
+    if prompt.submit_lines:
+        pasted = key.removeprefix(PASTE) if key.startswith(PASTE) else ""
+        if "\n" in pasted or "\r" in pasted:
+            return prompt.submit_lines(state.with_dialog(None), prompt.text, pasted)
+        typed = " " if key == "tab" else typed.replace("\t", " ")
     if typed:
         prompt = prompt_keys.with_text_typed(prompt, typed)
     elif key == "tab":
         prompt = prompt_keys.with_word_completed(state, prompt)
     else:
         prompt = prompt_keys.with_editing_key(prompt, key)
-    return state.with_dialog(replace(prompt, text_is_suggestion=False, error="", error_span=(0, 0)))
+    return state.with_dialog(replace(prompt, text_is_suggestion=False, error="", error_span=(0, 0), offer=None))
+
+
+def _press_in_search(state: State, search: Search[State], key: str) -> State:
+    if key == "enter" and search.offer:
+        return search.offer.take(search.leave(state))
+    state = state.with_dialog(replace(search, error="", offer=None))
+    if key in search.keys:
+        return search.keys[key](state)
+    query = _edited_query(search.query, key)
+    return state if query == search.query else column_search.with_query(state, query)
+
+
+def _edited_query(query: str, key: str) -> str:
+    """The keys that delete work as they do at the end of a prompt."""
+    return (prompt_keys.after_deleting(query, key) + _typed_text(key))[:_LONGEST_QUERY]
 
 
 def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:
@@ -67,17 +107,15 @@ def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:
             return state.with_dialog(None)
         return item.choose(state.with_dialog(None)) if item else state
 
-    menu = replace(menu, error="", enter_only_closes=False)
+    menu = replace(menu, error="", offer=None, enter_only_closes=False)
     if item and key in item.keys:
         return _press_on_item(state, menu, item, key)
     cursor = _moved_cursor(menu.cursor, len(items), key)
     if cursor is not None:
         return state.with_dialog(replace(menu, cursor=cursor))
-    typed = _typed_text(key)
-    if menu.searchable and typed:
-        return state.with_dialog(replace(menu, query=(menu.query + typed)[:_LONGEST_QUERY], cursor=0))
-    if menu.searchable and key == "backspace":
-        return state.with_dialog(replace(menu, query=menu.query[:-1], cursor=0))
+    query = _edited_query(menu.query, key)
+    if menu.searchable and query != menu.query:
+        return state.with_dialog(replace(menu, query=query, cursor=0))
     return state
 
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from tui_regress.commands import lesson
 from tui_regress.commands.bindings import binding_in
 from tui_regress.commands.command import Command
 from tui_regress.commands.scopes import Mode, Scope, active_scopes
@@ -17,27 +18,38 @@ _LABELS: dict[Mode | PaneKind, tuple[str, ...]] = {
     Mode.PANNING: ("pan", "panning", "zoom"),
     PaneKind.SLIDERS: ("slide", "steps", "type", "pivot", "fit", "pane"),
     PaneKind.LOSS_MAP: ("walk", "descend", "pivot", "fit", "pane"),
-    PaneKind.SUMMARY: ("term",),
+    PaneKind.SLOPES: ("one more", "100 more", "shuffle or sample", "back", "undo", "export"),
+    PaneKind.SUMMARY: ("term", "open/fold", "baseline"),
+    PaneKind.EFFECTS: ("effect",),
     PaneKind.PREDICT: ("change", "type", "medians"),
-    PaneKind.MODELS_TRIED: ("choose", "return to it"),
+    PaneKind.MODELS_TRIED: ("choose", "return to it", "shared rows", "drop"),
+    PaneKind.COLUMN_PLOT: ("select", "exclude"),
+    PaneKind.CORRELATIONS: ("scroll",),
+    PaneKind.FINDINGS: ("finding",),
     Mode.ALWAYS: ("help", "quit"),
 }
 
 
 def hints(state: State) -> list[Hint]:
     """The most useful first, ending with help and quit."""
-    return list(_hints_in(active_scopes(state)))
+    found = []
+    for label, commands in _commands_by_label(active_scopes(state)).items():
+        offered = [command for command in commands if command.hint_if is None or command.hint_if(state)]
+        if offered:
+            found.append(Hint(" ".join(map(_short_keys, offered)), label))
+    return lesson.hints_that_work(state, found)
 
 
 @cache
-def _hints_in(scopes: tuple[Scope, ...]) -> tuple[Hint, ...]:
-    labels = dict.fromkeys(label for scope in scopes for label in _labels_of(scope))
-    found = []
-    for label in labels:
-        commands = [command for command in COMMANDS if command.hint == label and _works_in(scopes, command)]
-        if commands:
-            found.append(Hint(" ".join(map(_short_keys, commands)), label))
-    return tuple(found)
+def _commands_by_label(scopes: tuple[Scope, ...]) -> dict[str, list[Command]]:
+    listing = scopes
+    if PaneKind.SLOPES in scopes:  # the page's own hints are about its plot, which is out of sight
+        listing = (PaneKind.SLOPES, Mode.ALWAYS)
+    labels = [label for scope in listing for label in _labels_of(scope)]
+    return {
+        label: [command for command in COMMANDS if command.hint == label and _works_in(scopes, command)]
+        for label in labels
+    }
 
 
 def _labels_of(scope: Scope) -> tuple[str, ...]:

@@ -10,15 +10,19 @@ from tui_regress.draw import ink
 from tui_regress.draw.cell_codes import as_string
 from tui_regress.draw.frame import Frame, Inked, total_width
 from tui_regress.regression.errors.table import error_tag
+from tui_regress.regression.model import Model
 from tui_regress.regression.notes import missing_count
 from tui_regress.regression.results import model_result
+from tui_regress.regression.row_selection import Reason
 from tui_regress.state.changes import Change, changes_in
 from tui_regress.state.dialogs import Hint
 from tui_regress.state.state import State
+from tui_regress.views.layout import has_options_line
 from tui_regress.views.pages import PAGES, page_of
 
 _SEPARATOR = " · "
 _NARROWEST_FOR_ALL_TABS = 64
+_SHORTEST_NAME = 8
 _MARGINS = 2  # of the text at the right of the tabs
 _GAP_AFTER_MESSAGE = 3
 _GAP_BETWEEN_HINTS = 2
@@ -61,16 +65,21 @@ def _write_tabs(screen: Frame, tabs: list[Inked]) -> int:
 
 
 def _data_title(state: State, room: int) -> str:
-    """The source, the formula and the number of rows. If only one of the first two fits, the more telling one."""
+    """The source, the formula and the number of rows. What does not fit is left out whole, if anything else does."""
     request = state.request
     model = if_ready(lambda: state.model)
     rows = counted(model_result(model).n if model else request.row_count, "row")
     source = request.data.source.title
-    parts = [source, request.formula.text, rows]
-    if width(_SEPARATOR.join(parts)) > room:
-        name = request.formula.text if len(request.formula.terms) > 1 else source
-        parts = [shorten(name, room - len(rows) - len(_SEPARATOR)), rows]
-    return shorten(_SEPARATOR.join(part for part in parts if part), room)
+    formula = request.formula.text
+    more_telling = formula if len(request.formula.terms) > 1 else source
+    for parts in ([source, formula, rows], [more_telling, rows], [source, rows]):
+        title = _SEPARATOR.join(part for part in parts if part)
+        if width(title) <= room:
+            return title
+    name_room = room - len(rows) - len(_SEPARATOR)
+    if name_room < _SHORTEST_NAME:
+        return shorten(rows, room)
+    return shorten(source, name_room) + _SEPARATOR + rows
 
 
 def paint_changes(page: Frame, state: State) -> None:
@@ -82,16 +91,17 @@ def paint_changes(page: Frame, state: State) -> None:
         page.write(end, page.height - 1, "─" * len(stub), border_ink)
 
 
+def changes_width(state: State) -> int:
+    return width(_SEPARATOR.join(_changes(state)))
+
+
 def _changes(state: State) -> list[str]:
     """Whatever makes the result differ from a plain fit to the whole file."""
     request = state.request
     edits = request.edits
     changes = changes_in(state.doc)
     model = if_ready(lambda: state.model)
-    missing = missing_count(model) if model else 0
-    parts = []
-    if missing:
-        parts.append(f"{counted(missing, 'row')} missing")
+    parts = _left_out(model) if model else []
     if Change.EXCLUDED in changes:
         count = len(edits.excluded)
         which = f"row {min(edits.excluded) + 1}" if count == 1 else counted(count, "row")
@@ -102,13 +112,27 @@ def _changes(state: State) -> list[str]:
         parts.append(f"{edits.added} added")
     if Change.NOISE in changes:
         parts.append(f"noise ×{len(edits.noise)}")
-    if Change.ERRORS in changes:
+    if Change.ERRORS in changes and not has_options_line(state):
         parts.append(error_tag(request))
     if Change.LOSS in changes:
         where = "" if page_of(state).shows_chosen_loss else " in Fit only"
         parts.append(f"{state.doc.loss} loss{where}")
     if request.table.notes:
         parts.append(f"{counted(len(request.table.notes), 'note')} on the file: d")
+    return parts
+
+
+def _left_out(model: Model) -> list[str]:
+    missing = missing_count(model)
+    weightless = model.left_out.count(Reason.ZERO_WEIGHT)
+    singletons = model.left_out.count(Reason.SINGLETON)
+    parts = []
+    if missing:
+        parts.append(f"{counted(missing, 'row')} missing")
+    if weightless:
+        parts.append(f"{weightless:,} of weight 0")
+    if singletons:
+        parts.append(counted(singletons, "singleton"))
     return parts
 
 

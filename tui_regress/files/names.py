@@ -50,15 +50,19 @@ def leading_index_count(given: list[str], first_values: Floats | None = None) ->
 
 def _counts_up(values: Floats) -> bool:
     """Whether they could be what is left of 0, 1, 2, ... after rows were dropped."""
-    return bool(0 <= values[0] <= len(values) and (np.diff(values) > 0).all() and (values % 1 == 0).all())
+    return bool(0 <= values[0] <= len(values) and (values[1:] > values[:-1]).all() and (values % 1 == 0).all())
 
 
 def wanted_as_text(names: list[str], options: ReadOptions) -> set[str]:
-    """Which of these distinct names --text gives. They are matched as a formula's names are."""
-    if not options.text:
+    return named_by_flag("text", options.text, names)
+
+
+def named_by_flag(flag: str, given: tuple[str, ...], names: list[str]) -> set[str]:
+    """Which of the table's distinct names a flag gives. They are matched as a formula's names are."""
+    if not given:
         return set()
     empty = Table(tuple(NumberColumn(name, np.empty(0)) for name in names))
     try:
-        return {empty.column(name).name for name in options.text}
+        return {empty.column(name).name for name in given}
     except InputError as error:
-        raise InputError(f"--text: {error}") from None
+        raise InputError(f"--{flag}: {error}") from None

@@ -15,6 +15,7 @@ from tui_regress.files.advice import Advice, quoted
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.dates import as_days
 from tui_regress.files.finish import finish_table
+from tui_regress.files.group_values import fill_named_columns
 from tui_regress.files.kinds import interpret, keep_as_stored, kind_of, sample_cells
 from tui_regress.files.log import ReadLog
 from tui_regress.files.names import ROW_NAMES, distinct_names, leading_index_count, wanted_as_text
@@ -49,7 +50,9 @@ def read_typed(typed: TypedFrame, log: ReadLog) -> Table:
     stored_names = frame.columns
     names = distinct_names([ROW_NAMES if name == _UNNAMED_PANDAS_INDEX else name for name in stored_names])
     as_text = wanted_as_text(names, log.options)
-    index_names = {_UNNAMED_PANDAS_INDEX, *typed.index_names, *stored_names[: leading_index_count(stored_names)]}
+    first = frame.to_series(0)
+    index_count = leading_index_count(stored_names, first.to_numpy() if first.dtype.is_integer() else None)
+    index_names = {_UNNAMED_PANDAS_INDEX, *typed.index_names, *stored_names[:index_count]}
     builders = []
     for stored_name, name in zip(stored_names, names, strict=True):
         tick(1)
@@ -58,6 +61,7 @@ def read_typed(typed: TypedFrame, log: ReadLog) -> Table:
         builder.labelled_codes = typed.labelled_codes.get(stored_name, ())
         builders.append(builder)
     log.origin.positions = list(range(len(names)))
+    fill_named_columns(builders, log)
     return finish_table(builders, lines, log)
 
 

@@ -10,11 +10,13 @@ from tui_regress.base.arrays import Floats, Mask, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.base.progress import tick
 from tui_regress.data.row_set import RowSet
+from tui_regress.formula.spec import DesignSpec
 from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.reduced_table import ReducedTable, TouchedRows
 from tui_regress.stats.block import used_blocks
 from tui_regress.stats.inference import prediction_margins
+from tui_regress.stats.triangle import norm
 
 Levels = tuple[tuple[float, str], ...]  # each level's value in its column, and its name
 ChosenValues = tuple[tuple[str, float], ...]  # by predictor
@@ -86,15 +88,26 @@ def values_at(held: Mapping[str, float], varying: Mapping[str, Floats]) -> dict[
     return values or {"": np.zeros(count)}  # a model with no predictor still needs to know the number of rows
 
 
-def predict(model: Model, values: Mapping[str, Floats]) -> Floats:
-    predicted = model.fit.predict(model.spec.design(values))
-    offset = model.spec.offset(values)
+def predict(model: Model, values: Mapping[str, Floats], spec: DesignSpec | None = None) -> Floats:
+    """`spec` is for values that are not in the units that the model's own takes."""
+    spec = spec or model.spec
+    predicted = model.fit.predict(spec.design(values))
+    offset = spec.offset(values)
     return predicted if offset is None else predicted + offset
 
 
-def predict_with_intervals(model: Model, values: Mapping[str, Floats]) -> Predictions:
-    margins = prediction_margins(model.fit, covariance_of(model), model.spec.design(values))
-    return Predictions(predict(model, values), margins.of_mean, margins.of_new_row)
+def predict_with_intervals(model: Model, values: Mapping[str, Floats], spec: DesignSpec | None = None) -> Predictions:
+    spec = spec or model.spec
+    margins = prediction_margins(model.fit, covariance_of(model), spec.design(values))
+    return Predictions(predict(model, values, spec), margins.of_mean, margins.of_new_row)
+
+
+def partial_correlation(model: Model, column: int) -> float:
+    """Of a design column and the response, with the other columns and any absorbed effects taken out of both."""
+    fit = model.fit
+    slope = float(fit.coefficients[column])
+    size = math.hypot(slope, fit.residual_norm * norm(fit.shifted_root[column]))
+    return slope / size if size else math.nan
 
 
 def is_plotted_within(model: Model, predictor: str) -> bool:

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias, Unpack
 
-from tui_regress.base.rect import Size
-from tui_regress.files.source import FileStamp
+from tui_regress.base.rect import Rect, Size
+from tui_regress.files.source import Dataset, FileStamp
+from tui_regress.regression.comparison import Comparison
 from tui_regress.regression.fragility import Fragility
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
-from tui_regress.state.dialogs import Menu, Prompt, Sheet
+from tui_regress.state.dialogs import Menu, Prompt, Search, Sheet
 from tui_regress.state.document import Document
 from tui_regress.state.effects import Copy, Export, Task, TerminalEffect
+from tui_regress.state.lesson import Progress, Scene
 from tui_regress.state.view import View, ViewChanges
 
 Action: TypeAlias = Callable[["State"], "State"]
-Dialog: TypeAlias = Prompt["State"] | Menu["State"] | Sheet
+Dialog: TypeAlias = Prompt["State"] | Menu["State"] | Search["State"] | Sheet
 Effect: TypeAlias = Task["State"] | Export | Copy | TerminalEffect
 
 _USUAL_SIZE = Size(80, 24)
@@ -43,10 +45,21 @@ class InfluencePlace(NamedTuple):
     rank: int
 
 
+class MapWalk(NamedTuple):
+    """The arrows' last step on the loss map. It lets the next be as long, however the map has grown."""
+
+    doc: Document  # that it led to; any other means that the walk is over
+    pane: Rect
+    cell_width: float
+    cell_height: float
+    is_on_map: bool  # whether the dot is still on the map as it was drawn
+
+
 class LessonPlace(NamedTuple):
-    step: int
-    done: bool
+    progress: Progress
+    start: Scene  # of the present step
     own_work: "State"  # which comes back on leaving the lesson
+    done: bool = False  # whether the step was ticked after the last command
 
 
 class SavedFile(NamedTuple):
@@ -67,6 +80,7 @@ class State:
     history_was_set: bool = False  # by the running command itself, as undo does, so its change is not a new step
     grabbed: UndoStep | None = None  # how things stood when the selected point was picked up
     panning: bool = False
+    map_walk: MapWalk | None = None
     influence_place: InfluencePlace | None = None
     fragility: Fragility | None = None  # the last one checked, which may be of an earlier request
     fragility_cursor: int | None = None  # which of its rows the user has stepped to
@@ -74,8 +88,9 @@ class State:
     dialog: Dialog | None = None
     effect: Effect | None = None
     lesson: LessonPlace | None = None
-    lesson_bookmark: int = 0  # the step at which the lesson was left
+    lessons_left: tuple[Progress, ...] = ()  # in this run, the latest last
     saved_file: SavedFile | None = None
+    new_rows: Dataset | None = None  # the last that were read to be given predictions
 
     @property
     def request(self) -> ModelRequest:
@@ -91,6 +106,10 @@ class State:
         return tuple(dict.fromkeys((*self.view.tried, self.request.formula.text)))
 
     @property
+    def comparison(self) -> Comparison:
+        return Comparison(self.request, self.tried, self.view.on_shared_rows)
+
+    @property
     def current_fragility(self) -> Fragility | None:
         """The last one checked, if it is of the model as it stands."""
         if self.fragility and self.fragility.request == self.request:
@@ -101,6 +120,11 @@ class State:
     def own_work(self) -> "State":
         """This state, or during a lesson the one that the lesson interrupted."""
         return self.lesson.own_work if self.lesson else self
+
+    @property
+    def lessons_played(self) -> tuple[Progress, ...]:
+        """In this run, the latest last."""
+        return (*self.lessons_left, self.lesson.progress) if self.lesson else self.lessons_left
 
     def with_doc(self, doc: Document) -> "State":
         return replace(self, doc=doc)

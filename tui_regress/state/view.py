@@ -4,10 +4,23 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypedDict
 
 from tui_regress.base.window import Window
+from tui_regress.formula.terms import Formula
 from tui_regress.regression.predictors import ChosenValues
 
 Adjuster = Literal["w", "b"]
 ResidualMarks = Literal["squares", "lines", "off"]
+
+
+def first_slope_cursor(formula: Formula) -> int:
+    """Absorbed effects leave no intercept at the top of the coefficients."""
+    return 0 if formula.absorbed else 1
+
+
+class Target(NamedTuple):
+    """A value of the response, and the predictor that is solved for to give it."""
+
+    predictor: str
+    response: float
 
 
 class SortOrder(NamedTuple):
@@ -41,11 +54,18 @@ class View:
     group_cursor: int = 0  # the category that has a line for each level; one past the last for none
 
     # The Model page
-    coefficient_cursor: int = 1
+    coefficient_cursor: int = 1  # among the lines of the table
+    open_term: str = ""  # its label
+    effect_cursor: int = 0
+    target: Target | None = None
     held: ChosenValues = ()
     held_cursor: int = 0
     tried: tuple[str, ...] = ()  # formulas
     tried_cursor: int = 0
+    on_shared_rows: bool = False  # the formulas tried are compared on the rows that all of them can use
+
+    # The Check page
+    finding_cursor: int = 0
 
     # The 3D page
     second_axis_cursor: int = 0
@@ -56,6 +76,11 @@ class View:
     # The Rows page
     column_cursor: int = 0
     sort: SortOrder | None = None
+
+    # The Data page
+    highlighted_column: str | None = None  # by name, so that it stays when the list is sorted again
+    show_correlations: bool = False
+    correlation_cursor: int = 0
 
 
 class ViewChanges(TypedDict, total=False):
@@ -80,13 +105,21 @@ class ViewChanges(TypedDict, total=False):
     raw_y: bool
     group_cursor: int
     coefficient_cursor: int
+    open_term: str
+    effect_cursor: int
+    target: Target | None
     held: ChosenValues
     held_cursor: int
     tried: tuple[str, ...]
     tried_cursor: int
+    on_shared_rows: bool
+    finding_cursor: int
     second_axis_cursor: int
     yaw: int
     pitch: int
     zoom_notches: int
     column_cursor: int
     sort: SortOrder | None
+    highlighted_column: str | None
+    show_correlations: bool
+    correlation_cursor: int

@@ -7,16 +7,18 @@ from pathlib import Path
 
 from msgspec import structs
 
+from tui_regress.base.text import printable
 from tui_regress.base.window import Span, Window
 from tui_regress.data.simulate import Simulation
 from tui_regress.data.table import TextColumn
+from tui_regress.data.typed_rows import TypedRow, TypedRows
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Source
 from tui_regress.regression.request import ModelRequest
 from tui_regress.state.changes import changes_in
-from tui_regress.state.document import Document
+from tui_regress.state.document import Document, Draw
 from tui_regress.state.state import State
-from tui_regress.state.view import SortOrder, View
+from tui_regress.state.view import SortOrder, Target, View
 from tui_regress.stats.line import Line
 from tui_regress.storage import schema
 from tui_regress.storage.checksums import checksums_of
@@ -46,6 +48,7 @@ def _saved_source(source: Source, folder: Path | None) -> schema.SavedSource:
         name=source.name,
         options=schema.SavedOptions(**asdict(source.options)),
         simulation=schema.SavedSimulation(**asdict(source.simulation)) if source.simulation else None,
+        typed=_saved_typed_rows(source.typed) if source.typed else None,
         relative_path=relative_path,
     )
 
@@ -56,7 +59,18 @@ def source_from_saved(saved: schema.SavedSource) -> Source:
         name=saved.name,
         options=ReadOptions(**structs.asdict(saved.options)),
         simulation=Simulation(**structs.asdict(saved.simulation)) if saved.simulation else None,
+        typed=_typed_rows_from_saved(saved.typed) if saved.typed else None,
     )
+
+
+def _saved_typed_rows(typed: TypedRows) -> schema.SavedTypedRows:
+    rows = tuple(schema.SavedTypedRow(values=row.values, name=row.name) for row in typed.rows)
+    return schema.SavedTypedRows(columns=typed.columns, rows=rows, has_names=typed.has_names)
+
+
+def _typed_rows_from_saved(saved: schema.SavedTypedRows) -> TypedRows:
+    rows = (TypedRow(printable(row.name), row.values) for row in saved.rows)
+    return TypedRows(saved.columns, has_names=saved.has_names).with_rows(rows)
 
 
 def _saved_request(request: ModelRequest) -> schema.SavedRequest:
@@ -93,7 +107,8 @@ def _saved_hand_fit(doc: Document) -> schema.SavedHandFit:
         predictor=doc.chosen_predictor,
         line=_saved_line(doc.line) if doc.line else None,
         descent_trail=tuple(map(_saved_line, doc.descent_trail)),
-        sample_lines=tuple(map(_saved_line, doc.sample_lines)),
+        sample_lines=tuple(map(_saved_draw, doc.draws)),
+        samples_are_shuffles=doc.draws_are_shuffles,
     )
 
 
@@ -103,6 +118,15 @@ def _saved_line(line: Line) -> schema.SavedLine:
 
 def line_from_saved(saved: schema.SavedLine) -> Line:
     return Line(saved.slope, saved.x, saved.y)
+
+
+def _saved_draw(draw: Draw) -> schema.SavedDraw:
+    line = draw.line
+    return schema.SavedDraw(slope=line.slope, x=line.x, y=line.y, margin=draw.margin, seed=draw.seed)
+
+
+def draw_from_saved(saved: schema.SavedDraw) -> Draw:
+    return Draw(line=line_from_saved(saved), margin=saved.margin, seed=saved.seed)
 
 
 def _saved_window(window: Window | None) -> schema.SavedWindow | None:
@@ -141,15 +165,23 @@ def _saved_view(view: View) -> schema.SavedView:
         raw_y=view.raw_y,
         group_cursor=view.group_cursor,
         coefficient_cursor=view.coefficient_cursor,
+        open_term=view.open_term,
+        effect_cursor=view.effect_cursor,
+        target=view.target,
         held=view.held,
         held_cursor=view.held_cursor,
+        finding_cursor=view.finding_cursor,
         tried=view.tried,
         tried_cursor=view.tried_cursor,
+        on_shared_rows=view.on_shared_rows,
         second_axis_cursor=view.second_axis_cursor,
         yaw=view.yaw,
         pitch=view.pitch,
         zoom_notches=view.zoom_notches,
         column_cursor=view.column_cursor,
+        highlighted_column=view.highlighted_column,
+        show_correlations=view.show_correlations,
+        correlation_cursor=view.correlation_cursor,
     )
 
 
@@ -175,13 +207,21 @@ def view_from_saved(saved: schema.SavedView) -> View:
         raw_y=saved.raw_y,
         group_cursor=saved.group_cursor,
         coefficient_cursor=saved.coefficient_cursor,
+        open_term=saved.open_term,
+        effect_cursor=saved.effect_cursor,
+        target=Target(*saved.target) if saved.target else None,
         held=saved.held,
         held_cursor=saved.held_cursor,
+        finding_cursor=saved.finding_cursor,
         tried=saved.tried,
         tried_cursor=saved.tried_cursor,
+        on_shared_rows=saved.on_shared_rows,
         second_axis_cursor=saved.second_axis_cursor,
         yaw=saved.yaw,
         pitch=saved.pitch,
         zoom_notches=saved.zoom_notches,
         column_cursor=saved.column_cursor,
+        highlighted_column=saved.highlighted_column,
+        show_correlations=saved.show_correlations,
+        correlation_cursor=saved.correlation_cursor,
     )

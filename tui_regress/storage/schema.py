@@ -1,4 +1,4 @@
-"""The saved format, version 2. It says where the data is and what was done to it, and never holds the data.
+"""The saved format, version 2. It says where the data is and what was done to it. It holds only data that was typed in.
 
 These classes are the format and nothing else, so the program's own classes can change without changing it. A field
 that is not here is refused, and one at its default is not written. So a field with a default can be added: an older
@@ -45,6 +45,7 @@ class SavedOptions(Record, frozen=True):
     text: tuple[str, ...] = ()
     literal: tuple[str, ...] = ()
     zero: tuple[str, ...] = ()
+    fill: tuple[str, ...] = ()
     century: int | None = None
     times: str | None = None
     last: int | None = None
@@ -62,11 +63,25 @@ class SavedSimulation(Record, frozen=True):
     even: bool = False
 
 
+class SavedTypedRow(Record, frozen=True):
+    values: tuple[float | None, ...]
+    name: str = ""
+
+
+class SavedTypedRows(Record, frozen=True):
+    """Data that has no file."""
+
+    columns: tuple[str, ...]
+    rows: tuple[SavedTypedRow, ...] = ()
+    has_names: bool = False
+
+
 class SavedSource(Record, frozen=True):
-    kind: Literal["file", "pipe", "memory", "sample", "simulation"]
+    kind: Literal["file", "pipe", "memory", "sample", "simulation", "typed"]
     name: str = ""
     options: SavedOptions = field(default_factory=SavedOptions)
     simulation: SavedSimulation | None = None
+    typed: SavedTypedRows | None = None
     relative_path: str = ""  # from the saved file to the data, so that the two can move together
     by_first_rules: bool = False  # read by the rules of the release that wrote version 1
 
@@ -121,12 +136,18 @@ class SavedLine(Record, frozen=True):
     y: float
 
 
+class SavedDraw(SavedLine, frozen=True):
+    margin: Annotated[float, Meta(ge=0)] | None = None
+    seed: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+
+
 class SavedHandFit(Record, frozen=True):
     loss: Literal["squared", "absolute", "Huber", "perpendicular"] = "squared"
     predictor: str | None = None
     line: SavedLine | None = None
     descent_trail: tuple[SavedLine, ...] = ()
-    sample_lines: tuple[SavedLine, ...] = ()
+    sample_lines: tuple[SavedDraw, ...] = ()
+    samples_are_shuffles: bool = False
 
 
 class SavedSpan(Record, frozen=True):
@@ -163,16 +184,24 @@ class SavedView(Record, frozen=True):
     raw_y: bool = False
     group_cursor: int = 0
     coefficient_cursor: int = 1
+    open_term: str = ""
+    effect_cursor: int = 0
+    target: tuple[str, float] | None = None
     held: tuple[tuple[str, float], ...] = ()
     held_cursor: int = 0
+    finding_cursor: int = 0
     tried: tuple[str, ...] = ()
     tried_cursor: int = 0
+    on_shared_rows: bool = False
     second_axis_cursor: int = 0
     yaw: SmallInteger = 35
     pitch: SmallInteger = 20
     zoom_notches: SmallInteger = 0
     column_cursor: int = 0
     sort: tuple[str, bool] | None = None  # the column's key, and whether it descends
+    highlighted_column: str | None = None
+    show_correlations: bool = False
+    correlation_cursor: int = 0
 
 
 class SavedExploration(Record, frozen=True, kw_only=True):

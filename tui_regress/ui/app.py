@@ -1,6 +1,8 @@
 """Wires the terminal to the session. The state is the app's one reactive value, and its watcher draws."""
 
+import sys
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 
@@ -10,7 +12,7 @@ from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.draw.screen import load_all_pages
 from tui_regress.state.effects import Copy
 from tui_regress.state.state import Effect, State
-from tui_regress.stats.distributions import special
+from tui_regress.stats.distributions import special, special_is_loaded
 from tui_regress.ui.autosaver import Autosaver
 from tui_regress.ui.clipboard import clipboard_request
 from tui_regress.ui.frame_app import FrameApp
@@ -20,13 +22,26 @@ from tui_regress.ui.session import Session
 _PROGRESS_EVERY = 0.1
 _WARM_UP_DELAY = 0.05
 
+_COMMANDS_MODULE = "tui_regress.commands.table"
 
-def warm_up() -> None:
-    """Loads, after the first frame, what would otherwise stall the first key that needs it."""
+
+def _commands_are_loaded() -> bool:
+    return _COMMANDS_MODULE in sys.modules
+
+
+def warm_up(redraw: Callable[[], None]) -> None:
+    """Loads, after the first frame, what that frame did without, and what would stall the first key that needs it."""
+    if not _commands_are_loaded():
+        import_module(_COMMANDS_MODULE)
+        redraw()
+    import_module("tui_regress.commands.dispatch")
+    if not special_is_loaded():
+        special()
+        redraw()
     import_module("tui_regress.exports")
+    import_module("tui_regress.regression.findings.table")
     load_all_pages()
     import_module("tui_regress.storage.autosave")
-    special()
 
 
 class Explorer(FrameApp, inherit_bindings=False):
@@ -38,7 +53,7 @@ class Explorer(FrameApp, inherit_bindings=False):
         self.set_reactive(Explorer.state, state)
         self.session = Session(state, style, self.wake)
         self.autosaver = Autosaver(state, self.session.cache, self.wake, autosave_untouched)
-        self._warming_up = threading.Timer(_WARM_UP_DELAY, warm_up)
+        self._warming_up = threading.Timer(_WARM_UP_DELAY, warm_up, [self.wake])
 
     def on_ready(self) -> None:
         self._warming_up.start()
@@ -49,6 +64,7 @@ class Explorer(FrameApp, inherit_bindings=False):
             self._warming_up.join()
 
     def take_turn(self, keys: list[str]) -> None:
+        self.session.style = self.terminal_style
         for key in keys:
             self.session.press(key)
         state = self.state
@@ -74,7 +90,7 @@ class Explorer(FrameApp, inherit_bindings=False):
         if delay:
             self.wake_after(min(delay, _PROGRESS_EVERY))
             return
-        frame = self.session.draw(state, self.autosaver.warning)
+        frame = self.session.draw(state, self.autosaver.warning, with_hints=_commands_are_loaded())
         if frame:
             self.frame_widget.show(frame)
         if self.session.is_busy:

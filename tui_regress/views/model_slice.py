@@ -4,15 +4,20 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints, RowChoice
 from tui_regress.base.cache import cached
-from tui_regress.regression import predictors
+from tui_regress.base.numbers import brief, date_text
+from tui_regress.formula.spec import DesignSpec
+from tui_regress.formula.terms import Variable
+from tui_regress.regression import predictors, transforms
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.model import Model
 from tui_regress.regression.predictors import ChosenValues, Levels, Predictions, category_levels, held_value
+from tui_regress.regression.results import coefficient_table
 from tui_regress.regression.row_selection import Reason
 from tui_regress.state.state import State
 from tui_regress.stats.line import Bowl, Line
@@ -22,6 +27,19 @@ from tui_regress.views.ticks import Axis
 MOST_GROUPS = 8
 
 _THIN_VALLEY = 6  # standard deviations from 0 to the mean of x, past which the loss bowl is thinner than a cell
+_HELD_DIGITS = 3
+
+
+class SlopeSummary(NamedTuple):
+    """Of the least-squares slope, under the chosen kind of errors. NaN is undefined."""
+
+    estimate: float
+    std_error: float
+    conf_low: float
+    conf_high: float
+    p_value: float
+    correlation: float
+    correlation_kind: str  # "partial" or "within"; empty for the ordinary one
 
 
 def predictor_axis(model: Model, predictor: str) -> Axis:
@@ -37,13 +55,26 @@ def response_axis(model: Model) -> Axis:
     return Axis(name, is_date=model.data.table.column(name).kind == "date")
 
 
+def _transformed_axis(model: Model, variable: Variable) -> Axis:
+    """Its name says whether the ticks are in the column's units or in the variable's."""
+    scale = transforms.scale_of(model, variable)
+    if scale is None:
+        return Axis(variable.label)
+    name = variable.columns[0]
+    spacing = "log scale" if scale.decade_length else f"spaced as {variable.label}"
+    return Axis(f"{name} ({spacing})", scale=scale)
+
+
 @dataclass(frozen=True, eq=False)
 class ModelSlice:
+    """Here x is as it is plotted: log(x), say, if that is the predictor's one way into the model."""
+
     model: Model
     predictor: str
     group: str | None  # the category that has a line for each level
     held: Mapping[str, float]  # the other predictors
     raw_y: bool
+    chosen: frozenset[str] = frozenset()  # the held predictors whose values the user chose
 
     @property
     def is_adjusted(self) -> bool:
@@ -57,18 +88,83 @@ class ModelSlice:
     @property
     def is_within(self) -> bool:
         """Whether x has the absorbed effects taken out too."""
-        return self.is_adjusted and predictors.is_plotted_within(self.model, self.predictor)
+        return self.is_adjusted and self.model.absorbed is not None and self._straight_column is not None
 
     @cached_property
     def groups(self) -> Levels:
         return category_levels(self.model, self.group) if self.group else ()
 
+    @cached_property
+    def x_transform(self) -> Variable | None:
+        """None where x is the predictor as it stands."""
+        return transforms.transform_of(self.model.formula, self.predictor)
+
     @property
     def slope_column(self) -> int:
-        """The predictor's design column, in a slice that has a `bowl`."""
-        column = self.model.column_of(self.predictor)
-        assert column is not None
-        return column
+        """The design column that is x, in a slice that has a `bowl`."""
+        assert self._straight_column is not None
+        return self._straight_column
+
+    @cached_property
+    def _straight_column(self) -> int | None:
+        return transforms.slope_column(self.model, self.predictor)
+
+    @cached_property
+    def _spec(self) -> DesignSpec:
+        """Takes x as it is plotted."""
+        spec = self.model.spec
+        return transforms.spec_taking_transformed(spec, self.x_transform) if self.x_transform else spec
+
+    @property
+    def held_text(self) -> str:
+        """Such as "x2 at its median, 5.02"; empty if nothing is held."""
+        return "; ".join(self._held_phrase(name, value) for name, value in self.held.items())
+
+    def _held_phrase(self, name: str, value: float) -> str:
+        levels = dict(category_levels(self.model, name))
+        if levels:
+            shown = levels[value]
+        elif predictor_axis(self.model, name).is_date:
+            shown = date_text(value)
+        else:
+            shown = brief(value) if name in self.chosen else brief(value, _HELD_DIGITS)
+        if name in self.chosen:
+            return f"{name} at {shown}, as chosen"
+        return f"{name} at its {'commonest level' if levels else 'median'}, {shown}"
+
+    @property
+    def intercept_text(self) -> str:
+        """How the best line's intercept here relates to the summary's; empty if they are the same."""
+        if self.bowl is None:
+            return ""
+        if self.model.absorbed:
+            return "intercept: the groups' average"
+        here = brief(self.bowl.best.at(0.0))
+        in_summary = brief(float(self.model.fit.coefficients[0]))
+        if not self.held or here == in_summary:
+            return ""
+        return f"intercept = summary's {in_summary} + what is held"
+
+    @property
+    def slope_summary(self) -> SlopeSummary | None:
+        """None where there is no line. Robust errors on large data can raise `Pending`."""
+        if self.bowl is None:
+            return None
+        slope = next(line for line in coefficient_table(self.model) if line.column == self.slope_column)
+        kind = ""
+        if self.model.absorbed:
+            kind = "within"
+        elif self.held:
+            kind = "partial"
+        return SlopeSummary(
+            estimate=slope.estimate,
+            std_error=slope.std_error,
+            conf_low=slope.conf_low,
+            conf_high=slope.conf_high,
+            p_value=slope.p_value,
+            correlation=predictors.partial_correlation(self.model, slope.column),
+            correlation_kind=kind,
+        )
 
     def values_at(self, x: Floats, level: float | None = None) -> dict[str, Floats]:
         """Made-up rows along the predictor, for one level of the group if there is one."""
@@ -77,26 +173,37 @@ class ModelSlice:
             held[self.group] = self.groups[0][0] if level is None else level
         return predictors.values_at(held, {self.predictor: x})
 
+    def design_at(self, x: Floats) -> Floats:
+        return self._spec.design(self.values_at(x))
+
     def predict(self, x: Floats, level: float | None = None) -> Floats:
-        return predictors.predict(self.model, self.values_at(x, level))
+        return predictors.predict(self.model, self.values_at(x, level), self._spec)
 
     def predict_with_intervals(self, x: Floats, level: float | None = None) -> Predictions:
-        return predictors.predict_with_intervals(self.model, self.values_at(x, level))
+        return predictors.predict_with_intervals(self.model, self.values_at(x, level), self._spec)
 
     @cached_property
     def points(self) -> Points:
         model = self.model
-        is_in_model = self.predictor in model.formula.predictors
         # Not methods: a cycle through this slice would keep a discarded model's arrays until the next collection.
         adjusted_at = partial(_adjusted_coordinates, model, self.predictor, self.held)
         raw_at = partial(_raw_coordinates, model.rows, self.predictor)
+        response = model.formula.response
+        is_transformed_y = not response.is_bare and not model.formula.response_event
         return Points(
             at=adjusted_at if self.is_adjusted else raw_at,
-            x_axis=predictor_axis(model, self.predictor) if is_in_model else Axis(self.predictor),
-            y_axis=response_axis(model),
+            x_axis=self._x_axis(),
+            y_axis=_transformed_axis(model, response) if is_transformed_y else response_axis(model),
             group_at=partial(_group_numbers, model, self.group) if self.group else None,
             unchanged=None if self.is_adjusted else _raw_points(model.untouched.table.rows, self.predictor),
         )
+
+    def _x_axis(self) -> Axis:
+        if self.x_transform:
+            return _transformed_axis(self.model, self.x_transform)
+        if self.predictor in self.model.formula.predictors:
+            return predictor_axis(self.model, self.predictor)
+        return Axis(self.predictor)
 
     @cached_property
     def why_no_line(self) -> str:
@@ -104,6 +211,8 @@ class ModelSlice:
         model = self.model
         formula = model.formula
         name = self.predictor
+        if not model.row_count:
+            return "There are no rows yet."
         if not model.fit.n and model.left_out.count(Reason.FILTERED):
             return "No row that meets the filter can be fitted. & changes the filter, and u undoes it."
         if not model.fit.n and model.left_out.count(Reason.SINGLETON):
@@ -118,7 +227,9 @@ class ModelSlice:
             return f"{name} is a category: each level has a height, and there is no slope to adjust."
         if self.group:
             return f"Each level of {self.group} has its own line, so there is no one line to adjust. C shows one."
-        if not formula.is_straight_in(name):
+        if all(name not in term.columns for term in formula.terms):
+            return f"{name} is an offset: its part in the model is fixed, so there is no slope to adjust."
+        if self._straight_column is None:
             return f"The model is not one straight line in {name}, so there is no slope to adjust."
         if not formula.intercept:
             return "The model has no intercept, so a line with a free b is not one of its lines."
@@ -154,7 +265,19 @@ class ModelSlice:
 def _adjusted_coordinates(
     model: Model, predictor: str, held: Mapping[str, float], rows: RowChoice
 ) -> tuple[Floats, Floats]:
-    return predictors.plotted_values(model, predictor, rows), predictors.adjusted_response(model, held, rows)
+    x = _as_plotted(model.spec, predictor, predictors.plotted_values(model, predictor, rows))
+    y = predictors.adjusted_response(model, held, rows)
+    column = transforms.slope_column(model, predictor) if model.absorbed else None
+    if column is None:
+        return x, y
+    # Taking the effects out of x slides each point along the fitted line, so that it keeps its residual.
+    within_x = model.read(rows).design[:, column]
+    return within_x, y + np.nan_to_num(model.fit.coefficients[column]) * (within_x - x)
+
+
+def _as_plotted(spec: DesignSpec, predictor: str, values: Floats) -> Floats:
+    variable = transforms.transform_of(spec.formula, predictor)
+    return transforms.transformed(variable, spec.knowledge, values) if variable else values
 
 
 def _group_numbers(model: Model, group: str, rows: Ints) -> Ints:
@@ -166,7 +289,8 @@ def _group_numbers(model: Model, group: str, rows: Ints) -> Ints:
 def _raw_coordinates(design_rows: DesignRows, predictor: str, rows: RowChoice) -> tuple[Floats, Floats]:
     data = design_rows.data
     response = design_rows.spec.formula.response
-    return data.column(predictor, rows), design_rows.spec.evaluate(response, data.values(response.columns, rows))
+    x = _as_plotted(design_rows.spec, predictor, data.column(predictor, rows))
+    return x, design_rows.spec.evaluate(response, data.values(response.columns, rows))
 
 
 @cached(keep=4)
@@ -180,6 +304,7 @@ def group_choices(model: Model, predictor: str) -> list[str | None]:
     return [*(name for name in others if 0 < len(category_levels(model, name)) <= MOST_GROUPS), None]
 
 
+@cached(keep=2)
 def slice_of(state: State) -> ModelSlice:
     view = state.view
     return _slice(state.model, state.doc.predictor, view.group_cursor, view.raw_y, view.held)
@@ -191,7 +316,8 @@ def _slice(model: Model, predictor: str, group_cursor: int, raw_y: bool, chosen:
     group = choices[group_cursor % len(choices)]
     others = [name for name in model.formula.predictors if name not in (predictor, group)]
     held = {name: held_value(model, name, chosen) for name in others}
-    return ModelSlice(model, predictor, group, held, raw_y)
+    as_chosen = frozenset(name for name, value in chosen if held.get(name) == value)
+    return ModelSlice(model=model, predictor=predictor, group=group, held=held, raw_y=raw_y, chosen=as_chosen)
 
 
 def pivots_at_mean(state: State) -> bool:

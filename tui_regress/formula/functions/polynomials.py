@@ -10,8 +10,10 @@ from tui_regress.base.progress import spans, tick
 from tui_regress.formula.functions.function import Call, Function, Parameter, as_number_rows, option
 from tui_regress.formula.learned import Learned
 from tui_regress.formula.limits import MAX_DEGREE
+from tui_regress.formula.spelling import r_numbers
 from tui_regress.formula.tree import Operation
 
+SEVERAL_COLUMNS = "for a surface of degree 2 in two columns, write poly(a, 2) + poly(b, 2) + a:b"
 _ROUNDING = 4 * np.finfo(np.float64).eps
 # R's own poly() stops at a missing value.
 _R_POLY_OF_FINITE_VALUES = (
@@ -74,6 +76,13 @@ def _learn_recurrence(x: Floats, degree: int) -> Learned:
         previous = current
         current = following / norm
 
+    def in_r(source: str) -> str:
+        """R keeps the same recurrence in x's own units, with each polynomial's sum of squares."""
+        alpha = centre + radius * np.array(shifts)
+        squares = np.cumprod([1, len(x), *np.square(radius * np.array(norms))])
+        coefs = f"list(alpha = {r_numbers(alpha)}, norm2 = {r_numbers(squares)})"
+        return f"poly({source}, degree = {degree}, coefs = {coefs})"
+
     problem = ""
     if len(shifts) < degree:
         problem = f"needs {degree + 1} distinct values and the rows used have {len(shifts) + 1}"
@@ -86,7 +95,8 @@ def _learn_recurrence(x: Floats, degree: int) -> Learned:
             "norms": np.array(norms),
         },
         problem=problem,
-        r_setup=_R_POLY_OF_FINITE_VALUES,
+        r=None if problem else in_r,
+        r_setup=_R_POLY_OF_FINITE_VALUES if problem else "",
     )
 
 
@@ -111,7 +121,7 @@ def _poly(call: Call) -> Operation:
 
 POLY = Function(
     name="poly",
-    usage="poly(x, 2) or poly(x, 2, raw = TRUE)",
+    usage=f"poly(x, 2) or poly(x, 2, raw = TRUE); {SEVERAL_COLUMNS}",
     parameters=(Parameter("x", as_number_rows), option("degree"), option("raw", named_only=True)),
     build=_poly,
     is_whole_term=True,
