@@ -307,3 +307,8 @@ def test_a_predictor_measured_once_for_each_group_marks_the_groups():
     school = np.arange(600) % 40
     data = {"x": draw.normal(size=40)[school], "y": draw.normal(size=40)[school] + draw.normal(size=600)}
     assert labels(finding_of(model_from("y ~ x", data), "group")) == ["cluster by x"]
+
+
+def test_missing_values_are_not_counted_as_a_level():
+    model = from_sample("penguins", "body_mass_g ~ flipper_length_mm").doc.model
+    assert "within the 2 levels of sex" in finding_of(model, "groups").evidence
