@@ -32,7 +32,8 @@ def content(kind: str, state: State, summary: Summary, style: TerminalStyle = _C
 
 def perform(export: Export, state: State, style: TerminalStyle) -> Action:
     """Does the writing. Returns the change to the state that follows from it."""
-    job = _job(state, summary_with_answers(state), style._replace(depth=0))
+    summary = replace(summary_with_answers(state), is_rounded=KINDS[export.kind].is_rounded)
+    job = _job(state, summary, style._replace(depth=0))
     if export.path is None:
         return _copy_to_clipboard(export.kind, job)
     return _save(export.kind, job, Path(export.path))

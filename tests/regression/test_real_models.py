@@ -298,3 +298,13 @@ def test_lags_and_newey_west_stop_where_the_dates_show_another_order(columns, fo
         else:
             with pytest.raises(InputError, match=said):
                 fit(columns, formula, errors=errors)
+
+
+def test_a_large_fit_is_refined_only_for_a_report_that_would_show_it():
+    draw = np.random.default_rng(0)
+    x = draw.normal(size=60_000)
+    request = request_for(pd.DataFrame({"x": x, "y": 1000 * x + draw.normal(size=len(x))}), "y ~ x")
+    rounded = model_for_report(request, is_rounded=True)
+    in_full = model_for_report(request)
+    assert in_full.is_refined and not rounded.is_refined
+    np.testing.assert_allclose(rounded.fit.coefficients, in_full.fit.coefficients, rtol=1e-9)

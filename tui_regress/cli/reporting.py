@@ -36,7 +36,8 @@ def print_report(state: State, flags: Flags, style: TerminalStyle) -> None:
         names = _coefficients_named(state.model, flags.fragility)
         fragilities = tuple(check_fragility(state.model, name) for name in names)
         means_of = None if flags.means is None else category_named(state.model, flags.means)
-        return content(kind_name, state, Summary(state.doc, fragilities, means_of), style)
+        summary = Summary(state.doc, fragilities, means_of, is_rounded=kind.is_rounded)
+        return content(kind_name, state, summary, style)
 
     with showing_progress("Fitting"), np.errstate(all="ignore"):
         pieces = run_interruptibly(make_report)

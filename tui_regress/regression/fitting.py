@@ -51,10 +51,14 @@ def model_of(request: ModelRequest) -> Model:
     return model if is_accurate(model.fit, _SCREEN_DIGITS) else _refined(model)
 
 
-def model_for_report(request: ModelRequest) -> Model:
-    """Accurate to the last digit: always on small data, and on large data wherever that changes what is printed."""
+def model_for_report(request: ModelRequest, is_rounded: bool = False) -> Model:
+    """Accurate to the last digit: always on small data, and on large data wherever that changes what is printed.
+
+    A report that `is_rounded` prints no more digits than the screen does.
+    """
     model = model_of(request)
-    if model.is_refined or (model.cell_count > _MOST_CELLS_ALWAYS_REFINED and is_accurate(model.fit, _REPORT_DIGITS)):
+    digits = _SCREEN_DIGITS if is_rounded else _REPORT_DIGITS
+    if model.is_refined or (model.cell_count > _MOST_CELLS_ALWAYS_REFINED and is_accurate(model.fit, digits)):
         return model
     return _refined(model)
 

@@ -27,6 +27,7 @@ class Kind(NamedTuple):
     write: Writer
     write_data: Writer | None = None  # for a script: the CSV file that goes beside it if the data is large
     is_report: bool = False  # `--report` offers it
+    is_rounded: bool = False  # its figures have no more digits than on the screen
     shows_notes: bool = True
     shows_fragility: bool = False  # and adjusted means
     is_in_menu: bool = True  # otherwise a further choice leads to it
@@ -42,6 +43,7 @@ KINDS = {
         ending="-fit.txt",
         write=writers.write_text,
         is_report=True,
+        is_rounded=True,
         shows_fragility=True,
     ),
     "markdown": Kind(
@@ -50,6 +52,7 @@ KINDS = {
         ending="-fit.md",
         write=writers.write_markdown,
         is_report=True,
+        is_rounded=True,
         shows_fragility=True,
         is_read_by_programs=True,
     ),
@@ -77,6 +80,7 @@ KINDS = {
         ending="-plot.txt",
         write=writers.write_plot,
         is_report=True,
+        is_rounded=True,
     ),
     "data": Kind(
         label="Edited data as CSV",

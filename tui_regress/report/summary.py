@@ -40,6 +40,7 @@ class Summary:
     fragilities: tuple[Fragility, ...] = ()
     means_of: Variable | None = None  # a category of the formula
     solution: tuple[str, ...] = ()  # sentences on the predictor that was solved for
+    is_rounded: bool = False  # for a report that prints few digits, and so needs no refining of a large fit
 
     @property
     def request(self) -> ModelRequest:
@@ -47,7 +48,7 @@ class Summary:
 
     @cached_property
     def model(self) -> Model:
-        return model_for_report(self.request)
+        return model_for_report(self.request, self.is_rounded)
 
     @property
     def heading(self) -> str:
