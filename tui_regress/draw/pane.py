@@ -21,6 +21,7 @@ class DrawnRows:
     under_lines: Frame
     over_lines: Frame
     cells: Mask  # that hold a row
+    has_points_under_lines: bool = False
     key: list[Frame] = field(default_factory=list)
     group_symbols: str = ""  # one for each group, where they differ in shape and not only in colour
 

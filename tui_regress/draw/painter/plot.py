@@ -53,6 +53,7 @@ class Plot:
     key: list[Frame] = field(default_factory=list)
     lines_to_name: list[LineToName] = field(default_factory=list)
     group_entries: dict[ink.Ink, Frame] = field(default_factory=dict)  # those of `key` that name a group
+    crossed_points: Frame | None = None  # those that share their cells with lines; None if all are lifted
     lifted_points: list[Frame] = field(default_factory=list)  # drawn over all lines
     point_cells: Mask | None = None  # which text should not cover
 

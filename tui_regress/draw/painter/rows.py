@@ -49,6 +49,8 @@ def draw_rows(plot: Plot, mark: RowPoints) -> None:
     memory[plot.pane.id] = drawn
     plot.lay(drawn.under_lines)
     np.copyto(plot.frame.grounds, drawn.under_lines.grounds, where=drawn.under_lines.grounds != ground.NONE)
+    if drawn.has_points_under_lines:
+        plot.crossed_points = drawn.under_lines
     plot.lifted_points.append(drawn.over_lines)
     plot.point_cells = drawn.cells
     for group, name in enumerate(mark.group_names):
@@ -114,6 +116,7 @@ def _drawn(
             _size_by_weight(drawn, counted, weights_name)
     if not is_few:
         _lift_lone(drawn, counted)
+        drawn.has_points_under_lines = True
     return drawn
 
 

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats
+from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.cache import cached
 from tui_regress.base.glyphs import BLANK_BRAILLE
 from tui_regress.base.rect import CELL_ASPECT
 from tui_regress.draw import ink, layers
-from tui_regress.draw.cell_codes import Codes
+from tui_regress.draw.cell_codes import SPACE, Codes
 from tui_regress.draw.painter.plot import LineToName, Plot, named_symbol
 from tui_regress.stats.line import Line
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import Band, Curves, Intervals, Lines, Mark, Path, Role, Segments, Stroke
 
 _THICK_ROLES = (Role.YOURS, Role.MODEL)
+_QUIET_ROLES = (Role.REFERENCE, Role.SAMPLE)  # they pass behind points
 # Without braille, these take one character throughout. Other lines take characters that follow their slant.
 _PLAIN_CHARS = {Role.YOURS: "#", Role.MODEL: "#", Role.BAND: "~", Role.SAMPLE: "'", Role.TRUTH: "$", Role.TRAIL: "*"}
 _UPRIGHT = "│"
@@ -74,12 +75,24 @@ def draw_intervals(plot: Plot, mark: Intervals) -> None:
     style = ink.of_role(mark.role, mark.group)
     if plot.has_braille:
         layer = paths_layer(plot.canvas, [bars, *whiskers])
-        plot.frame.overlay(layer if mark.group is None else _thickened(layer), style)  # among points of its own colour
+        if mark.group is None:
+            lay_dots(plot, mark, layer)
+            # A whisker is often a few dots long, and could not be read among points.
+            has_whisker = paths_layer(plot.canvas, whiskers) != 0
+            plot.frame.overlay(np.where(has_whisker, layer, 0), style)
+        else:
+            plot.frame.overlay(_thickened(layer), style)  # among points of its own colour
     else:
         plot.frame.overlay(_uprights_layer(plot.canvas, mark.x, mark.low, mark.high), style)
         lay_dots(plot, mark, paths_layer(plot.canvas, [bars]))
     if mark.name:
-        plot.key.append(named_symbol("⠤⡧" if plot.has_braille else "#|", style, mark.name))
+        plot.key.append(named_symbol(_interval_symbol(plot, mark), style, mark.name))
+
+
+def _interval_symbol(plot: Plot, mark: Intervals) -> str:
+    if np.isnan(mark.low).all():
+        return "⠤⠤" if plot.has_braille else "##"
+    return "⠤⡧" if plot.has_braille else "#|"
 
 
 def paths_layer(canvas: Canvas, paths: Sequence[Path]) -> Codes:
@@ -91,12 +104,33 @@ def lay_dots(plot: Plot, mark: Mark, layer: Codes) -> None:
     frame = plot.frame
     style = ink.of_role(mark.role, mark.group)
     if plot.has_braille:
-        is_braille = frame.chars & ~np.uint32(_ALL_DOTS) == BLANK_BRAILLE
-        is_joined = is_braille & (layer != 0) & ((frame.inks == ink.BEST) | (frame.inks == style))
+        is_joined = _is_braille(frame.chars) & (layer != 0) & ((frame.inks == ink.BEST) | (frame.inks == style))
         layer = np.where(is_joined, layer | frame.chars, layer)
     elif mark.role in _PLAIN_CHARS and mark.group is None:  # a group's points may have that shape
         layer = np.where(layer != 0, np.uint32(ord(_PLAIN_CHARS[mark.role])), layer)
-    frame.overlay(layer, style)
+    frame.overlay(_keeping_points(plot, mark, layer), style)
+
+
+def _keeping_points(plot: Plot, mark: Mark, layer: Codes) -> Codes:
+    """A line's layer, changed where it crosses points so that they keep their places. They take its colour."""
+    points = plot.crossed_points
+    if points is None:
+        return layer
+    is_shared = (layer != 0) & (points.chars != SPACE)
+    if mark.role in _QUIET_ROLES:  # in the points' colour, its dots would pass for rows
+        return np.where(is_shared, 0, layer)
+    can_merge = is_shared & _is_braille(points.chars)
+    layer = np.where(can_merge, layer | points.chars, layer)
+    if not plot.pane.has_tints and mark.role is not Role.GUIDE:  # with no colour, a guide shows by being bold
+        return layer
+    # A whole mark cannot merge, so it stays wherever colour alone can show the line.
+    differs_in_colour = points.inks != ink.of_role(mark.role, mark.group)
+    return np.where(is_shared & ~can_merge & differs_in_colour, points.chars, layer)
+
+
+def _is_braille(chars: Codes) -> Mask:
+    is_braille: Mask = chars & ~np.uint32(_ALL_DOTS) == BLANK_BRAILLE
+    return is_braille
 
 
 def stroke_symbol(plot: Plot, role: Role, is_dashed: bool) -> str:
