@@ -29,8 +29,8 @@ def marks_of(picture, kind, role=None):
     return [mark for mark in picture.marks if isinstance(mark, kind) and role in (None, mark.role)]
 
 
-def dot_counts(picture):
-    return {(mark.hollow, mark.dimmed): len(mark.x) for mark in marks_of(picture, Dots) if mark.rows_each == 1}
+def dot_count(picture):
+    return sum(len(mark.x) for mark in marks_of(picture, Dots) if mark.rows_each == 1)
 
 
 def around_level_plane():
@@ -119,7 +119,51 @@ def test_categories_are_strips_and_what_is_held_is_stated():
     player = Player(from_sample("penguins", PENGUINS)).press("4")
     for wanted in ("sex at its commonest level, male", "Adelie", "Chinstrap", "Gentoo", "⠆ above", "⠂ below"):
         assert wanted in player.screen
-    assert sum(dot_counts(three_d_picture(player.state)).values()) == 333
+    assert dot_count(three_d_picture(player.state)) == 333
+
+
+SPECIES = ("Adelie", "Chinstrap", "Gentoo")
+
+
+def by_species(response="bill_depth_mm"):
+    return Player(from_sample("penguins", f"{response} ~ bill_length_mm + species")).press("4")
+
+
+@pytest.mark.parametrize("keys", ["", "t"])
+def test_each_level_has_its_colour_from_the_fit_view(keys):
+    player = by_species().press(keys)
+    picture = three_d_picture(player.state)
+    counts = [sum(len(mark.x) for mark in marks_of(picture, Dots) if mark.group == group) for group in range(3)]
+    assert counts == [151, 68, 123]
+    ticks = {label.text: label.group for label in marks_of(picture, Label) if label.group is not None}
+    assert ticks == {name: group for group, name in enumerate(SPECIES)}
+    frame = player.frame
+    for group, name in enumerate(SPECIES):
+        assert frame.inks[-2, player.lines[-2].index(name)] == ink.GROUPS[group]
+        assert (frame.grounds[2:-2] == ground.STRIPS[group]).any()
+
+
+@pytest.mark.parametrize("response", ["bill_depth_mm", "flipper_length_mm"])
+def test_strips_start_apart_whether_the_levels_fall_or_rise(response):
+    frame = by_species(response).frame
+    for strip, own in zip(ground.STRIPS[:3], ink.GROUPS[:3], strict=True):
+        inks = frame.inks[(frame.grounds == strip) & (frame.chars != ord(" "))]
+        assert np.mean(inks[np.isin(inks, ink.GROUPS)] == own) > 0.8
+
+
+def test_levels_that_run_backwards_keep_their_rows_and_heights():
+    state = from_columns("y ~ a + g", a=[0, 1, 0, 1, 0, 1], g=list("ppqqrr"), y=[30, 31, 20, 21, 10, 11])
+    picture = three_d_picture(state.with_view(yaw=90, pitch=0))
+    [(x, y)] = marks_of(picture, Markers, Role.SELECTED)[0].places
+    labels = {label.text: label for label in marks_of(picture, Label)}
+    assert min("pqr", key=lambda name: abs(labels[name].x - x)) == "p"
+    assert labels["30"].y == pytest.approx(y, abs=1.01)
+
+
+def test_more_levels_than_colours_share_one():
+    a, y = np.random.default_rng(4).normal(size=(2, 36))
+    picture = three_d_picture(from_columns("y ~ a + g", a=a, g=list("bcdefghij") * 4, y=y))
+    assert all(mark.group is None for mark in picture.marks)
 
 
 def test_a_model_in_logs_is_a_plane_on_log_axes():

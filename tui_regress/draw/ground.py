@@ -79,6 +79,10 @@ def _density(level: int) -> Ground:
     return _tint(lambda palette: palette.point, share, lambda palette: palette.density_codes[level], shade)
 
 
+def _strip(group: int) -> Ground:
+    return _tint(lambda palette: palette.groups[group], SQUARE_TINTS[0], lambda palette: palette.strip_code, None)
+
+
 def _solid(colour: Colour) -> Background:
     return Background(colour.rgb, colour.code, colour.basic)
 
@@ -134,6 +138,7 @@ def _bowl_band(share: float, style: ink.Ink) -> Ground:
 
 
 SURFACE = _tint(lambda palette: palette.yours, SQUARE_TINTS[0], lambda palette: palette.square_codes[0], None)
+STRIPS = tuple(map(_strip, range(len(DARK.groups))))  # the surface, for each group
 BOWL = _bowl_bands(ink.RAMP)  # from the bottom up, each in one colour of the ramp
 BOWL_IN_SHADOW = _bowl_bands(ink.SHADOW_RAMP)
 SQUARES = tuple(map(_square, range(len(SQUARE_TINTS))))  # under one square, two, and more

@@ -27,8 +27,8 @@ def _ink(
     return len(STYLES) - 1
 
 
-def _group_ink(group: int) -> Ink:
-    return _ink(lambda palette: palette.groups[group])
+def _group_ink(group: int, attributes: str = "") -> Ink:
+    return _ink(lambda palette: palette.groups[group], attributes)
 
 
 def _ramp_ink(place: int) -> Ink:
@@ -55,6 +55,7 @@ RESIDUAL = _ink(lambda palette: palette.residual, without_colour="dim")
 SQUARE = _ink(lambda palette: palette.residual, "dim")
 BAND = _ink(lambda palette: palette.band, without_colour="dim")
 GROUPS = (POINT, *map(_group_ink, range(1, len(DARK.groups))))
+GROUPS_BEHIND = tuple(_group_ink(group, "dim") for group in range(len(DARK.groups)))
 RAMP = tuple(map(_ramp_ink, range(len(DARK.ramp))))
 SHADOW_RAMP = tuple(map(_shadow_ink, range(len(DARK.shadow_ramp))))
 MAP_BEST = _ink(attributes="bold")

@@ -43,6 +43,7 @@ class Palette:
     # Of 256, for the tints above.
     square_codes: tuple[int, ...]
     density_codes: tuple[int, ...]
+    strip_code: int  # a grey, since most of the groups' colours have no tint among the 256
 
     def colour_of(self, role: Role, group: int | None = None) -> Colour:
         if group is not None:
@@ -104,6 +105,7 @@ DARK = Palette(
     ),
     square_codes=(236, 238, 239),
     density_codes=(238, 24, 24, 25, 25, 31),
+    strip_code=236,
 )
 
 LIGHT = Palette(
@@ -146,6 +148,7 @@ LIGHT = Palette(
     ),
     square_codes=(223, 216, 215),
     density_codes=(189, 153, 153, 111, 111, 75),
+    strip_code=254,
 )
 
 PALETTES: dict[Theme, Palette] = {"dark": DARK, "light": LIGHT}

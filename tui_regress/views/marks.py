@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.window import Window
 from tui_regress.regression.model import Model
 from tui_regress.stats.line import Line
@@ -175,6 +175,7 @@ class Polygons(Mark):
 
     x: Floats  # (corners, count)
     y: Floats
+    groups: Ints | None = None  # for each, the group whose colour tints it
     shares: Floats | None = None  # of the way up the ramp, for each
     in_shadow: Mask | None = None  # which of those with a share are drawn darker
     low: str = ""  # what the ends of the ramp stand for

@@ -57,7 +57,10 @@ def draw_polygons(plot: Plot, mark: Polygons) -> None:
         list(corners), rasterized=len(corners) > _MOST_VECTOR_POLYGONS, zorder=plot.layer(AREA_LAYER)
     )
     plot.axes.add_collection(polygons)
-    if mark.shares is None:
+    if mark.groups is not None:
+        tints = [to_rgba(LIGHT.groups[group].hex, _BAND_OPACITY) for group in mark.groups.tolist()]
+        polygons.set(facecolor=tints, linewidth=0, antialiased=False)
+    elif mark.shares is None:
         face = to_rgba(colour_of(mark), _BAND_OPACITY)
         polygons.set(facecolor=face, linewidth=0, antialiased=False)  # smoothed edges would show as seams
         plot.name(mark.name, Patch(facecolor=face, linewidth=0))

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.numbers import brief
 from tui_regress.draw.figure.areas import WHOLE_WINDOW, add_colour_bar
-from tui_regress.draw.figure.plot import MARKER_LAYER, POINT_LAYER, Plot, colour_of
+from tui_regress.draw.figure.plot import MARKER_LAYER, POINT_LAYER, Plot, colour_of, key_colour_of
 from tui_regress.draw.palette import LIGHT
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import Dots, RowPoints
@@ -76,7 +76,7 @@ def draw_dots(plot: Plot, mark: Dots) -> None:
         rasterized=is_crowd,
         zorder=plot.layer(POINT_LAYER),
     )
-    symbol = _key_point(colour, "o", _KEY_DIAMETER)
+    symbol = _key_point(key_colour_of(mark), "o", _KEY_DIAMETER)
     if is_ring:
         symbol.set(markerfacecolor="white", markeredgewidth=_HOLLOW_LINE_WIDTH)
     symbol.set_alpha(opacity)

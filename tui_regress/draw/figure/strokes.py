@@ -72,7 +72,7 @@ def draw_paths(plot: Plot, mark: Mark, paths: Sequence[Path], dashed: bool = Fal
     if mark.name:
         symbol = Line2D([], [])
         symbol.update_from(line)
-        symbol.set_color(key_colour_of(mark))
+        symbol.set_color(colour_of(mark) if plot.is_scene else key_colour_of(mark))  # in 3D it names its group
         is_off_plot = mark.group is None and not _may_be_in_view(x, y)
         plot.name(
             f"{mark.name}: off the plot" if is_off_plot else mark.name,

@@ -74,6 +74,7 @@ class _Text(NamedTuple):
     row: int
     text: str
     rise: float = 0.0  # above the middle of its row, which only a figure can show
+    group: int | None = None
 
     @staticmethod
     def centred_on(place: complex, text: str) -> "_Text":
@@ -96,7 +97,7 @@ class _Text(NamedTuple):
 
     def as_label(self, role: Role) -> Label:
         x = self.column + width(self.text) / 2
-        return Label(role=role, x=x, y=_middle_of_row(self.row) + self.rise, text=self.text)
+        return Label(role=role, group=self.group, x=x, y=_middle_of_row(self.row) + self.rise, text=self.text)
 
 
 def _middle_of_row(row: int) -> float:
@@ -108,7 +109,10 @@ class _Tick(NamedTuple):
     label: _Text
 
 
-def box_seen_by(camera: Camera, axes: Sequence[Axis], spans: CubeSpans) -> Box:
+def box_seen_by(
+    camera: Camera, axes: Sequence[Axis], spans: CubeSpans, group_axis: int | None = None, groups: Ticks = ()
+) -> Box:
+    """The ticks of `groups`, which lie along `group_axis`, take their colours."""
     seen = camera.see(_CORNERS)
     corners: list[complex] = (seen.x + 1j * seen.y).tolist()
     towards_x, towards_y, towards_top = camera.towards_viewer.tolist()
@@ -125,7 +129,10 @@ def box_seen_by(camera: Camera, axes: Sequence[Axis], spans: CubeSpans) -> Box:
     for axis_index, (one, other) in enumerate(ends):
         low, high = (one, other) if _CORNERS[axis_index, one] < 0 else (other, one)
         edges.append(_Edge.between(corners[low], corners[high], middle))
-    edge_ticks = [_ticks_on(edge, axis, span) for edge, axis, span in zip(edges, axes, spans, strict=True)]
+    edge_ticks = [
+        _ticks_on(edge, axis, span, groups if index == group_axis else ())
+        for index, (edge, axis, span) in enumerate(zip(edges, axes, spans, strict=True))
+    ]
 
     routes = _far_edges(near, is_from_above, with_walls=camera.size.height >= FEWEST_ROWS_FOR_WALLS)
     return Box(
@@ -204,15 +211,17 @@ def _clear_of(wanted: _Text, size: Size, titles: Cells, tick_cells: Cells) -> _T
     return clear_of_titles[0] if clear_of_titles else wanted
 
 
-def _ticks_on(edge: _Edge, axis: Axis, span: Span) -> list[_Tick]:
+def _ticks_on(edge: _Edge, axis: Axis, span: Span, groups: Ticks) -> list[_Tick]:
     """Every second one or fewer, if their labels would touch."""
     length = abs(edge.high - edge.low)
     if length < _SHORTEST_EDGE_WITH_TICKS:
         return []
+    group_at = {place: group for group, (place, _) in enumerate(groups)}
     found = []
     for value, text in _ticks(axis, span, int(length / _LENGTH_PER_TICK)):
         share = span.share(value)
-        found.append(_Tick(share, _Text.centred_on(edge.beside(share, text), text)))
+        label = _Text.centred_on(edge.beside(share, text), text)
+        found.append(_Tick(share, label._replace(group=group_at.get(value))))
     for stride in range(1, len(found)):
         kept = found[::stride]
         if not any(map(_touch, kept, kept[1:])):

@@ -11,7 +11,8 @@ from tui_regress.base.arrays import Floats, Ints, RowChoice
 from tui_regress.formula.spec import DesignSpec
 from tui_regress.regression import predictors, transforms
 from tui_regress.regression.model import Model
-from tui_regress.views.model_slice import ModelSlice
+from tui_regress.regression.predictors import Levels
+from tui_regress.views.model_slice import MOST_GROUPS, ModelSlice
 from tui_regress.views.points import MOST_DOTTED_ROWS
 from tui_regress.views.three_d.camera import CubeSpans, into_cube
 from tui_regress.views.ticks import Axis
@@ -49,20 +50,48 @@ class FloorSlice:
     @cached_property
     def axes(self) -> tuple[Axis, Axis, Axis]:
         first, second = (self._along(name).points for name in self.columns)
-        return first.x_axis, second.x_axis, first.y_axis
+        floor = [first.x_axis, second.x_axis]
+        if self._mirrored_axis is not None:
+            axis = floor[self._mirrored_axis]
+            levels = tuple((-value, name) for value, name in reversed(axis.levels))
+            floor[self._mirrored_axis] = axis._replace(levels=levels)
+        return floor[0], floor[1], first.y_axis
+
+    @cached_property
+    def group_axis(self) -> int | None:
+        """The axis of the floor whose levels each have a colour. Of two, the second, as on the Fit page."""
+        counts = [len(predictors.category_levels(self.model, name)) for name in self.columns]
+        return next((index for index in (1, 0) if 0 < counts[index] <= MOST_GROUPS), None)
+
+    @cached_property
+    def groups(self) -> Levels:
+        """In the order of their colours, each with its place on the floor."""
+        if self.group_axis is None:
+            return ()
+        levels = predictors.category_levels(self.model, self.columns[self.group_axis])
+        direction = 1 if self._mirrored_axis is None else -1
+        return tuple((direction * value, name) for value, name in levels)
+
+    def groups_at(self, spans: CubeSpans, places: Floats) -> Ints:
+        """For places in the cube, the group whose strip is nearest."""
+        assert self.group_axis is not None
+        middles = 2 * spans[self.group_axis].share(np.array([place for place, _ in self.groups])) - 1
+        groups: Ints = np.abs(places[self.group_axis, :, None] - middles).argmin(axis=1)
+        return groups
 
     @cached_property
     def held_text(self) -> str:
         return self._along(self.columns[0]).held_text
 
     def predict(self, x: Floats, y: Floats) -> Floats:
-        values = predictors.values_at(self.held, dict(zip(self.columns, (x, y), strict=True)))
+        """At places on the floor."""
+        values = predictors.values_at(self.held, dict(zip(self.columns, self._mirrored([x, y]), strict=True)))
         return predictors.predict(self.model, values, self._spec)
 
     def rows(self, rows: Ints) -> RowPlaces:
         """Each is as far above the surface as its residual. A category's rows are spread across their level."""
         block = self.model.read(rows)
-        floor = [self._plotted(name, rows, block.design) for name in self.columns]
+        floor = self._mirrored([self._plotted(name, rows, block.design) for name in self.columns])
         residuals = self.model.fit.residuals(block)
         heights = self.predict(*floor) + residuals
         for index, step in enumerate(_JITTER_STEPS):
@@ -81,6 +110,23 @@ class FloorSlice:
             residuals=np.concatenate([part.residuals for part in parts]),
             weights=np.concatenate(weights) if weights else None,
         )
+
+    @cached_property
+    def _mirrored_axis(self) -> int | None:
+        """Levels that fall run backwards: a low strip behind a high one is hidden from the starting angle."""
+        if self.group_axis is None:
+            return None
+        name = self.columns[self.group_axis]
+        other = self.columns[1 - self.group_axis]
+        levels = predictors.category_levels(self.model, name)
+        held = {**self.held, other: predictors.held_value(self.model, other, ())}
+        ends = predictors.values_at(held, {name: np.array([levels[0][0], levels[-1][0]])})
+        first, last = predictors.predict(self.model, ends, self.model.spec)
+        return self.group_axis if last < first else None
+
+    def _mirrored(self, floor: list[Floats]) -> list[Floats]:
+        """Takes the predictors' values to places on the floor, and back."""
+        return [-values if index == self._mirrored_axis else values for index, values in enumerate(floor)]
 
     def _along(self, name: str) -> ModelSlice:
         return ModelSlice(model=self.model, predictor=name, group=None, held=self.held, raw_y=False, chosen=self.chosen)

@@ -27,6 +27,11 @@ class Sheet(NamedTuple):
     is_bend: Mask  # of those places, the ends of wires and any where one is not straight
     is_flat: bool
 
+    def part(self, is_kept: Mask) -> "Sheet":
+        """With only these places of its wires, and the gaps between wires."""
+        is_kept = is_kept | np.isnan(self.wires[0])
+        return self._replace(wires=self.wires[:, is_kept], is_bend=self.is_bend[is_kept])
+
     def visible_wires(self, cover: Cover) -> Path:
         """With as few places as will do, since each costs plotext time."""
         seen = cover.camera.see(self.wires)

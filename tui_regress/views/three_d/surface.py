@@ -1,11 +1,12 @@
 """The rows about the fitted surface, over two predictors."""
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats
+from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.cache import cached
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.notes import row_name
@@ -37,20 +38,24 @@ def surface_picture(state: State, camera: Camera) -> Picture:
     """For a model with two predictors or more, and a row to fit."""
     scene = _scene_of(state)
     sheet = scene.sheet
-    box = box_seen_by(camera, scene.floor.axes, sheet.spans)
+    box = box_seen_by(camera, scene.floor.axes, sheet.spans, scene.floor.group_axis, scene.floor.groups)
 
     order = sheet.facets.far_to_near(camera)
     corners = camera.see(sheet.facets.corners[:, :, order])
-    polygons = Polygons(role=Role.MODEL, name="plane" if sheet.is_flat else "model", x=corners.x, y=corners.y)
+    if scene.floor.groups:  # their wires name them
+        groups = scene.floor.groups_at(sheet.spans, sheet.facets.middles[:, order])
+        polygons = Polygons(role=Role.MODEL, groups=groups, x=corners.x, y=corners.y)
+    else:
+        polygons = Polygons(role=Role.MODEL, name="plane" if sheet.is_flat else "model", x=corners.x, y=corners.y)
     cover = Cover(camera, sheet.facets, order, polygons)
-    dots = _dots(cover, scene.singles)
+    dots = _dots(cover, scene)
     if scene.crowd:
         dots = _crowd(cover, scene.crowd, state.model.fit.n) + dots
     marks = [
         *box.lines,
         *(mark for mark in dots if mark.dimmed),
         polygons,
-        Curves(role=Role.RESIDUAL, paths=[sheet.visible_wires(cover)]),
+        *_wires(cover, scene),
         *(mark for mark in dots if not mark.dimmed),
         *_excluded(camera, scene.excluded),
         *box.labels,
@@ -118,24 +123,44 @@ def _title(floor: FloorSlice) -> str:
     return f"{response} (adjusted) over {over}" if floor.held else f"{response} over {over}"
 
 
-def _dots(cover: Cover, rows: RowPlaces) -> list[Dots]:
+def _by_group(scene: _Scene, places: Floats) -> dict[int | None, Mask]:
+    """Which of the places are in each group. With no groups, they are all under None."""
+    if not scene.floor.groups:
+        return {None: np.ones(places.shape[1], bool)}
+    groups = scene.floor.groups_at(scene.sheet.spans, places)
+    return {group: groups == group for group in range(len(scene.floor.groups))}
+
+
+def _wires(cover: Cover, scene: _Scene) -> list[Curves]:
+    marks = []
+    for group, is_in_group in _by_group(scene, scene.sheet.wires).items():
+        name = "" if group is None else scene.floor.groups[group][1]
+        path = scene.sheet.part(is_in_group).visible_wires(cover)
+        marks.append(Curves(role=Role.RESIDUAL, group=group, name=name, paths=[path]))
+    return marks
+
+
+def _dots(cover: Cover, scene: _Scene) -> list[Dots]:
+    rows = scene.singles
     seen = cover.camera.see(rows.places)
     is_hidden = cover.hides(rows.places, seen)
     is_below = rows.residuals < 0
+    groups = _by_group(scene, rows.places)
     marks = []
-    for dimmed in (True, False):
-        for hollow, name in ((False, "above"), (True, "below")):
-            which = (is_hidden == dimmed) & (is_below == hollow)
-            marks.append(
-                Dots(
-                    name=f"{name}, and behind" if dimmed else name,
-                    x=seen.x[which],
-                    y=seen.y[which],
-                    hollow=hollow,
-                    dimmed=dimmed,
-                    weights=None if rows.weights is None else rows.weights[which],
-                )
+    for dimmed, hollow, group in product((True, False), (False, True), groups):
+        which = (is_hidden == dimmed) & (is_below == hollow) & groups[group]
+        name = "below" if hollow else "above"
+        marks.append(
+            Dots(
+                name=f"{name}, and behind" if dimmed else name,
+                group=group,
+                x=seen.x[which],
+                y=seen.y[which],
+                hollow=hollow,
+                dimmed=dimmed,
+                weights=None if rows.weights is None else rows.weights[which],
             )
+        )
     return marks
 
 

@@ -53,6 +53,9 @@ def draw_dots(plot: Plot, marks: list[Dots]) -> None:
     taken = np.zeros((plot.canvas.rows, plot.canvas.columns), bool)
     plot.point_cells = taken
     heavy_weight = _HEAVY_AMONG_HUNDREDS if is_fine else 1
+    # With groups, the usual blue in the key would stand for the first of them.
+    has_groups = any(mark.group is not None for mark in marks)
+    key_ink = ink.PLAIN if has_groups else ink.POINT
     heavy_count = 0
     for mark in marks:
         if mark.rows_each > 1:
@@ -63,14 +66,16 @@ def draw_dots(plot: Plot, marks: list[Dots]) -> None:
         if shows_weights:
             heavy_count += _mark_heavy(plot, mark, large, heavy_weight)
         if not mark.dimmed:
-            plot.key.append(named_symbol(usual.of(mark), ink.POINT, mark.name))
-    plot.key.append(key_entry(("dim: behind", ink.BEHIND)))
+            plot.key.append(named_symbol(usual.of(mark), key_ink, mark.name))
+    plot.key.append(key_entry(("dim: behind", ink.QUIET if has_groups else ink.BEHIND)))
     if heavy_count:
         least = "twice the mean" if is_fine else "the mean"
-        plot.key.append(named_symbol(large.above + large.below, ink.POINT, f"weight over {least}"))
+        plot.key.append(named_symbol(large.above + large.below, key_ink, f"weight over {least}"))
 
 
 def _ink(mark: Dots) -> ink.Ink:
+    if mark.group is not None:
+        return (ink.GROUPS_BEHIND if mark.dimmed else ink.GROUPS)[mark.group]
     return ink.BEHIND if mark.dimmed else ink.POINT
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from tui_regress.base.rect import CELL_ASPECT, Rect
-from tui_regress.base.text import width
+from tui_regress.base.text import shorten, width
 from tui_regress.draw import ground, ink
 from tui_regress.draw.bars import changes_width
 from tui_regress.draw.cell_codes import SPACE
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.pages.three_d.dots import add_braille_dots, draw_dots
 from tui_regress.draw.painter import key, labels, strokes
-from tui_regress.draw.painter.plot import Plot, named_grounds, named_symbol
+from tui_regress.draw.painter.plot import Plot, key_entry, named_grounds, named_symbol
 from tui_regress.draw.pane import Pane
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import Curves, Dots, Label, Markers, Picture, Polygons, Role, Segments
@@ -19,6 +19,7 @@ from tui_regress.views.three_d.facets import NO_POLYGON, half_cells, top_polygon
 _UPPER_HALF = ord("▀")
 _LOWER_HALF = ord("▄")
 _MESH_SYMBOL = "⡠⠊"
+_WIDEST_LEVEL_NAME = 16
 _CAPTION_MARGIN = 5  # the corner, a cell of border, and the spaces
 _CHANGES_MARGIN = 7  # and a stretch of bare border, without which `paint_changes` would remove the key
 
@@ -59,8 +60,12 @@ def _key_places(pane: Pane, picture: Picture) -> list[Frame]:
 
 
 def _draw_curves(plot: Plot, mark: Curves) -> None:
-    style = ink.FAINT if mark.role is Role.REFERENCE else ink.of_role(mark.role)
+    style = ink.FAINT if mark.role is Role.REFERENCE else ink.of_role(mark.role, mark.group)
     plot.frame.overlay(strokes.paths_layer(plot.canvas, mark.paths), style)
+    if mark.group is not None:
+        entry = key_entry((f"{_MESH_SYMBOL} {shorten(mark.name, _WIDEST_LEVEL_NAME)}", style)).copy()
+        entry.grounds[0, : len(_MESH_SYMBOL)] = ground.STRIPS[mark.group]
+        plot.key.append(entry)
 
 
 def _draw_tick_marks(plot: Plot, mark: Segments) -> None:
@@ -77,6 +82,10 @@ def _draw_polygons(plot: Plot, mark: Polygons) -> None:
     if mark.shares is None:
         is_covered = (top[0::2] != NO_POLYGON) & (top[1::2] != NO_POLYGON)
         frame.chars[is_covered] = SPACE
+        if mark.groups is not None:
+            nearest = np.maximum(top[0::2], top[1::2])[is_covered]
+            frame.grounds[is_covered] = np.take(ground.STRIPS, mark.groups[nearest])
+            return
         frame.grounds[is_covered] = ground.SURFACE
         entry = named_symbol(_MESH_SYMBOL, ink.RESIDUAL, mark.name)
         entry.grounds[0, : len(_MESH_SYMBOL)] = ground.SURFACE
@@ -109,7 +118,7 @@ def _draw_polygons(plot: Plot, mark: Polygons) -> None:
 
 def _write_label(plot: Plot, mark: Label) -> None:
     column = round(mark.x - width(mark.text) / 2)
-    plot.write_text(column, int(-mark.y / CELL_ASPECT), mark.text, ink.of_role(mark.role))
+    plot.write_text(column, int(-mark.y / CELL_ASPECT), mark.text, ink.of_role(mark.role, mark.group))
 
 
 def _draw_markers(plot: Plot, mark: Markers) -> None:
