@@ -1,5 +1,7 @@
 """The Data page's plot: the response, or the residuals once there is a model, against the highlighted column."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tui_regress.base.arrays import Floats, RowChoice
@@ -7,6 +9,7 @@ from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief
 from tui_regress.base.rect import Rect
+from tui_regress.base.text import width
 from tui_regress.data.table import TextColumn
 from tui_regress.regression.columns.gains import MOST_LEVELS_TRIED
 from tui_regress.regression.columns.relations import Trend, column_trend, explains_something, plotted_heights
@@ -25,16 +28,22 @@ from tui_regress.views.ticks import Axis
 
 _MOST_LEVELS_NAMED = 40
 _LEVEL_BAR_HALF_WIDTH = 0.35  # as a share of the gap between levels
+_BORDER_COLUMNS_FOR_KEY = 19  # one entry, with the corners and the arrow after the x axis's title
 _WORD_ROWS = 1
 _WORD_ROWS_WHEN_NARROW = 2
 _NARROW_PANE = 50
 
-_ZERO = Lines(role=Role.REFERENCE, dashed=True, lines=(Line(slope=0.0, x=0.0, y=0.0),))
+_ZERO = Lines(role=Role.REFERENCE, name="zero", dashed=True, lines=(Line(slope=0.0, x=0.0, y=0.0),))
 
 
 def word_rows(pane: Rect) -> int:
     """Under the plot."""
     return _WORD_ROWS_WHEN_NARROW if pane.width < _NARROW_PANE else _WORD_ROWS
+
+
+def _key_rows(pane: Rect, x_axis: Axis) -> int:
+    """The key starts in the bottom border. Where a long title fills that, it would spill in among the points."""
+    return 1 if pane.width - width(x_axis.name) >= _BORDER_COLUMNS_FOR_KEY else 2
 
 
 def check_comparable(model: Model, name: str) -> None:
@@ -67,7 +76,7 @@ def column_scatter(state: State, pane: Rect) -> Scatter:
     bounds = extent(model, points, True)
     if bounds.is_empty:
         raise InputError(f"{name} has no value in the model's rows.")
-    area = pane.inside.cut_bottom(word_rows(pane))[0]
+    area = pane.inside.cut_bottom(_key_rows(pane, points.x_axis) + word_rows(pane))[0]
     return Scatter(model, points, canvas_in(area, window_around(bounds, points.x_axis), points.x_axis, points.y_axis))
 
 
@@ -79,8 +88,9 @@ def column_picture(state: State, scatter: Scatter) -> Picture:
     if not _is_response(model, name):
         marks += _trend_marks(model, column_trend(model, name), points)
     elif explains_something(model.formula):
-        marks.append(Lines(role=Role.MODEL, lines=(Line(slope=1.0, x=0.0, y=0.0),)))
-    marks.append(selection_marker(state, scatter, ""))
+        marks.append(Lines(role=Role.MODEL, name="perfect fit", lines=(Line(slope=1.0, x=0.0, y=0.0),)))
+    selection = selection_marker(state, scatter, "")
+    marks.append(replace(selection, name=f"row {state.view.selected + 1}"))
     return Picture(
         title=f"{points.y_axis.name} against {points.x_axis.name}",
         x_axis=points.x_axis,
@@ -107,14 +117,20 @@ def _is_response(model: Model, name: str) -> bool:
 def _trend_marks(model: Model, trend: Trend, points: Points) -> list[Mark]:
     marks: list[Mark] = [_ZERO] if explains_something(model.formula) else []
     if trend.line:
-        marks.append(Lines(role=Role.MODEL, lines=(trend.line,)))
+        marks.append(Lines(role=Role.MODEL, name="best line", lines=(trend.line,)))
     if trend.levels is not None and trend.level_means is not None and points.x_axis.levels:
         none = np.full(len(trend.levels), np.nan)
         gap = float(np.diff(trend.levels).min()) if len(trend.levels) > 1 else 1.0
         half_width = _LEVEL_BAR_HALF_WIDTH * gap
         marks.append(
             Intervals(
-                role=Role.MODEL, x=trend.levels, estimate=trend.level_means, low=none, high=none, half_width=half_width
+                role=Role.MODEL,
+                name="mean",
+                x=trend.levels,
+                estimate=trend.level_means,
+                low=none,
+                high=none,
+                half_width=half_width,
             )
         )
     return marks
