@@ -31,7 +31,7 @@ from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.commands.scopes import active_scopes
 from tui_regress.commands.table import COMMANDS
-from tui_regress.draw.encode import difference
+from tui_regress.draw.changed_cells import difference
 from tui_regress.report.kinds import REPORTS
 from tui_regress.ui.app import warm_up
 from tui_regress.ui.process import SWITCH_INTERVAL

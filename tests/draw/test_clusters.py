@@ -12,7 +12,8 @@ from tests.driving import Player
 from tui_regress.base.paste import PASTE
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.base.text import Cluster, clusters, printable, shorten, shorten_middle, width
-from tui_regress.draw.encode import difference, plain_lines
+from tui_regress.draw.changed_cells import difference
+from tui_regress.draw.encode import plain_lines
 from tui_regress.draw.frame import Frame
 
 THUMB = "\U0001f44d\U0001f3fd"

@@ -7,6 +7,7 @@ import pytest
 from tui_regress.base.rect import Rect
 from tui_regress.base.terminal_style import TRUE_COLOUR, TerminalStyle
 from tui_regress.draw import encode, ground, ink
+from tui_regress.draw.changed_cells import difference
 from tui_regress.draw.frame import Frame
 
 WIDTH = 30
@@ -40,7 +41,7 @@ def test_the_changes_give_the_colours_of_the_frame_printed_whole(depth):
     shown = Frame.blank(WIDTH, HEIGHT)
     for _ in range(30):
         frame = scribbled(shown, draw)
-        pyte.Stream(terminal).feed(encode.difference(shown, frame, style))
+        pyte.Stream(terminal).feed(difference(shown, frame, style))
         shown = frame
         whole = pyte.Screen(WIDTH, HEIGHT + 1)
         pyte.Stream(whole).feed(encode.printed(frame, style).replace("\n", "\r\n"))
@@ -53,7 +54,7 @@ def test_a_rising_line_is_sent_from_the_bottom_up_and_erases_its_old_place_on_th
     for step in range(3):
         shown.write(2 * step, 5 - step, "/", ink.YOURS)
         frame.write(2 * step + 1, 5 - step, "/", ink.YOURS)
-    assert " /\x1bM /\x1bM /" in encode.difference(shown, frame, TerminalStyle())
+    assert " /\x1bM /\x1bM /" in difference(shown, frame, TerminalStyle())
 
 
 def test_a_long_stretch_is_erased_without_sending_its_blanks():
@@ -62,9 +63,9 @@ def test_a_long_stretch_is_erased_without_sending_its_blanks():
     shown.write(0, 1, "kept")
     frame = shown.copy()
     frame.write(1, 0, " " * (WIDTH - 1))
-    sent = encode.difference(shown, frame, TerminalStyle())
+    sent = difference(shown, frame, TerminalStyle())
     terminal = pyte.Screen(WIDTH, HEIGHT)
-    pyte.Stream(terminal).feed(encode.difference(Frame.blank(WIDTH, HEIGHT), shown, TerminalStyle()) + sent)
+    pyte.Stream(terminal).feed(difference(Frame.blank(WIDTH, HEIGHT), shown, TerminalStyle()) + sent)
     assert terminal.display[0].rstrip() == "x"
     assert terminal.display[1].rstrip() == "kept"
     assert len(sent) < WIDTH - 1

@@ -11,6 +11,7 @@ from tui_regress.base.background import Background
 from tui_regress.base.glyphs import is_braille
 from tui_regress.base.terminal_style import TRUE_COLOUR, TerminalStyle
 from tui_regress.draw import encode, ground, ink
+from tui_regress.draw.changed_cells import difference
 from tui_regress.draw.pages.fit import selected_row
 from tui_regress.draw.pages.fit.columns import decimal_columns
 from tui_regress.draw.screen import compose
@@ -190,7 +191,7 @@ def test_a_key_sends_under_2_kb_in_true_colour(keys):
     for part in keys.split():
         key, _, times = part.partition("*")
         for _ in range(int(times or 1)):
-            sent = encode.difference(player.frame, player.key(key).frame, TerminalStyle(TRUE_COLOUR))
+            sent = difference(player.frame, player.key(key).frame, TerminalStyle(TRUE_COLOUR))
             assert len(sent.encode()) < 2048
 
 

@@ -13,6 +13,7 @@ from tui_regress.base.terminal_style import TRUE_COLOUR, TerminalStyle
 from tui_regress.base.text import width
 from tui_regress.base.window import Span
 from tui_regress.draw import encode, ground, ink, layers
+from tui_regress.draw.changed_cells import difference
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.screen import compose
 from tui_regress.views import layout, panes, scatter
@@ -172,12 +173,12 @@ def test_the_changes_sent_add_up_to_the_frame(style):
     stream = pyte.Stream(terminal)
     for key in ["w", "space", "up", "2", "v", "down", "escape", "4", "right", "6", "down", "5", "1", "?"]:
         frame = player.key(key).frame
-        sent = encode.difference(shown, frame, style)
+        sent = difference(shown, frame, style)
         shown = frame
         stream.feed(sent)
         assert [line.rstrip() for line in terminal.display] == encode.shown_lines(frame, style)
         assert sent.isascii() or style.glyphs != "ascii"
-    assert encode.difference(shown, player.frame, style) == ""
+    assert difference(shown, player.frame, style) == ""
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from tui_regress.base.terminal_style import TRUE_COLOUR, TerminalStyle
 from tui_regress.base.text import width
 from tui_regress.base.window import Span, Window
 from tui_regress.draw import encode, ground, ink
+from tui_regress.draw.changed_cells import difference
 from tui_regress.draw.screen import compose
 from tui_regress.regression.options import ModelOptions
 from tui_regress.stats.line import Line
@@ -271,4 +272,4 @@ def test_turning_the_bowl_sends_under_2_kb_in_true_colour():
     state = replace(from_sample().with_view(page="3D"), size=Size(80, 24))
     with Cache().in_use():
         frames = [compose(state.with_view(yaw=yaw), style=style) for yaw in range(0, 365, 5)]
-    assert max(len(encode.difference(*pair, style).encode()) for pair in pairwise(frames)) < 2000
+    assert max(len(difference(*pair, style).encode()) for pair in pairwise(frames)) < 2000

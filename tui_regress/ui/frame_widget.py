@@ -8,6 +8,7 @@ from textual.widget import Widget
 
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.draw import encode
+from tui_regress.draw.changed_cells import difference
 from tui_regress.draw.frame import Frame
 
 
@@ -47,7 +48,7 @@ class FrameWidget(Widget):
         if (shown.width, shown.height) != (frame.width, frame.height):
             self.repaint()
             return
-        changes = encode.difference(shown, frame, self._terminal_style)
+        changes = difference(shown, frame, self._terminal_style)
         if changes:
             self._send_changes(changes)
 
