@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.driving import Player
-from tests.states import from_columns
+from tests.states import from_columns, from_sample
 from tui_regress.regression.options import ModelOptions
 
 DRAW = np.random.default_rng(5)
@@ -77,3 +77,8 @@ def test_every_card(terms, is_weighted):
         assert ("effects taken out ─" in card) == ("|" in terms)
     assert ("XᵀWX" in cards[3]) == ("Σ w·e²" in cards[0]) == ("XᵀWe" in cards[6]) == is_weighted
     assert ("within R²" in cards[7]) == ("|" in terms)
+
+
+def test_a_model_with_no_line_to_fit_by_hand_shows_only_the_best_coefficients():
+    screen = Player(from_sample("penguins", "bill_depth_mm ~ bill_length_mm + species")).press("5").screen
+    assert "best " in screen and "yours" not in screen

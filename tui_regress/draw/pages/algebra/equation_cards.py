@@ -58,7 +58,8 @@ def write_model(card: Card, algebra: Algebra) -> None:
         ("best", _beta_text(algebra.best_beta), f"S = {figure(algebra.sse)}"),
     ]
     yours, best = aligned(rows, gap=2, left=(0, 1, 2))
-    card.indented([yours], ink.YOURS)
+    if algebra.hand:
+        card.indented([yours], ink.YOURS)
     card.indented([best], ink.BEST)
     result = model_result(model)
     card.paragraph(f"What is left estimates σ: √(S / {result.df_residual:,}) = {figure(result.sigma)}.")
