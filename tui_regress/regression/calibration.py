@@ -42,7 +42,6 @@ class Solution:
     value: float
     for_one: Limits  # if the response is one new reading
     for_mean: Limits  # if it is known exactly
-    is_inside_data: bool
 
 
 def solve_for(model: Model, predictor: str, response: float, held: Mapping[str, float]) -> list[Solution]:
@@ -64,7 +63,6 @@ def solve_for(model: Model, predictor: str, response: float, held: Mapping[str, 
                 value=root,
                 for_one=_limits(curve.band_for_one_covers, grid, root),
                 for_mean=_limits(curve.band_for_mean_covers, grid, root),
-                is_inside_data=summary.low <= root <= summary.high,
             )
             for root in roots[:_MOST_SOLUTIONS]
         ]

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+import numpy as np
+
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.window import Window
 from tui_regress.regression.model import Model
@@ -17,6 +19,8 @@ from tui_regress.views.points import Cloud, Points, cloud
 from tui_regress.views.ticks import Axis
 
 Path = tuple[Floats, Floats]  # x and y; NaN breaks it
+
+_CAP_SHARE = 0.3  # of an estimate's bar
 
 
 class Role(Enum):
@@ -94,6 +98,10 @@ class Segments(Mark):
     end_x: Floats
     end_y: Floats
 
+    @property
+    def path(self) -> Path:
+        return _as_path(self.x, self.y, self.end_x, self.end_y)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Squares(Mark):
@@ -122,6 +130,20 @@ class Intervals(Mark):
     low: Floats
     high: Floats
     half_width: float
+
+    @property
+    def bars(self) -> Path:
+        return _as_path(self.x - self.half_width, self.estimate, self.x + self.half_width, self.estimate)
+
+    @property
+    def whiskers(self) -> list[Path]:
+        """The uprights, and the caps at their two ends."""
+        cap = self.half_width * _CAP_SHARE
+        return [
+            _as_path(self.x, self.low, self.x, self.high),
+            _as_path(self.x - cap, self.low, self.x + cap, self.low),
+            _as_path(self.x - cap, self.high, self.x + cap, self.high),
+        ]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -207,3 +229,8 @@ class Picture:
     warning: str = ""  # why something that belongs here is missing
     has_axes: bool = True  # a 3D scene brings its own, as marks
     equal_scales: bool = False  # a unit of x should look as long as a unit of y
+
+
+def _as_path(x: Floats, y: Floats, end_x: Floats, end_y: Floats) -> Path:
+    gaps = np.full(len(x), np.nan)
+    return np.column_stack([x, end_x, gaps]).ravel(), np.column_stack([y, end_y, gaps]).ravel()

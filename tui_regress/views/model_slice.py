@@ -85,11 +85,6 @@ class ModelSlice:
     def can_be_adjusted(self) -> bool:
         return bool(self.held or self.model.formula.absorbed)
 
-    @property
-    def is_within(self) -> bool:
-        """Whether x has the absorbed effects taken out too."""
-        return self.is_adjusted and self.model.absorbed is not None and self._straight_column is not None
-
     @cached_property
     def groups(self) -> Levels:
         return category_levels(self.model, self.group) if self.group else ()

@@ -40,7 +40,6 @@ _MARKERS = {
 _WIDEST_LABEL = 40
 _LABEL_OFFSET = (7, 4)
 _EDGE_SHARE = 0.03  # of the window: a label this near an edge is set inside it
-_CAP_SHARE = 0.3  # of an estimate's bar
 _HALO_WIDTH = 1.2
 _LABEL_GROUND = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0, "alpha": 0.8}
 _WHISKER_WIDTH = 1.1
@@ -56,7 +55,7 @@ def draw_curves(plot: Plot, mark: Curves) -> None:
 
 
 def draw_segments(plot: Plot, mark: Segments) -> None:
-    draw_paths(plot, mark, [_as_path(mark.x, mark.y, mark.end_x, mark.end_y)])
+    draw_paths(plot, mark, [mark.path])
 
 
 def draw_paths(plot: Plot, mark: Mark, paths: Sequence[Path], dashed: bool = False) -> None:
@@ -82,16 +81,10 @@ def draw_paths(plot: Plot, mark: Mark, paths: Sequence[Path], dashed: bool = Fal
 
 
 def draw_intervals(plot: Plot, mark: Intervals) -> None:
-    cap = mark.half_width * _CAP_SHARE
-    bars = _as_path(mark.x - mark.half_width, mark.estimate, mark.x + mark.half_width, mark.estimate)
-    whiskers = [
-        _as_path(mark.x, mark.low, mark.x, mark.high),
-        _as_path(mark.x - cap, mark.low, mark.x + cap, mark.low),
-        _as_path(mark.x - cap, mark.high, mark.x + cap, mark.high),
-    ]
-    for x, y in whiskers:
+    for x, y in mark.whiskers:
         _add_line(plot, mark, plot.across(x), plot.up(y), _WHISKER_WIDTH)
-    line = _add_line(plot, mark, plot.across(bars[0]), plot.up(bars[1]), _LINE_WIDTHS[Role.MODEL])
+    x, y = mark.bars
+    line = _add_line(plot, mark, plot.across(x), plot.up(y), _LINE_WIDTHS[Role.MODEL])
     plot.name(
         mark.name, Line2D([], [], color=key_colour_of(mark), linewidth=line.get_linewidth(), marker="|", markersize=8)
     )
@@ -166,8 +159,3 @@ def _may_be_in_view(x: Floats, y: Floats) -> bool:
     meets_x = (np.maximum(x[:-1], x[1:]) >= 0) & (np.minimum(x[:-1], x[1:]) <= 1)
     meets_y = (np.maximum(y[:-1], y[1:]) >= 0) & (np.minimum(y[:-1], y[1:]) <= 1)
     return bool((meets_x & meets_y).any())
-
-
-def _as_path(x: Floats, y: Floats, end_x: Floats, end_y: Floats) -> Path:
-    gaps = np.full(len(x), np.nan)
-    return np.column_stack([x, end_x, gaps]).ravel(), np.column_stack([y, end_y, gaps]).ravel()

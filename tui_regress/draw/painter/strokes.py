@@ -21,7 +21,6 @@ _QUIET_ROLES = (Role.REFERENCE, Role.SAMPLE)  # they pass behind points
 _PLAIN_CHARS = {Role.YOURS: "#", Role.MODEL: "#", Role.BAND: "~", Role.SAMPLE: "'", Role.TRUTH: "$", Role.TRAIL: "*"}
 _UPRIGHT = "│"
 _DASH_PERIOD = 3  # cells, of which the last is left out
-_CAP_SHARE = 0.3  # of an estimate's bar
 
 # The dots of a braille character, as bits of its code.
 _TOP_TWO_ROWS = 0b00011011
@@ -57,7 +56,7 @@ def draw_segments(plot: Plot, mark: Segments) -> None:
         plot.frame.overlay(layer, ink.of_role(mark.role, mark.group))
         symbol = _UPRIGHT
     else:
-        layer = paths_layer(plot.canvas, [_as_path(mark.x, mark.y, mark.end_x, mark.end_y)])
+        layer = paths_layer(plot.canvas, [mark.path])
         lay_dots(plot, mark, layer)
         symbol = "⠑"
     if mark.name and layer.any():
@@ -65,26 +64,19 @@ def draw_segments(plot: Plot, mark: Segments) -> None:
 
 
 def draw_intervals(plot: Plot, mark: Intervals) -> None:
-    cap = mark.half_width * _CAP_SHARE
-    bars = _as_path(mark.x - mark.half_width, mark.estimate, mark.x + mark.half_width, mark.estimate)
-    whiskers = [
-        _as_path(mark.x, mark.low, mark.x, mark.high),
-        _as_path(mark.x - cap, mark.low, mark.x + cap, mark.low),
-        _as_path(mark.x - cap, mark.high, mark.x + cap, mark.high),
-    ]
     style = ink.of_role(mark.role, mark.group)
     if plot.has_braille:
-        layer = paths_layer(plot.canvas, [bars, *whiskers])
+        layer = paths_layer(plot.canvas, [mark.bars, *mark.whiskers])
         if mark.group is None:
             lay_dots(plot, mark, layer)
             # A whisker is often a few dots long, and could not be read among points.
-            has_whisker = paths_layer(plot.canvas, whiskers) != 0
+            has_whisker = paths_layer(plot.canvas, mark.whiskers) != 0
             plot.frame.overlay(np.where(has_whisker, layer, 0), style)
         else:
             plot.frame.overlay(_thickened(layer), style)  # among points of its own colour
     else:
         plot.frame.overlay(_uprights_layer(plot.canvas, mark.x, mark.low, mark.high), style)
-        lay_dots(plot, mark, paths_layer(plot.canvas, [bars]))
+        lay_dots(plot, mark, paths_layer(plot.canvas, [mark.bars]))
     if mark.name:
         plot.key.append(named_symbol(_interval_symbol(plot, mark), style, mark.name))
 
@@ -200,8 +192,3 @@ def _uprights_layer(canvas: Canvas, x: Floats, y: Floats, end_y: Floats) -> Code
     layer = np.zeros((canvas.rows, canvas.columns), np.uint32)
     layer[rows, columns[which].astype(np.intp)] = ord(_UPRIGHT)
     return layer
-
-
-def _as_path(x: Floats, y: Floats, end_x: Floats, end_y: Floats) -> Path:
-    gaps = np.full(len(x), np.nan)
-    return np.column_stack([x, end_x, gaps]).ravel(), np.column_stack([y, end_y, gaps]).ravel()
