@@ -3,6 +3,7 @@ import re
 import stat
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -126,6 +127,31 @@ def test_ticks_are_in_the_pictures_own_terms():
     assert {"1", "10", "100", "1000"} <= set(texts_of(from_columns("y ~ log(x)", x=x, y=np.sin(x) / 2)))
     Path("days.csv").write_text("day,y\n" + "".join(f"{2001 + year}-03-04,{year % 3}\n" for year in range(9)))
     assert "2006" in texts_of(from_file("days.csv", "y ~ day"))
+
+
+def many_levels(count):
+    draw = np.random.default_rng(count)
+    levels = [f"level {row % count}" for row in range(5 * count)]
+    return from_columns("y ~ g", g=levels, y=draw.normal(size=len(levels)))
+
+
+@pytest.mark.parametrize(("levels", "shown"), [(3, 3), (12, 12), (30, 30), (60, 0)])
+def test_counts_never_overlap(levels, shown):
+    boxes = [text.get_window_extent() for text in drawn_panel(many_levels(levels)).axes.texts]
+    assert len(boxes) == shown
+    assert not any(one.overlaps(other) for one, other in pairwise(boxes))
+
+
+def test_every_effect_keeps_its_name():
+    assert sum(text.startswith("glevel") for text in texts_of(many_levels(41), "effects")) == 40
+
+
+def test_density_and_contours_are_named():
+    x, y = np.random.default_rng(2).normal(size=(2, 20_000))
+    state = from_columns("y ~ x", x=x, y=y)
+    assert "rows in a bin" in texts_of(state)
+    assert sum(text.endswith("rows in a bin") for text in texts_of(state, "check")) == 3
+    assert "equal MSE" in texts_of(state, "map")
 
 
 @pytest.mark.parametrize("picture", picture_names())

@@ -6,8 +6,11 @@ import numpy as np
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba
-from matplotlib.patches import Patch, Rectangle
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch, Rectangle
+from matplotlib.path import Path
 
+from tui_regress.base.arrays import Floats
 from tui_regress.draw.figure import strokes
 from tui_regress.draw.figure.lettering import LABEL_SIZE, legible, wrapped
 from tui_regress.draw.figure.plot import AREA_LAYER, Plot, colour_of, key_colour_of
@@ -23,62 +26,67 @@ _MOST_VECTOR_POLYGONS = 600
 _SEAM_WIDTH = 0.3
 _FIELD_COLUMNS = 180
 _FIELD_ROWS = 140
-_CONTOUR_SHARES = np.linspace(0, 1, 11)[1:-1]
-_CONTOUR_WIDTH = 0.35
-_CONTOUR_OPACITY = 0.25
+_CONTOUR_SHARES = np.linspace(0, 1, 13)
+_CONTOUR_WIDTH = 0.3
 _SQUARE_EDGE_WIDTH = 0.4
 _SQUARE_EDGE_OPACITY = 0.5
 _BAND_OPACITY = 0.22
 _BAR_GAP = 0.1  # in inches
 _BAR_WIDTH = 0.11
+_BAR_HEIGHT_IN_SCENE = 0.5  # as a share of the panel's
 
 
 def draw_field(plot: Plot, mark: Field) -> None:
     shading = mark.shading_on(Canvas(plot.window, columns=_FIELD_COLUMNS, rows=_FIELD_ROWS))
-    image = plot.axes.imshow(
-        shading.shares, cmap=_RAMP, vmin=0, vmax=1, extent=WHOLE_WINDOW, aspect="auto", interpolation="bilinear"
-    )
-    plot.axes.contour(
-        shading.shares,
-        levels=_CONTOUR_SHARES,
-        origin="upper",
-        extent=WHOLE_WINDOW,
-        colors=LIGHT.text.hex,
-        linewidths=_CONTOUR_WIDTH,
-        alpha=_CONTOUR_OPACITY,
-        zorder=plot.layer(AREA_LAYER),
-    )
-    add_colour_bar(plot, image, mark.name, [(0.0, shading.low), (1.0, shading.high)])
+    across = np.linspace(0, 1, _FIELD_COLUMNS)
+    up = np.linspace(1, 0, _FIELD_ROWS)
+    layer = plot.layer(AREA_LAYER)
+    bands = plot.axes.contourf(across, up, shading.shares, levels=_CONTOUR_SHARES, cmap=_RAMP, zorder=layer)
+    contours = plot.axes.contour(across, up, shading.shares, levels=_CONTOUR_SHARES[1:-1], zorder=layer)
+    contours.set(edgecolor=LIGHT.quiet.hex, linewidth=_CONTOUR_WIDTH)
+    plot.name(f"equal {mark.name}", Line2D([], [], color=LIGHT.quiet.hex, linewidth=_CONTOUR_WIDTH))
+    add_colour_bar(plot, bands, mark.name, [(0.0, shading.low), (1.0, shading.high)])
 
 
 def draw_polygons(plot: Plot, mark: Polygons) -> None:
     corners = np.stack([plot.across(mark.x).T, plot.up(mark.y).T], axis=-1)
-    polygons = PolyCollection(
-        list(corners), rasterized=len(corners) > _MOST_VECTOR_POLYGONS, zorder=plot.layer(AREA_LAYER)
-    )
-    plot.axes.add_collection(polygons)
     if mark.groups is not None:
-        tints = [to_rgba(LIGHT.groups[group].hex, _BAND_OPACITY) for group in mark.groups.tolist()]
-        polygons.set(facecolor=tints, linewidth=0, antialiased=False)
+        for group in dict.fromkeys(mark.groups.tolist()):
+            _tint(plot, corners[mark.groups == group], LIGHT.groups[group].hex)
     elif mark.shares is None:
-        face = to_rgba(colour_of(mark), _BAND_OPACITY)
-        polygons.set(facecolor=face, linewidth=0, antialiased=False)  # smoothed edges would show as seams
-        plot.name(mark.name, Patch(facecolor=face, linewidth=0))
+        _tint(plot, corners, colour_of(mark))
+        plot.name(mark.name, Patch(facecolor=to_rgba(colour_of(mark), _BAND_OPACITY), linewidth=0))
     else:
         faces = _RAMP(mark.shares)
         if mark.in_shadow is not None:
             faces[mark.in_shadow] = _SHADOW_RAMP(mark.shares[mark.in_shadow])
-        polygons.set(facecolor=faces, edgecolor="face", linewidth=_SEAM_WIDTH)
+        polygons = PolyCollection(
+            list(corners), facecolors=faces, edgecolors="face", linewidths=_SEAM_WIDTH, zorder=plot.layer(AREA_LAYER)
+        )
+        polygons.set_rasterized(len(corners) > _MOST_VECTOR_POLYGONS)
+        plot.axes.add_collection(polygons)
         if mark.name:
             add_colour_bar(plot, ScalarMappable(Normalize(0, 1), _RAMP), mark.name, [(0, mark.low), (1, mark.high)])
 
 
+def _tint(plot: Plot, corners: Floats, colour: str) -> None:
+    """As one shape, since polygons drawn apart would show seams. All wind one way, or overlaps would be holes."""
+    corners = corners[np.isfinite(corners).all(axis=(1, 2))]
+    x, y = corners.T
+    is_clockwise = (x * np.roll(y, 1, axis=0) - y * np.roll(x, 1, axis=0)).sum(axis=0) > 0
+    corners[is_clockwise] = corners[is_clockwise, ::-1]
+    shape = Path.make_compound_path_from_polys(corners)
+    face = to_rgba(colour, _BAND_OPACITY)
+    plot.axes.add_artist(PathPatch(shape, facecolor=face, linewidth=0, zorder=plot.layer(AREA_LAYER)))
+
+
 def add_colour_bar(plot: Plot, shading: ScalarMappable, title: str, ticks: Sequence[tuple[float, str]]) -> None:
-    place = plot.axes.inset_axes((1 + _BAR_GAP / plot.width, 0, _BAR_WIDTH / plot.width, 1))
+    height = _BAR_HEIGHT_IN_SCENE if plot.is_scene else 1
+    place = plot.axes.inset_axes((1 + _BAR_GAP / plot.width, (1 - height) / 2, _BAR_WIDTH / plot.width, height))
     bar = plot.axes.figure.colorbar(shading, cax=place)
     bar.set_ticks([value for value, _ in ticks], labels=[legible(label) for _, label in ticks])
     bar.minorticks_off()
-    bar.set_label(wrapped(title, LABEL_SIZE, plot.height))
+    bar.set_label(wrapped(title, LABEL_SIZE, height * plot.height))
     place.spines[:].set_visible(False)
 
 

@@ -5,7 +5,15 @@ import math
 from matplotlib.axis import Axis as DrawnAxis
 
 from tui_regress.base.window import Span
-from tui_regress.draw.figure.lettering import LABEL_SIZE, SMALL_SIZE, inches_wide, legible, with_minus_sign, wrapped
+from tui_regress.draw.figure.lettering import (
+    LABEL_SIZE,
+    LINE_HEIGHT,
+    SMALL_SIZE,
+    inches_wide,
+    legible,
+    with_minus_signs,
+    wrapped,
+)
 from tui_regress.draw.figure.plot import Plot
 from tui_regress.views.marks import Picture
 from tui_regress.views.ticks import Axis, Ticks, decade_ticks, ticks
@@ -21,7 +29,7 @@ _LEVELS_PER_INCH = 6
 _WIDEST_LEVEL = 32
 _WIDEST_TITLE = 120
 _LEVEL_ROOM = 0.92  # of the distance from one level to the next
-_SLANT = 40  # in degrees
+_LEAST_SLANT = 40  # in degrees
 
 
 def draw_axes(plot: Plot, picture: Picture) -> None:
@@ -37,8 +45,10 @@ def draw_axes(plot: Plot, picture: Picture) -> None:
     axes.spines["bottom"].set_visible(bool(x_ticks))
     axes.spines["left"].set_visible(bool(y_ticks))
     if picture.x_axis.levels and _are_crowded(x_ticks, plot.width):
+        step = plot.width / len(x_ticks)
+        slant = max(math.degrees(math.asin(min(LINE_HEIGHT / step, 1))), _LEAST_SLANT)
         for label in axes.get_xticklabels():
-            label.set(rotation=_SLANT, horizontalalignment="right", rotation_mode="anchor")
+            label.set(rotation=slant, horizontalalignment="right", verticalalignment="center", rotation_mode="anchor")
 
 
 def _draw_axis(drawn: DrawnAxis, axis: Axis, span: Span, inches: float, horizontal: bool) -> Ticks:
@@ -61,7 +71,7 @@ def _ticks(axis: Axis, span: Span, inches: float, horizontal: bool) -> Ticks:
         found = ticks(axis, span, min(round(inches * _COLUMNS_PER_INCH), _MOST_COLUMNS), horizontal)
     else:
         found = ticks(axis, span, max(round(inches * _ROWS_PER_INCH), _FEWEST_ROWS), horizontal)
-    return tuple((value, with_minus_sign(label)) for value, label in found if span.holds(value))
+    return tuple((value, with_minus_signs(label)) for value, label in found if span.holds(value))
 
 
 def _are_crowded(found: Ticks, inches: float) -> bool:

@@ -23,12 +23,10 @@ def caption(model: Model, pictures: Sequence[Picture]) -> list[str]:
     source = request.data.source
     heading = f"{shorten(request.formula.text, _WIDEST_SENTENCE)}, n = {model_result(model).n:,} ({source.title})."
     paragraphs = [f"{heading} Standard errors: {error_tag(request) or 'classical'}."]
-    notes = [note for note in model_notes(model) if note not in request.table.notes]  # those are on reading the file
-    notes += _picture_notes(pictures)
-    if any(isinstance(mark, Dots) and mark.rows_each > 1 for picture in pictures for mark in picture.marks):
-        notes.append("the points are a sample of the rows")
-    if notes:
-        paragraphs.append(f"Notes: {'; '.join(map(_as_clause, notes))}.")
+    on_model = [note for note in model_notes(model) if note not in request.table.notes]  # those are on reading the file
+    for label, notes in (("Shown", _picture_notes(pictures)), ("Notes", on_model)):
+        if notes:
+            paragraphs.append(f"{label}: {'; '.join(map(_as_clause, notes))}.")
     if source.credit:
         paragraphs.append(f"Data from {source.credit}.")
     return paragraphs
@@ -43,6 +41,8 @@ def _picture_notes(pictures: Sequence[Picture]) -> list[str]:
     notes = []
     for note, letters in letters_of_note.items():
         notes.append(note if len(letters) == len(pictures) else f"{' '.join(letters)} {note}")
+    if any(isinstance(mark, Dots) and mark.rows_each > 1 for picture in pictures for mark in picture.marks):
+        notes.append("the points are a sample of the rows")
     return notes
 
 

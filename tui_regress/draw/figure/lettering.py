@@ -14,6 +14,7 @@ POINTS_PER_INCH = 72
 TITLE_SIZE = 10
 LABEL_SIZE = 9
 SMALL_SIZE = 8
+LINE_HEIGHT = 0.15  # in inches, of small text
 
 _MAIN_FAMILY = "DejaVu Sans"  # it comes with matplotlib
 _CJK_FAMILIES = (
@@ -26,7 +27,7 @@ _CJK_FAMILIES = (
     "Microsoft YaHei",
     "Malgun Gothic",
 )
-_LEADING_HYPHEN = re.compile(r"^-(?=\d)")
+_HYPHEN_AS_MINUS = re.compile(r"(?<!\S)-(?= ?\d)")
 _WIDEST_TEXT = 2000
 _NARROWEST_CHAR = 0.4  # on average, as a share of the font's size
 
@@ -47,9 +48,9 @@ def legible(text: str, most_cells: int = _WIDEST_TEXT) -> str:
     return "".join(char if _is_in_a_font(char) else escaped(char) for char in shorten(text, most_cells))
 
 
-def with_minus_sign(label: str) -> str:
-    """In place of the hyphen that starts a negative number."""
-    return _LEADING_HYPHEN.sub("−", label)
+def with_minus_signs(label: str) -> str:
+    """In place of each hyphen that starts a negative number, or subtracts one."""
+    return _HYPHEN_AS_MINUS.sub("−", label)
 
 
 def inches_wide(text: str, size: float) -> float:

@@ -1,21 +1,18 @@
 """Turns a `Picture` into one panel of a figure."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from tui_regress.draw.figure import areas, bars, rows, strokes
 from tui_regress.draw.figure.axes import draw_axes
-from tui_regress.draw.figure.lettering import SMALL_SIZE, inches_wide
+from tui_regress.draw.figure.key import draw_key
+from tui_regress.draw.figure.lettering import SMALL_SIZE, inches_wide, legible
 from tui_regress.draw.figure.plot import Plot
 from tui_regress.views import marks
 from tui_regress.views.marks import Mark, Picture, Role
 
-_KEY_SYMBOL_INCHES = 0.45  # with the gaps on each side of it
-_KEY_GAP_INCHES = 0.07
 _MOST_RESHAPING = 3  # past this ratio of sides, equal scales would squeeze a plot into a strip
 
 
@@ -27,6 +24,7 @@ def draw_panel(figure: Figure, picture: Picture, width: float, height: float) ->
         width = height * shape
     axes = figure.add_axes((0, 0, width / figure.get_figwidth(), height / figure.get_figheight()))
     is_shaded = any(isinstance(mark, marks.Field) for mark in picture.marks)
+    labels = [mark.text for mark in picture.marks if isinstance(mark, marks.Label)]
     plot = Plot(
         axes=axes,
         window=picture.window,
@@ -34,13 +32,15 @@ def draw_panel(figure: Figure, picture: Picture, width: float, height: float) ->
         height=height,
         is_shaded=is_shaded,
         is_scene=not picture.has_axes,
-        dot_count=sum(len(mark.x) for mark in picture.marks if isinstance(mark, marks.Dots)),
+        label_count=len(labels),
+        widest_label=max((inches_wide(legible(label), SMALL_SIZE) for label in labels), default=0.0),
+        row_count=sum(map(_row_count, picture.marks)),
     )
     for mark in picture.marks:
         if mark.role is not Role.SELECTED:
             PAINTERS[type(mark)](plot, mark)
     draw_axes(plot, picture)
-    _draw_key(plot)
+    draw_key(plot)
     return plot
 
 
@@ -62,24 +62,7 @@ PAINTERS: dict[type[Mark], Callable[[Plot, Any], None]] = {
 }
 
 
-def _draw_key(plot: Plot) -> None:
-    """Above the axes, where it can hide no point."""
-    if not plot.key:
-        return
-    widths = [inches_wide(name, SMALL_SIZE) + _KEY_SYMBOL_INCHES for name in plot.key]
-    plot.axes.legend(
-        plot.key.values(),
-        plot.key.keys(),
-        loc="lower left",
-        bbox_to_anchor=(0, 1 + _KEY_GAP_INCHES / plot.height),
-        ncols=_key_columns(widths, plot.width),
-    )
-
-
-def _key_columns(widths: list[float], room: float) -> int:
-    """For the fewest rows that fit. matplotlib fills the columns one after another."""
-    for row_count in range(1, len(widths)):
-        count = math.ceil(len(widths) / row_count)
-        if sum(column.max() for column in np.array_split(widths, count)) <= room:
-            return count
-    return 1
+def _row_count(mark: Mark) -> int:
+    if isinstance(mark, marks.RowPoints):
+        return mark.model.fit.n
+    return len(mark.x) if isinstance(mark, marks.Dots) else 0

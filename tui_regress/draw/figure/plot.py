@@ -14,6 +14,7 @@ from tui_regress.base.arrays import Floats
 from tui_regress.base.window import Span, Window
 from tui_regress.draw.figure.lettering import legible
 from tui_regress.draw.palette import LIGHT
+from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import Mark
 
 # What lies over what. Within a layer, later marks are on top.
@@ -22,6 +23,8 @@ UNDER_POINTS_LAYER = 2
 POINT_LAYER = 3
 LINE_LAYER = 4
 MARKER_LAYER = 5
+
+MOST_DISTINCT_POINTS = 1500  # more are a crowd: one image inside the file, with haloes around the lines across it
 
 _WIDEST_KEY_NAME = 90
 _FARTHEST_SHARE = 1e6  # from the window; a renderer overflows on places much further out
@@ -44,8 +47,17 @@ class Plot:
     height: float
     is_shaded: bool  # by a field, all over
     is_scene: bool  # in 3D: each mark hides those before it
-    dot_count: int  # in all its `Dots`, which share one size
+    row_count: int  # of the points in all its marks
+    label_count: int
+    widest_label: float  # in inches
     key: dict[str, Artist] = field(default_factory=dict)
+
+    @property
+    def is_crowded(self) -> bool:
+        return self.row_count > MOST_DISTINCT_POINTS
+
+    def canvas(self, cells_per_inch: int) -> Canvas:
+        return Canvas(self.window, columns=round(self.width * cells_per_inch), rows=round(self.height * cells_per_inch))
 
     def across(self, x: ArrayLike) -> Floats:
         return _shares(self.window.x, x)

@@ -1,27 +1,23 @@
-"""Rows as points, or as their density where they are too many to tell apart."""
+"""Rows as points."""
 
 import math
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_rgba_array
+from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.numbers import brief
-from tui_regress.draw.figure.areas import WHOLE_WINDOW, add_colour_bar
-from tui_regress.draw.figure.plot import MARKER_LAYER, POINT_LAYER, Plot, colour_of, key_colour_of
+from tui_regress.draw.figure.density import draw_density
+from tui_regress.draw.figure.plot import MARKER_LAYER, MOST_DISTINCT_POINTS, POINT_LAYER, Plot, colour_of, key_colour_of
 from tui_regress.draw.palette import LIGHT
-from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import Dots, RowPoints
 from tui_regress.views.points import NO_ROW
 
 _MOST_OUTLINED_ROWS = 600
-_MOST_VECTOR_ROWS = 1500  # past this, the points are one image inside the file
-_MOST_DRAWN_ROWS = 10_000
+_MOST_DRAWN_ROWS_PER_SQUARE_INCH = 515  # 10,000 in a lone plot
 _GROUP_SHAPES = "o^sDv*hP"
 _AREA_OF_SHAPE = {"^": 1.4, "v": 1.4, "s": 0.85, "D": 0.8, "*": 2.4, "P": 1.4}  # so that all look as large
-_DENSITY_COLOURS = ("#a9d0e8", LIGHT.point.hex, "#08436e")
-_BINS_PER_INCH = 28
 _PLACES_PER_INCH = 100  # where one row stands for all that share its place
 
 # A point's diameter, in points, is this over the fourth root of the rows in a square inch, between the limits.
@@ -42,20 +38,20 @@ _EXCLUDED_LINE_WIDTH = 0.9
 
 def draw_rows(plot: Plot, mark: RowPoints) -> None:
     model = mark.model
-    if model.fit.n <= _MOST_DRAWN_ROWS:
+    if model.fit.n <= _MOST_DRAWN_ROWS_PER_SQUARE_INCH * plot.width * plot.height:
         _draw_points(plot, mark, np.arange(model.row_count) if model.used is None else np.flatnonzero(model.used))
     elif mark.forms_curve or mark.points.group_at:
-        rows = mark.counted_on(_canvas(plot, _PLACES_PER_INCH)).rows
+        rows = mark.counted_on(plot.canvas(_PLACES_PER_INCH)).rows
         _draw_points(plot, mark, np.sort(rows[rows != NO_ROW]))
     else:
-        _draw_density(plot, mark)
+        draw_density(plot, mark)
     _draw_excluded(plot, mark)
 
 
 def draw_dots(plot: Plot, mark: Dots) -> None:
     if not len(mark.x):
         return
-    diameter = _usual_diameter(plot, plot.dot_count)
+    diameter = _usual_diameter(plot)
     areas = np.full(len(mark.x), diameter**2)
     if mark.weights is not None:
         areas *= np.minimum(mark.weights, _HEAVIEST_DIAMETER_RATIO**2)
@@ -64,33 +60,28 @@ def draw_dots(plot: Plot, mark: Dots) -> None:
     if mark.dimmed:
         opacity *= _OPACITY_WHEN_DIMMED
     colour = colour_of(mark)
-    is_ring = mark.hollow
     plot.axes.scatter(
         plot.across(mark.x),
         plot.up(mark.y),
         s=areas,
-        facecolors="white" if is_ring else colour,
+        facecolors="white" if mark.hollow else colour,
         edgecolors=colour,
-        linewidths=_HOLLOW_LINE_WIDTH if is_ring else 0,
+        linewidths=_HOLLOW_LINE_WIDTH if mark.hollow else 0,
         alpha=opacity,
         rasterized=is_crowd,
         zorder=plot.layer(POINT_LAYER),
     )
     symbol = _key_point(key_colour_of(mark), "o", _KEY_DIAMETER)
-    if is_ring:
+    if mark.hollow:
         symbol.set(markerfacecolor="white", markeredgewidth=_HOLLOW_LINE_WIDTH)
     symbol.set_alpha(opacity)
     plot.name(mark.name, symbol)
 
 
-def _canvas(plot: Plot, cells_per_inch: int) -> Canvas:
-    return Canvas(plot.window, columns=round(plot.width * cells_per_inch), rows=round(plot.height * cells_per_inch))
-
-
 def _draw_points(plot: Plot, mark: RowPoints, rows: Ints) -> None:
     if not len(rows):
         return
-    is_image = len(rows) > _MOST_VECTOR_ROWS
+    is_image = len(rows) > MOST_DISTINCT_POINTS
     for group, name in enumerate(mark.group_names):
         plot.name(name, _key_point(LIGHT.groups[group].hex, "o" if is_image else _GROUP_SHAPES[group], _KEY_DIAMETER))
     x, y = mark.points.drawn_at(rows)
@@ -99,7 +90,7 @@ def _draw_points(plot: Plot, mark: RowPoints, rows: Ints) -> None:
     palette = LIGHT.groups if mark.points.group_at else (LIGHT.point,)
     colours = to_rgba_array([colour.hex for colour in palette])[groups]
 
-    is_outlined = mark.model.fit.n <= _MOST_OUTLINED_ROWS
+    is_outlined = plot.row_count <= _MOST_OUTLINED_ROWS and not mark.forms_curve
     if is_image:  # shapes this small do not show, and group by group the last would hide the rest
         batches = [("o", np.random.default_rng(0).permutation(len(rows)))]
     else:
@@ -108,8 +99,8 @@ def _draw_points(plot: Plot, mark: RowPoints, rows: Ints) -> None:
         plot.axes.scatter(
             plot.across(x[chosen]),
             plot.up(y[chosen]),
-            s=diameters[chosen] ** 2 * _AREA_OF_SHAPE.get(shape, 1.0),
-            c=colours[chosen],
+            s=_one_if_all_alike(diameters[chosen]) ** 2 * _AREA_OF_SHAPE.get(shape, 1.0),
+            c=_one_if_all_alike(colours[chosen]),
             marker=shape,
             edgecolors="white",
             linewidths=_OUTLINE_WIDTH if is_outlined else 0,
@@ -119,9 +110,14 @@ def _draw_points(plot: Plot, mark: RowPoints, rows: Ints) -> None:
         )
 
 
+def _one_if_all_alike(values: Floats) -> Floats:
+    """Given one size and one colour, matplotlib stores the shape once and not for every point."""
+    return values[:1] if (values == values[0]).all() else values
+
+
 def _diameters(plot: Plot, mark: RowPoints, rows: Ints) -> Floats:
     """With weights a point's area follows its weight, and the key shows the two extremes."""
-    usual = _usual_diameter(plot, mark.model.fit.n)
+    usual = _usual_diameter(plot)
     if mark.forms_curve:
         usual = max(usual, _CURVE_DIAMETER)
     weights = mark.model.rows.weights(rows) if mark.weights_name else None
@@ -136,8 +132,8 @@ def _diameters(plot: Plot, mark: RowPoints, rows: Ints) -> Floats:
     return diameters
 
 
-def _usual_diameter(plot: Plot, row_count: int) -> float:
-    rows_per_square_inch = max(row_count, 1) / (plot.width * plot.height)
+def _usual_diameter(plot: Plot) -> float:
+    rows_per_square_inch = max(plot.row_count, 1) / (plot.width * plot.height)
     return float(np.clip(_DIAMETER_OF_ONE / rows_per_square_inch**0.25, _SMALLEST_DIAMETER, _LARGEST_DIAMETER))
 
 
@@ -145,32 +141,8 @@ def _key_point(colour: str, shape: str, diameter: float) -> Line2D:
     return Line2D([], [], linestyle="none", marker=shape, markersize=diameter, color=colour, markeredgewidth=0)
 
 
-def _draw_density(plot: Plot, mark: RowPoints) -> None:
-    """On a logarithmic scale whose lightest shade is plain to see, so that a lone row shows."""
-    canvas = _canvas(plot, _BINS_PER_INCH)
-    counted = mark.counted_on(canvas)
-    totals = counted.weights if mark.weights_name else counted.counts
-    shaded = np.ma.masked_equal(totals.reshape(canvas.rows, canvas.columns), 0)
-    if not shaded.count():
-        return
-    least = float(shaded.min())
-    most = max(float(shaded.max()), 2 * least)
-    image = plot.axes.imshow(
-        shaded,
-        cmap=LinearSegmentedColormap.from_list("density", _DENSITY_COLOURS),
-        norm=LogNorm(least, most),
-        extent=WHOLE_WINDOW,
-        aspect="auto",
-        interpolation="nearest",
-    )
-    ticks = [float(f"{value:.1g}") for value in np.geomspace(least, most, 5)[1:-1]]
-    values = sorted({least, most, *(tick for tick in ticks if least < tick < most)})
-    title = f"total {mark.weights_name} in a bin" if mark.weights_name else "rows in a bin"
-    add_colour_bar(plot, image, title, [(value, brief(value, 4)) for value in values])
-
-
 def _draw_excluded(plot: Plot, mark: RowPoints) -> None:
-    rows = mark.counted_on(_canvas(plot, _PLACES_PER_INCH)).excluded
+    rows = mark.counted_on(plot.canvas(_PLACES_PER_INCH)).excluded
     rows = rows[rows != NO_ROW]
     if not len(rows):
         return
@@ -183,7 +155,7 @@ def _draw_excluded(plot: Plot, mark: RowPoints) -> None:
         markersize=_KEY_DIAMETER,
         markeredgewidth=_EXCLUDED_LINE_WIDTH,
         color=LIGHT.quiet.hex,
-        rasterized=len(rows) > _MOST_VECTOR_ROWS,
+        rasterized=len(rows) > MOST_DISTINCT_POINTS,
         zorder=plot.layer(POINT_LAYER),
     )
     plot.name("excluded", crosses)

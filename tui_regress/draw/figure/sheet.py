@@ -13,6 +13,7 @@ from tui_regress.base.errors import InputError
 from tui_regress.draw.figure import lettering
 from tui_regress.draw.figure.caption import caption, panel_letter
 from tui_regress.draw.figure.grid import Grid
+from tui_regress.draw.figure.key import key_height
 from tui_regress.draw.figure.lettering import LABEL_SIZE, POINTS_PER_INCH, SMALL_SIZE, TITLE_SIZE, legible, wrapped
 from tui_regress.draw.figure.panel import draw_panel
 from tui_regress.draw.figure.plot import Plot
@@ -37,6 +38,9 @@ _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf"
 _LONE_PANEL = (5.4, 3.6)
 _PANEL_WITHOUT_AXES = (6.0, 4.0)
 _PANEL_IN_GRID = (2.85, 2.0)
+_HEIGHT_OF_LEVEL = 0.3
+_LOWEST_PANEL = 0.9
+_TALLEST_PANEL = 7.5
 _CAPTION_GAP = 0.16
 _MARGIN = 0.08
 
@@ -57,9 +61,9 @@ _STYLE = {
     "legend.frameon": False,
     "legend.borderpad": 0,
     "legend.borderaxespad": 0,
-    "legend.columnspacing": 1.4,
-    "legend.handlelength": 1.9,
-    "legend.handletextpad": 0.6,
+    "legend.columnspacing": 1.3,
+    "legend.handlelength": 1.7,
+    "legend.handletextpad": 0.5,
     "svg.fonttype": "none",
     "svg.hashsalt": "tui-regress",
 }
@@ -106,16 +110,17 @@ def _figure(pictures: Sequence[Picture], paragraphs: Sequence[str]) -> Figure:
 def _panel_size(pictures: Sequence[Picture]) -> tuple[float, float]:
     if len(pictures) > 1:
         return _PANEL_IN_GRID
-    return _LONE_PANEL if pictures[0].has_axes else _PANEL_WITHOUT_AXES
+    if not pictures[0].has_axes:
+        return _PANEL_WITHOUT_AXES
+    levels = pictures[0].y_axis.levels
+    if levels and not pictures[0].y_axis.name:  # a list of named lines, each of which needs its name
+        return _LONE_PANEL[0], min(max(len(levels) * _HEIGHT_OF_LEVEL, _LOWEST_PANEL), _TALLEST_PANEL)
+    return _LONE_PANEL
 
 
 def _write_title(plot: Plot, title: str, row: Sequence[Plot]) -> None:
     """Above the tallest key in its row of panels, so that their titles are level."""
-    keys = [key for each in row if (key := each.axes.get_legend())]
-    key_height = max((key.get_window_extent().height for key in keys), default=0)
-    pad = _TITLE_GAP + key_height / plot.axes.figure.dpi * POINTS_PER_INCH
-    if keys:
-        pad += _TITLE_GAP
+    pad = _TITLE_GAP + max(map(key_height, row)) * POINTS_PER_INCH
     plot.axes.set_title(wrapped(legible(title, _WIDEST_TITLE), TITLE_SIZE, plot.width), y=1, pad=pad)
 
 
