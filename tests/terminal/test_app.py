@@ -18,7 +18,6 @@ from tui_regress.regression import results
 from tui_regress.stats.distributions import special
 from tui_regress.ui import link
 from tui_regress.ui.app import Explorer
-from tui_regress.ui.driver import KeysTyped
 
 
 def test_a_journey_through_the_pilot():
@@ -45,7 +44,7 @@ def test_the_watcher_draws_and_keys_typed_ahead_make_one_frame(monkeypatch):
         async with app.run_test() as pilot:
             await pilot.pause()
             monkeypatch.setattr(app.frame_widget, "show", frames.append)
-            app.post_message(KeysTyped(["w"] * 10))
+            app.type_keys(["w"] * 10)
             await pilot.pause()
             assert len(frames) == 1
             app.state = app.state.saying("Set from outside.")

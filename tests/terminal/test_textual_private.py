@@ -67,7 +67,6 @@ def test_no_other_module_touches_a_private_name():
         "_batch_count",
         "_display",
         "_driver",
-        "_file",
         "_handle_exception",
         "XTermParser",
     }

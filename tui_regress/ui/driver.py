@@ -2,7 +2,9 @@
 
 import time
 from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
 
+from textual.app import App
 from textual.driver import Driver
 from textual.message import Message
 
@@ -14,11 +16,10 @@ from tui_regress.ui.link import Link
 _FOCUS_REPORTS_OFF = "\x1b[?1004l"
 
 
-@dataclass
-class KeysTyped(Message):
-    """All that came together, by the names that the table of commands uses."""
-
-    keys: list[str]
+@runtime_checkable
+class TakesKeys(Protocol):
+    def type_keys(self, keys: list[str]) -> None:
+        """All that came together, by the names that the table of commands uses. Safe on any thread."""
 
 
 class FrameArrived(Message):
@@ -35,11 +36,15 @@ class TerminalLost(Message):
 
 
 class InputReader:
-    """From the terminal's text to messages for the app. It has the two methods of Textual's own parser."""
+    """From the terminal's text to keys and messages for the app. It has the two methods of Textual's own parser.
 
-    def __init__(self, link: Link) -> None:
+    Keys go straight to the app: Textual's queue of messages would add a tenth to the time that each takes.
+    """
+
+    def __init__(self, link: Link, app: TakesKeys) -> None:
         self.parser = InputParser()
         self._link = link
+        self._key_taker = app
 
     def feed(self, text: str) -> list[Message]:
         messages: list[Message] = []
@@ -54,7 +59,7 @@ class InputReader:
             else:
                 keys.append(name)
         if keys:
-            messages.append(KeysTyped(keys))
+            self._key_taker.type_keys(keys)
         return messages
 
     def tick(self) -> list[Message]:
@@ -64,7 +69,14 @@ class InputReader:
 class PacedDriver(Driver):
     """Goes before one of Textual's drivers among a class's bases."""
 
-    link: Link
+    def __init__(self, app: App[Any], **keywords: Any) -> None:
+        super().__init__(app, **keywords)
+        assert isinstance(app, TakesKeys)
+        self.link = Link()
+        self._key_taker = app
+
+    def new_input_reader(self) -> InputReader:
+        return InputReader(self.link, self._key_taker)
 
     def send_frame(self, text: str) -> None:
         self.write(text + self.link.sending(len(text.encode(errors="replace"))))

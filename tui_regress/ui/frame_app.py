@@ -4,28 +4,25 @@ import asyncio
 import os
 import signal
 import sys
+from collections import deque
 from contextlib import suppress
+from contextvars import Context, copy_context
 
 from textual import events
 from textual.app import ComposeResult
 from textual.driver import Driver
-from textual.message import Message
 
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle
-from tui_regress.ui.driver import BackgroundTold, KeysTyped, PacedDriver
+from tui_regress.ui.driver import BackgroundTold, PacedDriver
 from tui_regress.ui.frame_widget import FrameWidget
 from tui_regress.ui.textual_private import AppWithHooks
 
 _HUNG_UP = 129  # the status for SIGHUP
 
 
-class TurnWanted(Message):
-    pass
-
-
 class FrameApp(AppWithHooks, inherit_bindings=False):
-    """Whatever has happened since the app was last idle is dealt with in one call of `take_turn`."""
+    """Whatever has happened since the last turn is dealt with in one call of `take_turn`."""
 
     ENABLE_COMMAND_PALETTE = False
 
@@ -34,20 +31,27 @@ class FrameApp(AppWithHooks, inherit_bindings=False):
         self.terminal_style = style
         self.frame_widget = FrameWidget(style, self._send_frame)
         self.terminal_size = Size(0, 0)
+        self._has_size = False
         self._event_loop: asyncio.AbstractEventLoop | None = None
+        self._turn_context: Context | None = None  # Textual finds the running app there
         self._turn_is_wanted = False
         self._turn_timer: asyncio.TimerHandle | None = None
-        self._typed_keys: list[str] = []
+        self._typed_keys: deque[str] = deque()
         self._ending_status: int | None = None
 
     def take_turn(self, keys: list[str]) -> None:
         raise NotImplementedError
 
+    def type_keys(self, keys: list[str]) -> None:
+        self._typed_keys.extend(keys)
+        self.wake()
+
     def wake(self) -> None:
         """Asks for a turn. Safe on any thread, and in a signal handler."""
+        self._turn_is_wanted = True
         with suppress(RuntimeError):  # the app has ended
             if self._event_loop:
-                self._event_loop.call_soon_threadsafe(self.post_message, TurnWanted())
+                self._event_loop.call_soon_threadsafe(self._run_wanted_turn, context=self._turn_context)
 
     def wake_after(self, seconds: float) -> None:
         """Unless a turn comes sooner."""
@@ -101,6 +105,7 @@ class FrameApp(AppWithHooks, inherit_bindings=False):
         return is_new
 
     def on_mount(self) -> None:
+        self._turn_context = copy_context()
         self._event_loop = asyncio.get_running_loop()
         self.app_resume_signal.subscribe(self, lambda _: self.frame_widget.repaint())
         self._run_turn()
@@ -109,18 +114,15 @@ class FrameApp(AppWithHooks, inherit_bindings=False):
         """Textual's own key events come from its pilot. There is no tree of widgets for them to pass through."""
         if isinstance(event, events.Key):
             is_named_by_character = event.is_printable and event.key != "space"
-            self.on_keys_typed(KeysTyped([str(event.character) if is_named_by_character else event.key]))
+            self.type_keys([str(event.character) if is_named_by_character else event.key])
         else:
             await super().on_event(event)
 
-    def on_keys_typed(self, message: KeysTyped) -> None:
-        self._typed_keys += message.keys
-        self._turn_is_wanted = True
-
     def on_resize(self, event: events.Resize) -> None:
         self.terminal_size = Size(event.size.width, event.size.height)
+        self._has_size = True
         self.frame_widget.repaint()
-        self._turn_is_wanted = True
+        self.wake()
 
     def on_background_told(self, message: BackgroundTold) -> None:
         self.terminal_style = self.terminal_style.on_background(message.colour)
@@ -128,17 +130,17 @@ class FrameApp(AppWithHooks, inherit_bindings=False):
 
     def on_frame_arrived(self) -> None:
         if self._turn_timer:
-            self._turn_is_wanted = True
-
-    def on_turn_wanted(self) -> None:
-        self._turn_is_wanted = True
+            self.wake()
 
     def on_terminal_lost(self) -> None:
         self.end(_HUNG_UP)
 
-    def on_idle(self) -> None:
-        if self._turn_is_wanted and self._event_loop:
-            self._run_turn()
+    def _run_wanted_turn(self) -> None:
+        try:
+            if self._turn_is_wanted:
+                self._run_turn()
+        except Exception as error:
+            self.end_with_crash(error)
 
     def _run_turn(self) -> None:
         if self._turn_timer:
@@ -147,11 +149,15 @@ class FrameApp(AppWithHooks, inherit_bindings=False):
         self._turn_is_wanted = False
         if self.return_code is not None:
             return
-        keys = self._typed_keys
-        self._typed_keys = []
-        self.take_turn(keys)
+        self.take_turn(self._keys_to_answer())
         if self._ending_status:
             self.exit(return_code=self._ending_status)
+
+    def _keys_to_answer(self) -> list[str]:
+        """Keys typed ahead wait until the screen's size is known, since a drag moves by one of its cells."""
+        if not self._has_size:
+            return []
+        return [self._typed_keys.popleft() for _ in range(len(self._typed_keys))]
 
     def _send_frame(self, text: str) -> None:
         driver = self.terminal_driver

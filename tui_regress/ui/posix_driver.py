@@ -10,40 +10,31 @@ from typing import Any
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
-from tui_regress.ui.driver import InputReader, PacedDriver, TerminalLost
-from tui_regress.ui.link import Link
-from tui_regress.ui.textual_private import redirect_output
+from tui_regress.ui.driver import PacedDriver, TerminalLost
 
 _READ_SIZE = 65_536
 _POLL_SECONDS = 0.05
 _POLL_SECONDS_AFTER_ESCAPE = 0.01
 
 
-class _StandardOutput:
-    """Never raises: Textual's writer thread would die, and the app would block on its full queue."""
-
-    def write(self, text: str) -> None:
-        data = text.encode(errors="replace")
-        with suppress(OSError):
-            while data:
-                select.select([], [self.fileno()], [])
-                with suppress(BlockingIOError):
-                    written = os.write(self.fileno(), data)
-                    data = data[written:]
-
-    def flush(self) -> None:
-        pass
-
-    def fileno(self) -> int:
-        return sys.__stdout__.fileno() if sys.__stdout__ else 1
-
-
 class PosixDriver(PacedDriver, LinuxDriver):
     def __init__(self, app: App[Any], **keywords: Any) -> None:
         super().__init__(app, **keywords)
-        self._post_to_app = app.post_message  # safe on any thread; `send_message` would make a task for each key
-        self.link = Link()
-        redirect_output(self, _StandardOutput())
+        self._post_to_app = app.post_message  # safe on any thread
+        self._output = sys.__stdout__.fileno() if sys.__stdout__ else 1
+
+    def write(self, data: str) -> None:
+        """To standard output, where Textual would wake a thread to write to standard error.
+
+        A terminal that is gone is no error here: the input thread reports it.
+        """
+        unwritten = data.encode(errors="replace")
+        with suppress(OSError):
+            while unwritten:
+                try:
+                    unwritten = unwritten[os.write(self._output, unwritten) :]
+                except BlockingIOError:
+                    select.select([], [self._output], [])
 
     def start_application_mode(self) -> None:
         super().start_application_mode()  # type: ignore[no-untyped-call]
@@ -54,7 +45,7 @@ class PosixDriver(PacedDriver, LinuxDriver):
         super().stop_application_mode()
 
     def run_input_thread(self) -> None:
-        reader = InputReader(self.link)
+        reader = self.new_input_reader()
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         while not self.exit_event.is_set():
             data = self._read_within(_POLL_SECONDS_AFTER_ESCAPE if reader.parser.is_waiting else _POLL_SECONDS)

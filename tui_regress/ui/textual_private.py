@@ -28,15 +28,13 @@ class AppWithHooks(App[None], inherit_bindings=False):
         if is_about_to_send and self.should_paint():
             super()._display(screen, renderable)
 
-    def _handle_exception(self, error: Exception) -> None:
-        """In place of Textual's, which prints local variables and so the user's data."""
+    def end_with_crash(self, error: Exception) -> None:
         self.crash = self.crash or error
         self.exit(return_code=1)
 
-
-def redirect_output(driver: Driver, file: object) -> None:
-    """Textual's POSIX driver would write to standard error."""
-    vars(driver)["_file"] = file
+    def _handle_exception(self, error: Exception) -> None:
+        """In place of Textual's, which prints local variables and so the user's data."""
+        self.end_with_crash(error)
 
 
 @contextmanager

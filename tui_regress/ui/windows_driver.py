@@ -6,8 +6,7 @@ from typing import Any
 from textual.drivers import win32
 from textual.drivers.windows_driver import WindowsDriver
 
-from tui_regress.ui.driver import InputReader, PacedDriver
-from tui_regress.ui.link import Link
+from tui_regress.ui.driver import PacedDriver
 from tui_regress.ui.textual_private import parser_replaced
 
 _KITTY_KEYS_OFF = "\x1b[<u"  # Textual turns them on here whatever it is told
@@ -17,11 +16,10 @@ _LONGEST_WRITE = 8192  # characters; Python can garble a longer write to the con
 class ConsoleDriver(PacedDriver, WindowsDriver):
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
-        self.link = Link()
         self._undo_on_stopping = ExitStack()
 
     def start_application_mode(self) -> None:
-        self._undo_on_stopping.enter_context(parser_replaced(win32, InputReader(self.link)))
+        self._undo_on_stopping.enter_context(parser_replaced(win32, self.new_input_reader()))
         super().start_application_mode()
         self.write(_KITTY_KEYS_OFF)
         self.after_starting()
