@@ -46,7 +46,7 @@ class Cache:
         with self._lock:
             self._results.clear()
 
-    def find(self, function: Hashable, arguments: Hashable) -> object:
+    def find(self, function: Hashable, arguments: Hashable) -> Any:
         with self._lock:
             results = self._results.get(function, {})
             result = results.pop(arguments, _ABSENT)
@@ -90,9 +90,9 @@ def cached(keep: int, cells: Callable[[Any], int] | None = None) -> Callable[[Ca
             cache = _current_cache.get()
             if cache is None:
                 return compute(*arguments)
-            known = cache.find(compute, arguments)
+            known: T = cache.find(compute, arguments)
             if known is not _ABSENT:
-                return cast(T, known)
+                return known
             background = current_background()
             if background and cells and cells(arguments[0]) > LARGE_CELL_COUNT:
                 return background.result_of(look_up_or_compute, arguments)

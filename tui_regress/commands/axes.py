@@ -26,12 +26,13 @@ def with_ranges_held(state: State) -> State:
         return state
     window = if_ready(lambda: wanted_window(state)) if page.moves_points else None
     hand = if_ready(lambda: hand_fit(state)) if page.shows_your_line else None
-    if hand is None:
-        return state.with_view(window=window or view.window)
-    map_window = if_ready(lambda: hand.map_window)
-    return state.with_view(
-        window=window or view.window, map_window=map_window or view.map_window, pivot_at_mean=hand.pivots_at_mean
-    )
+    map_window = if_ready(lambda: hand.map_window) if hand else None
+    pivot_at_mean = hand.pivots_at_mean if hand else view.pivot_at_mean
+    window = window or view.window
+    map_window = map_window or view.map_window
+    if (window, map_window, pivot_at_mean) == (view.window, view.map_window, view.pivot_at_mean):
+        return state  # itself, since the last frame's layout is cached under it
+    return state.with_view(window=window, map_window=map_window, pivot_at_mean=pivot_at_mean)
 
 
 def with_ranges_released(state: State) -> State:

@@ -30,7 +30,9 @@ def action_for(state: State, key: str, now: float) -> Action:
 def apply(state: State, action: Action, press: history.KeyPress | None = None) -> State:
     """Runs an action, holding the axes still, showing a refusal, recording undo and checking the lesson's goal."""
     state = data_page.with_highlight_held(state)
-    before = replace(axes.with_ranges_held(state), message="", effect=None, history_was_set=False)
+    before = axes.with_ranges_held(state)
+    if before.message or before.effect or before.history_was_set:
+        before = replace(before, message="", effect=None, history_was_set=False)
     try:
         after = remedies.run_or_offer_remedies(action, before)
     except InputError as error:

@@ -1,5 +1,6 @@
 """The keys that the bottom line offers."""
 
+from collections.abc import Callable
 from functools import cache
 
 from tui_regress.commands import lesson
@@ -11,6 +12,8 @@ from tui_regress.state.dialogs import Hint
 from tui_regress.state.state import State
 from tui_regress.views.pages import Page
 from tui_regress.views.panes import PaneKind
+
+_Condition = Callable[[State], bool]
 
 # Each label is the `hint` of some commands. The most useful come first. A page lists its own.
 _LABELS: dict[Mode | PaneKind, tuple[str, ...]] = {
@@ -32,12 +35,25 @@ _LABELS: dict[Mode | PaneKind, tuple[str, ...]] = {
 
 def hints(state: State) -> list[Hint]:
     """The most useful first, ending with help and quit."""
+    scopes = active_scopes(state)
+    unmet = frozenset(condition for condition in _conditions(scopes) if not condition(state))
+    return lesson.hints_that_work(state, list(_hints(scopes, unmet)))
+
+
+@cache
+def _conditions(scopes: tuple[Scope, ...]) -> frozenset[_Condition]:
+    by_label = _commands_by_label(scopes)
+    return frozenset(command.hint_if for commands in by_label.values() for command in commands if command.hint_if)
+
+
+@cache
+def _hints(scopes: tuple[Scope, ...], unmet: frozenset[_Condition]) -> tuple[Hint, ...]:
     found = []
-    for label, commands in _commands_by_label(active_scopes(state)).items():
-        offered = [command for command in commands if command.hint_if is None or command.hint_if(state)]
+    for label, commands in _commands_by_label(scopes).items():
+        offered = [command for command in commands if command.hint_if not in unmet]
         if offered:
             found.append(Hint(" ".join(map(_short_keys, offered)), label))
-    return lesson.hints_that_work(state, found)
+    return tuple(found)
 
 
 @cache

@@ -85,6 +85,7 @@ def cells_for_0_and_1(state: State) -> dict[float, float]:
     return by_response if set(by_response) == {0.0, 1.0} else {}
 
 
+@cached(keep=1)
 def _only_two_values(column: Column) -> tuple[float, ...]:
     """Empty if the column has more, or fewer."""
     if len(_distinct(column.values[:_FIRST_ROWS])) > 2:

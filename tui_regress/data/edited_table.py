@@ -31,7 +31,11 @@ class EditedTable:
         return {name: self.column(name, rows) for name in names}
 
     def cell(self, name: str, row: int) -> float:
-        return float(self.column(name, slice(row, row + 1))[0])
+        changed = self.edits.cells_in(name).get(row)
+        if changed is not None:
+            return changed
+        stored = self.table.column(name).values
+        return float(stored[row]) if row < len(stored) else math.nan
 
     def column(self, name: str, rows: RowChoice) -> Floats:
         """May be a view of the table, and so must not be written to."""

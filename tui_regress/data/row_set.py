@@ -8,7 +8,7 @@ quickly, and which numpy reads without a copy.
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 _ROWS_PER_CHUNK = 512
 _BYTES_PER_ROW = np.dtype(np.intp).itemsize
+_BYTES_PER_VALUE = np.dtype(np.float64).itemsize
 
 
 def _spliced(items: tuple[T, ...], where: slice, replacements: Iterable[T]) -> tuple[T, ...]:
@@ -40,6 +41,11 @@ def find_sorted(sorted_rows: Ints, wanted: Ints) -> tuple[Mask, Ints]:
     places = np.searchsorted(sorted_rows, wanted)
     is_found = sorted_rows.take(places, mode="clip") == wanted
     return is_found, places[is_found]
+
+
+class Place(NamedTuple):
+    chunk: int  # among those that a set has
+    within_chunk: int
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,17 @@ class RowSet:
         return iter(rows)
 
     def __contains__(self, row: int) -> bool:
-        return bool(self.chunks) and row in self.near(slice(row, row + 1)).to_array()
+        return self.place_of(row) is not None
+
+    def place_of(self, row: int) -> Place | None:
+        """None if the row is not in the set. It searches without numpy, since a key asks about one row many times."""
+        number = row // _ROWS_PER_CHUNK
+        chunk = bisect_left(self.chunk_numbers, number)
+        if chunk == len(self.chunks) or self.chunk_numbers[chunk] != number:
+            return None
+        rows = np.frombuffer(self.chunks[chunk], np.intp).data
+        index = bisect_left(rows, row)
+        return Place(chunk, index) if index < len(rows) and rows[index] == row else None
 
     def to_array(self) -> Ints:
         """In order."""
@@ -138,17 +154,23 @@ class RowValues:
     def items(self) -> Iterator[tuple[int, float]]:
         return zip(self.rows, self.values().tolist(), strict=True)
 
+    def get(self, row: int) -> float | None:
+        place = self.rows.place_of(row)
+        return memoryview(self.chunks[place.chunk]).cast("d")[place.within_chunk] if place else None
+
     def near(self, span: slice) -> "RowValues":
         return RowValues(self.rows.near(span), self.chunks[self.rows.chunks_over(span)])
 
     def with_value(self, row: int, value: float) -> "RowValues":
-        neighbours = self.near(slice(row, row + 1))
-        rows = neighbours.rows.to_array()
-        values = neighbours.values()
-        place = int(np.searchsorted(rows, row))
-        chunk = values[:place].tobytes() + np.float64(value).tobytes() + values[rows > row].tobytes()
+        rows = self.rows.with_row(row)
+        place = rows.place_of(row)
+        assert place is not None
         where = self.rows.chunks_over(slice(row, row + 1))
-        return RowValues(self.rows.with_row(row), _spliced(self.chunks, where, [chunk]))
+        old = b"".join(self.chunks[where])
+        start = place.within_chunk * _BYTES_PER_VALUE
+        end = start + _BYTES_PER_VALUE if row in self.rows else start
+        chunk = old[:start] + np.float64(value).tobytes() + old[end:]
+        return RowValues(rows, _spliced(self.chunks, where, [chunk]))
 
     def without_row(self, row: int) -> "RowValues":
         neighbours = self.near(slice(row, row + 1))

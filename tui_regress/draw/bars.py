@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tui_regress.base.background import if_ready
+from tui_regress.base.cache import cached
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import counted, shorten, width
 from tui_regress.draw import ink
 from tui_regress.draw.cell_codes import as_string
 from tui_regress.draw.frame import Frame, Inked, total_width
+from tui_regress.formula.terms import Formula
 from tui_regress.regression.errors.table import error_tag
 from tui_regress.regression.model import Model
 from tui_regress.regression.notes import missing_count
-from tui_regress.regression.results import model_result
 from tui_regress.regression.row_selection import Reason
 from tui_regress.state.changes import Change, changes_in
 from tui_regress.state.dialogs import Hint
 from tui_regress.state.state import State
 from tui_regress.views.layout import has_options_line
-from tui_regress.views.pages import PAGES, page_of
+from tui_regress.views.pages import PAGES, Page, page_of
 
 _SEPARATOR = " · "
 _NARROWEST_FOR_ALL_TABS = 64
@@ -29,24 +31,39 @@ _GAP_BETWEEN_HINTS = 2
 _BARE_BORDER = re.compile("───|─?╯|╰")
 
 
+class _Subject(NamedTuple):
+    source: str
+    formula: Formula
+    row_count: int
+
+
 def paint_top_line(screen: Frame, state: State) -> None:
-    tabs = _tabs(state, current_only=screen.width < _NARROWEST_FOR_ALL_TABS)
-    room = screen.width - _write_tabs(screen, tabs) - _MARGINS
-    screen.write_right(screen.width - 1, 0, _data_title(state, room), ink.QUIET)
+    request = state.request
+    model = if_ready(lambda: state.model)
+    subject = _Subject(request.data.source.title, request.formula, model.fit.n if model else request.row_count)
+    screen.paste(_top_line(page_of(state), subject, screen.width))
+
+
+@cached(keep=2)
+def _top_line(page: Page, subject: _Subject, cells: int) -> Frame:
+    line = Frame.blank(cells, 1)
+    tabs = _tabs(page, current_only=cells < _NARROWEST_FOR_ALL_TABS)
+    room = cells - _write_tabs(line, tabs) - _MARGINS
+    line.write_right(cells - 1, 0, _data_title(subject, room), ink.QUIET)
+    return line
 
 
 def paint_warning(screen: Frame, state: State, warning: str) -> None:
     """In the top line, which no message or dialog uses. The data's title gives way, and then the other tabs."""
     screen.part(Rect(0, 0, screen.width, 1)).clear()
-    tabs = _tabs(state, current_only=False)
+    tabs = _tabs(page_of(state), current_only=False)
     if total_width(tabs) + width(warning) + _MARGINS > screen.width:
-        tabs = _tabs(state, current_only=True)
+        tabs = _tabs(page_of(state), current_only=True)
     room = screen.width - _write_tabs(screen, tabs) - _MARGINS
     screen.write_right(screen.width - 1, 0, shorten(warning, room), ink.WARNING)
 
 
-def _tabs(state: State, current_only: bool) -> list[Inked]:
-    current = page_of(state)
+def _tabs(current: Page, current_only: bool) -> list[Inked]:
     tabs = []
     for number, page in enumerate(PAGES, 1):
         if page is current:
@@ -64,14 +81,12 @@ def _write_tabs(screen: Frame, tabs: list[Inked]) -> int:
     return column
 
 
-def _data_title(state: State, room: int) -> str:
+def _data_title(subject: _Subject, room: int) -> str:
     """The source, the formula and the number of rows. What does not fit is left out whole, if anything else does."""
-    request = state.request
-    model = if_ready(lambda: state.model)
-    rows = counted(model_result(model).n if model else request.row_count, "row")
-    source = request.data.source.title
-    formula = request.formula.text
-    more_telling = formula if len(request.formula.terms) > 1 else source
+    rows = counted(subject.row_count, "row")
+    source = subject.source
+    formula = subject.formula.text
+    more_telling = formula if len(subject.formula.terms) > 1 else source
     for parts in ([source, formula, rows], [more_telling, rows], [source, rows]):
         title = _SEPARATOR.join(part for part in parts if part)
         if width(title) <= room:
@@ -138,16 +153,25 @@ def _left_out(model: Model) -> list[str]:
 
 def paint_bottom_line(screen: Frame, message: str, hints: Sequence[Hint], pinned: int) -> None:
     """The message, then as many hints as fit. The last `pinned` hints are the last to be left out."""
-    row = screen.height - 1
+    if screen.height:
+        screen.part(Rect(0, screen.height - 1, screen.width, 1)).paste(
+            _bottom_line(message, tuple(hints), pinned, screen.width)
+        )
+
+
+@cached(keep=2)
+def _bottom_line(message: str, hints: tuple[Hint, ...], pinned: int, cells: int) -> Frame:
+    line = Frame.blank(cells, 1)
     column = 1
     if message:
-        column = screen.write_all(column, row, [(message, ink.STRONG)]) + _GAP_AFTER_MESSAGE
-    shown = _hints_that_fit(hints, pinned, screen.width - column + _GAP_BETWEEN_HINTS)
+        column = line.write_all(column, 0, [(message, ink.STRONG)]) + _GAP_AFTER_MESSAGE
+    shown = _hints_that_fit(hints, pinned, cells - column + _GAP_BETWEEN_HINTS)
     if message:  # at the right, where they hold still as messages change
-        column = screen.width - 1 + _GAP_BETWEEN_HINTS - sum(map(_hint_width, shown))
+        column = cells - 1 + _GAP_BETWEEN_HINTS - sum(map(_hint_width, shown))
     for hint in shown:
-        column = screen.write(column, row, hint.keys, ink.FOCUS) + 1
-        column = screen.write(column, row, hint.action, ink.QUIET) + _GAP_BETWEEN_HINTS
+        column = line.write(column, 0, hint.keys, ink.FOCUS) + 1
+        column = line.write(column, 0, hint.action, ink.QUIET) + _GAP_BETWEEN_HINTS
+    return line
 
 
 def _hint_width(hint: Hint) -> int:

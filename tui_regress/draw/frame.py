@@ -123,9 +123,9 @@ class Frame:
         """Returns the inside."""
         if self.width >= 2 and self.height >= 2:
             style = ink.FOCUS if focused else ink.FAINT
-            for side in (0, -1):
-                self.chars[:, side] = ord("│")
-                self.inks[:, side] = style
+            both_sides = slice(None, None, self.width - 1)
+            self.chars[:, both_sides] = ord("│")
+            self.inks[:, both_sides] = style
             edge = "─" * (self.width - 2)
             self.write(0, 0, f"╭{edge}╮", style)
             self.write(0, self.height - 1, f"╰{edge}╯", style)

@@ -42,7 +42,10 @@ class Canvas(NamedTuple):
 
     def place(self, x: Number, y: Number) -> tuple[Number, Number]:
         """The column and the row, from the top left corner and not rounded."""
-        return self.window.x.share(x) * self.columns, (1 - self.window.y.share(y)) * self.rows
+        return self.window.x.share(x) * self.columns, self.row_of(y)
+
+    def row_of(self, y: Number) -> Number:
+        return (1 - self.window.y.share(y)) * self.rows
 
     def cells(self, x: Floats, y: Floats) -> tuple[Ints, Mask]:
         """The flat index of the cell of each point in view, and which points those are."""

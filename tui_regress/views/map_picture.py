@@ -64,7 +64,7 @@ def _samples(hand: HandFit, best: Line | None) -> list[Mark]:
     return marks
 
 
-@cached(keep=2)
+@cached(keep=4)
 def _shading(surface: LossSurface, pivot: float, shows_best: bool, canvas: Canvas) -> Shading:
     shares, top_loss = loss_shares(surface, canvas, pivot)
     least = _rough(surface.mean_loss(surface.best or surface.bowl.best)) if shows_best else "low"

@@ -57,10 +57,12 @@ class Points:
 
     def drawn_position(self, row: int) -> tuple[float, float]:
         x, y = self.position(row)
+        if not self.jitter:
+            return x, y
         return float(_jittered(np.array([x]), np.array([row]), self.jitter)[0]), y
 
 
-@cached(keep=2)
+@cached(keep=4)
 def _position(points: Points, row: int) -> tuple[float, float]:
     x, y = points.at(slice(row, row + 1))
     if not len(x):

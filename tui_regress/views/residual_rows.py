@@ -23,7 +23,7 @@ class ResidualRows(NamedTuple):
     weights: Floats | None
 
 
-@cached(keep=2)
+@cached(keep=4)
 def residual_rows(scatter: Scatter, selected: int) -> ResidualRows:
     """All are in the fit."""
     model = scatter.model

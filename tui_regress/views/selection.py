@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from tui_regress.base.cache import cached
 from tui_regress.base.numbers import digits_to_resolve, figure
+from tui_regress.regression.model import Model
 from tui_regress.regression.results import Estimate, estimate_without_row, estimates, row_results_are_approximate
 from tui_regress.state.state import State
 from tui_regress.views.pages import MODEL, page_of
@@ -32,9 +34,13 @@ def coefficient_in_focus(state: State) -> Estimate:
 
 def removal_preview(state: State) -> RemovalPreview:
     """What leaving out the selected row, which is in the fit, would do."""
-    coefficient = coefficient_in_focus(state)
+    return _removal_preview(state.model, coefficient_in_focus(state), state.view.selected)
+
+
+@cached(keep=4)
+def _removal_preview(model: Model, coefficient: Estimate, row: int) -> RemovalPreview:
     before = coefficient.value
-    after = estimate_without_row(state.model, coefficient.column, state.view.selected)
+    after = estimate_without_row(model, coefficient.column, row)
     digits = min(digits_to_resolve(before, after - before), _MOST_PREVIEW_DIGITS)
-    about = "≈" if row_results_are_approximate(state.model) else ""
+    about = "≈" if row_results_are_approximate(model) else ""
     return RemovalPreview(coefficient.name, f"{figure(before, digits)} → {about}{figure(after, digits)}")

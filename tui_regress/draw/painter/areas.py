@@ -32,7 +32,7 @@ def _colour_bar(name: str, low: str, high: str, caption_room: int) -> Frame:
 def draw_squares(plot: Plot, mark: Squares) -> None:
     canvas = plot.canvas
     columns, foot_rows = canvas.place(mark.x, mark.foot)
-    _, far_rows = canvas.place(mark.x, mark.foot + mark.side)
+    far_rows = canvas.row_of(mark.foot + mark.side)
     columns = np.floor(columns)
     widths = np.round(np.abs(far_rows - foot_rows) * CELL_ASPECT)
     fits_left = columns + 1 - widths >= 0

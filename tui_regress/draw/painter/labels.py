@@ -1,14 +1,12 @@
 """Markers, and the text that is written in a plot."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from tui_regress.base.arrays import Ints, Mask
+from tui_regress.base.arrays import Ints
 from tui_regress.base.text import shorten, width, wrap
 from tui_regress.draw import ink, symbols
 from tui_regress.draw.cell_codes import SPACE, as_string
-from tui_regress.draw.painter.plot import LineToName, Plot, named_symbol
+from tui_regress.draw.painter.plot import LineToName, Outline, Plot, named_symbol
 from tui_regress.views.marks import Label, Markers, Role, Shape
 
 _CHARS = {
@@ -71,31 +69,9 @@ def draw_label(plot: Plot, mark: Label) -> None:
             plot.write_text(start, row, mark.text, ink.of_role(mark.role, mark.group))
 
 
-class _Outline(NamedTuple):
-    """A line's highest and lowest row in each column. Where it does not cross one, the top is below the bottom."""
-
-    columns: list[int]  # that it crosses
-    tops: list[int]
-    bottoms: list[int]
-
-    @staticmethod
-    def of(cells: Mask) -> "_Outline":
-        height = len(cells)
-        is_crossed = cells.any(axis=0)
-        return _Outline(
-            columns=np.flatnonzero(is_crossed).tolist(),
-            tops=np.where(is_crossed, cells.argmax(axis=0), height).tolist(),
-            bottoms=np.where(is_crossed, height - 1 - cells[::-1].argmax(axis=0), -1).tolist(),
-        )
-
-    def rows_over(self, columns: range) -> range:
-        span = slice(columns.start, columns.stop)
-        return range(min(self.tops[span]), max(self.bottoms[span]) + 1)
-
-
 def name_line_ends(plot: Plot) -> None:
     """The topmost line chooses first. A group's entry in the key moves to the end of its line."""
-    outlines = [_Outline.of(line.cells) for line in plot.lines_to_name]
+    outlines = [line.outline for line in plot.lines_to_name]
     for line, outline in reversed(list(zip(plot.lines_to_name, outlines, strict=True))):
         others = [other for other in outlines if other is not outline]
         group_entry = plot.group_entries.get(line.style)
@@ -107,7 +83,7 @@ def name_line_ends(plot: Plot) -> None:
             plot.key.insert(0, line.entry)
 
 
-def _name_end(plot: Plot, line: LineToName, outline: _Outline, others: list[_Outline]) -> bool:
+def _name_end(plot: Plot, line: LineToName, outline: Outline, others: list[Outline]) -> bool:
     """In its right half, as near the end as there is room. False if there is none."""
     cells = width(line.name)
     if cells > plot.frame.width:
@@ -125,7 +101,7 @@ def _name_end(plot: Plot, line: LineToName, outline: _Outline, others: list[_Out
     return False
 
 
-def _rows_for_name(outline: _Outline, others: list[_Outline], columns: range) -> list[int]:
+def _rows_for_name(outline: Outline, others: list[Outline], columns: range) -> list[int]:
     """The nearest first. None is towards another line that is close, whose name it could be taken for."""
     own = outline.rows_over(columns)
     other_rows = [other.rows_over(columns) for other in others]

@@ -8,7 +8,7 @@ from tui_regress.base.arrays import Mask
 from tui_regress.base.cache import cached
 from tui_regress.base.glyphs import is_braille
 from tui_regress.draw import ground, ink
-from tui_regress.draw.cell_codes import SPACE
+from tui_regress.draw.cell_codes import SPACE, Codes
 from tui_regress.draw.frame import Frame, Inked, total_width
 from tui_regress.draw.pane import Pane
 from tui_regress.views.canvas import Canvas
@@ -37,10 +37,34 @@ def _may_be_covered(char: int, style: ink.Ink) -> bool:
     return char == SPACE or (style in (ink.BAND, ink.QUIET, ink.FAINT) and is_braille(char))
 
 
+class Outline(NamedTuple):
+    """A line's highest and lowest row in each column. Where it does not cross one, the top is below the bottom."""
+
+    columns: list[int]  # that it crosses
+    tops: list[int]
+    bottoms: list[int]
+
+    @staticmethod
+    def of(layer: Codes) -> "Outline":
+        height, width = layer.shape
+        tops = [height] * width
+        bottoms = [-1] * width
+        rows, columns = layer.nonzero()
+        for row, column in zip(rows.tolist(), columns.tolist(), strict=True):  # from the top down
+            if bottoms[column] < 0:
+                tops[column] = row
+            bottoms[column] = row
+        return Outline([column for column in range(width) if bottoms[column] >= 0], tops, bottoms)
+
+    def rows_over(self, columns: range) -> range:
+        span = slice(columns.start, columns.stop)
+        return range(min(self.tops[span]), max(self.bottoms[span]) + 1)
+
+
 class LineToName(NamedTuple):
     name: str
     style: ink.Ink
-    cells: Mask
+    outline: Outline
     entry: Frame | None  # for the key, if there is no room at its end
 
 

@@ -1,6 +1,7 @@
 """Rows as points: a mark each for a few dozen, a braille dot each for hundreds, and shades of density beyond."""
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from tui_regress.views.marks import RowPoints
 from tui_regress.views.points import MOST_DOTTED_ROWS, MOST_MARKED_ROWS, NO_ROW, Cloud, Points, cloud
 
 _DOT_ROWS, _DOT_COLUMNS = np.shape(DOT_BITS)
+_BITS_OF_DOTS = np.array(DOT_BITS, np.uint8).ravel()
 _WEIGHT_MARKS = "◦•●"  # for under a third of the heaviest, under two thirds, and more
 # The dots of one row, for each group in turn.
 _SMALL_GROUP_SHAPES = "⠒⠆⠔⠢⠒⠆⠔⠢"
@@ -174,14 +176,11 @@ def _shaped_by_group(dot_rows: Ints, group_at: Callable[[Ints], Ints], shapes: s
 
 
 def _draw_dots(layer: Frame, points: Points, dot_rows: Ints) -> None:
-    dots = np.zeros(layer.chars.shape, np.uint32)
-    row_in_cell = np.full(layer.chars.shape, NO_ROW)
-    for (down, across), bit in np.ndenumerate(DOT_BITS):
-        rows = dot_rows[down::_DOT_ROWS, across::_DOT_COLUMNS]
-        dots[rows != NO_ROW] |= int(bit)
-        np.maximum(row_in_cell, rows, out=row_in_cell)
-    cells = np.flatnonzero(dots)
-    layer.fill(cells, dots.take(cells) + np.uint32(BLANK_BRAILLE), _inks(points, row_in_cell.take(cells)))
+    by_cell = dot_rows.reshape(layer.height, _DOT_ROWS, layer.width, _DOT_COLUMNS).swapaxes(1, 2)
+    rows_in_cells = by_cell.reshape(-1, _DOT_ROWS * _DOT_COLUMNS)
+    dots = (rows_in_cells != NO_ROW) @ _BITS_OF_DOTS
+    cells = dots.nonzero()[0]
+    layer.fill(cells, dots[cells] + np.uint32(BLANK_BRAILLE), _inks(points, rows_in_cells[cells].max(axis=1)))
 
 
 def _mark_heavy(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: str) -> None:
@@ -234,8 +233,9 @@ def _lift_lone(drawn: DrawnRows, counted: Cloud) -> None:
 
 def _is_lone(counts: Ints) -> Mask:
     height, width = counts.shape
-    padded = np.pad(counts, [(_LONE_ROWS, _LONE_ROWS), (_LONE_COLUMNS, _LONE_COLUMNS)])
-    across = np.sum([padded[:, left : left + width] for left in range(2 * _LONE_COLUMNS + 1)], axis=0)
-    near = np.sum([across[top : top + height] for top in range(2 * _LONE_ROWS + 1)], axis=0)
+    padded = np.zeros((height + 2 * _LONE_ROWS, width + 2 * _LONE_COLUMNS), np.intp)
+    padded[_LONE_ROWS:-_LONE_ROWS, _LONE_COLUMNS:-_LONE_COLUMNS] = counts
+    across = reduce(np.add, [padded[:, left : left + width] for left in range(2 * _LONE_COLUMNS + 1)])
+    near = reduce(np.add, [across[top : top + height] for top in range(2 * _LONE_ROWS + 1)])
     is_lone: Mask = (counts == 1) & (near == 1)
     return is_lone

@@ -1,6 +1,7 @@
 """Lines, curves, segments and intervals."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from tui_regress.base.glyphs import BLANK_BRAILLE
 from tui_regress.base.rect import CELL_ASPECT
 from tui_regress.draw import ink, layers
 from tui_regress.draw.cell_codes import SPACE, Codes
-from tui_regress.draw.painter.plot import LineToName, Plot, named_symbol
+from tui_regress.draw.painter.plot import LineToName, Outline, Plot, named_symbol
 from tui_regress.stats.line import Line
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import Band, Curves, Intervals, Lines, Mark, Path, Role, Segments, Stroke
@@ -20,6 +21,7 @@ _QUIET_ROLES = (Role.REFERENCE, Role.SAMPLE)  # they pass behind points
 # Without braille, these take one character throughout. Other lines take characters that follow their slant.
 _PLAIN_CHARS = {Role.YOURS: "#", Role.MODEL: "#", Role.BAND: "~", Role.SAMPLE: "'", Role.TRUTH: "$", Role.TRAIL: "*"}
 _UPRIGHT = "│"
+_PLACES_PER_ROW = 8  # for a line's ends: two to each braille dot
 _DASH_PERIOD = 3  # cells, of which the last is left out
 
 # The dots of a braille character, as bits of its code.
@@ -33,12 +35,21 @@ _RIGHT_TOP_THREE = 0b00111000
 _ALL_DOTS = 0xFF
 
 
+class _Dots(NamedTuple):
+    """Of a line or a curve."""
+
+    layer: Codes
+    outline: Outline
+
+
 def draw_lines(plot: Plot, mark: Lines) -> None:
-    _draw_stroke(plot, mark, _lines_layer(plot.canvas, mark.lines))
+    canvas = plot.canvas
+    edge_rows = tuple(_rows_at_edges(canvas, line) for line in mark.lines)
+    _draw_stroke(plot, mark, _dots_of_lines(canvas.columns, canvas.rows, edge_rows, _is_thick(plot, mark)))
 
 
 def draw_curves(plot: Plot, mark: Curves) -> None:
-    _draw_stroke(plot, mark, paths_layer(plot.canvas, mark.paths))
+    _draw_stroke(plot, mark, _dots_of(paths_layer(plot.canvas, mark.paths), _is_thick(plot, mark)))
 
 
 def draw_band(plot: Plot, mark: Band) -> None:
@@ -51,15 +62,15 @@ def draw_band(plot: Plot, mark: Band) -> None:
 
 
 def draw_segments(plot: Plot, mark: Segments) -> None:
-    if np.array_equal(mark.x, mark.end_x, equal_nan=True):
-        layer = _uprights_layer(plot.canvas, mark.x, mark.y, mark.end_y)
-        plot.frame.overlay(layer, ink.of_role(mark.role, mark.group))
+    if mark.x.tobytes() == mark.end_x.tobytes():  # which takes NaN to equal NaN
+        is_seen = _draw_uprights(plot, mark.x, mark.y, mark.end_y, ink.of_role(mark.role, mark.group))
         symbol = _UPRIGHT
     else:
         layer = paths_layer(plot.canvas, [mark.path])
         lay_dots(plot, mark, layer)
+        is_seen = bool(layer.any())
         symbol = "⠑"
-    if mark.name and layer.any():
+    if mark.name and is_seen:
         plot.key.append(named_symbol(symbol, ink.of_role(mark.role, mark.group), mark.name))
 
 
@@ -75,7 +86,7 @@ def draw_intervals(plot: Plot, mark: Intervals) -> None:
         else:
             plot.frame.overlay(_thickened(layer), style)  # among points of its own colour
     else:
-        plot.frame.overlay(_uprights_layer(plot.canvas, mark.x, mark.low, mark.high), style)
+        _draw_uprights(plot, mark.x, mark.low, mark.high, style)
         lay_dots(plot, mark, paths_layer(plot.canvas, [mark.bars]))
     if mark.name:
         plot.key.append(named_symbol(_interval_symbol(plot, mark), style, mark.name))
@@ -144,20 +155,21 @@ def dashed(layer: Codes) -> Codes:
     return layer
 
 
-def _draw_stroke(plot: Plot, mark: Stroke, layer: Codes) -> None:
-    if mark.role in _THICK_ROLES and mark.group is None and plot.has_braille:
-        layer = _thickened(layer)
-    lay_dots(plot, mark, dashed(layer) if mark.dashed else layer)
+def _is_thick(plot: Plot, mark: Stroke) -> bool:
+    return mark.role in _THICK_ROLES and mark.group is None and plot.has_braille
+
+
+def _draw_stroke(plot: Plot, mark: Stroke, dots: _Dots) -> None:
+    lay_dots(plot, mark, dashed(dots.layer) if mark.dashed else dots.layer)
     if not mark.name:
         return
     style = ink.of_role(mark.role, mark.group)
-    cells = layer != 0
     symbol = stroke_symbol(plot, mark.role, mark.dashed)
-    if not cells.any():
+    if not dots.outline.columns:
         plot.key.append(named_symbol(symbol, style, f"{mark.name}: off the plot"))
     elif mark.named_at_end:
         entry = named_symbol(symbol, style, mark.name) if mark.group is None else None  # groups are in the key anyway
-        plot.lines_to_name.append(LineToName(mark.name, style, cells, entry))
+        plot.lines_to_name.append(LineToName(mark.name, style, dots.outline, entry))
     else:
         plot.key.append(named_symbol(symbol, style, mark.name))
 
@@ -177,18 +189,34 @@ def _thickened(layer: Codes) -> Codes:
     return np.where(dots != 0, dots | BLANK_BRAILLE, 0).astype(np.uint32)
 
 
+def _rows_at_edges(canvas: Canvas, line: Line) -> tuple[float, float]:
+    """Rounded, so that a line which has hardly moved keeps its dots, and is neither drawn nor sent again."""
+    left = canvas.row_of(line.at(canvas.window.x.low)) * _PLACES_PER_ROW
+    right = canvas.row_of(line.at(canvas.window.x.high)) * _PLACES_PER_ROW
+    return round(left, 0) / _PLACES_PER_ROW, round(right, 0) / _PLACES_PER_ROW
+
+
 @cached(keep=8)
-def _lines_layer(canvas: Canvas, lines: tuple[Line, ...]) -> Codes:
-    ends = np.array([canvas.window.x.low, canvas.window.x.high])
-    return paths_layer(canvas, [(ends, line.at(ends)) for line in lines])
+def _dots_of_lines(columns: int, rows: int, edge_rows: tuple[tuple[float, float], ...], is_thick: bool) -> _Dots:
+    edges = np.array([0.0, columns])
+    return _dots_of(layers.curves(columns, rows, [(edges, np.array(pair)) for pair in edge_rows]), is_thick)
 
 
-def _uprights_layer(canvas: Canvas, x: Floats, y: Floats, end_y: Floats) -> Codes:
+def _dots_of(layer: Codes, is_thick: bool) -> _Dots:
+    if is_thick:
+        layer = _thickened(layer)
+    return _Dots(layer, Outline.of(layer))
+
+
+def _draw_uprights(plot: Plot, x: Floats, y: Floats, end_y: Floats, style: ink.Ink) -> bool:
+    """In each cell whose middle they pass. Returns whether there was any."""
+    canvas = plot.canvas
     columns, start_rows = canvas.place(x, y)
-    _, end_rows = canvas.place(x, end_y)
-    row_middles = np.arange(canvas.rows)[:, None] + 0.5
-    is_between = (row_middles > np.minimum(start_rows, end_rows)) & (row_middles < np.maximum(start_rows, end_rows))
-    rows, which = np.nonzero(is_between & (columns >= 0) & (columns < canvas.columns))
-    layer = np.zeros((canvas.rows, canvas.columns), np.uint32)
-    layer[rows, columns[which].astype(np.intp)] = ord(_UPRIGHT)
-    return layer
+    end_rows = canvas.row_of(end_y)
+    row_middles = np.arange(0.5, canvas.rows)[:, None]
+    is_between = (row_middles - start_rows) * (row_middles - end_rows) < 0
+    rows, which = (is_between & (columns >= 0) & (columns < canvas.columns)).nonzero()
+    cells = rows, columns[which].astype(np.intp)
+    plot.frame.chars[cells] = ord(_UPRIGHT)
+    plot.frame.inks[cells] = style
+    return len(rows) > 0

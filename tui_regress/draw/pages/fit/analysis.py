@@ -90,9 +90,11 @@ def _interval_line(slope: _SlopeTexts, cells: int) -> list[Inked]:
 
 def _write_lines(inside: Frame, top: int, lines: list[_Line]) -> int:
     texts = [[line.text] for line in lines if isinstance(line, _Figure)]
+    columns = decimal_columns([""] * len(texts), texts, inside.width) if texts else None
     for row, line in enumerate(lines, top):
         if isinstance(line, _Figure):
-            start = decimal_columns([""] * len(texts), texts, inside.width).start(0, line.text)
+            assert columns is not None
+            start = columns.start(0, line.text)
             inside.write(1, row, shorten(line.label, start - 2), ink.QUIET)
             inside.write(start, row, line.text)
         else:

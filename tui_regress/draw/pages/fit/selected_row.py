@@ -11,7 +11,7 @@ from tui_regress.draw.frame import Frame, Inked, total_width
 from tui_regress.draw.pages.fit.columns import DIGITS
 from tui_regress.regression.model import Model
 from tui_regress.regression.notes import row_status
-from tui_regress.regression.results import model_result, row_results, row_results_are_approximate
+from tui_regress.regression.results import row_results, row_results_are_approximate
 from tui_regress.state.state import State
 from tui_regress.views.cell_text import cell_text
 from tui_regress.views.hand_fit import HandFit
@@ -77,7 +77,7 @@ def _place_text(state: State, y: float) -> str:
 def _shows_influence(state: State) -> bool:
     shows_least_squares = state.view.show_best and state.doc.loss == "squared"
     model = state.model
-    return shows_least_squares and model.is_used(state.view.selected) and model_result(model).df_residual >= 1
+    return shows_least_squares and model.is_used(state.view.selected) and model.fit.df >= 1
 
 
 def _influence_lines(state: State, cells: int, room: int) -> list[list[Inked]]:
@@ -98,7 +98,7 @@ def _influence_lines(state: State, cells: int, room: int) -> list[list[Inked]]:
     return lines
 
 
-@cached(keep=2)
+@cached(keep=4)
 def _leverage_line(model: Model, row: int, cells: int) -> list[Inked]:
     results = row_results(model, np.array([row]))
     is_approximate = row_results_are_approximate(model)
