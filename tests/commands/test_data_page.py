@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.driving import Player
+from tests.report.mixes import panel_state
 from tests.states import from_columns, from_file, from_sample
 from tui_regress.base.background import Background, Pending
 from tui_regress.state.changes import changes_in
@@ -210,3 +211,10 @@ def test_a_trend_beside_a_season_is_read_by_the_year():
     growth = 100 * (np.exp(365.25 * player.state.model.fit.coefficients[1]) - 1)
     assert growth == pytest.approx(100 * (np.exp(0.12) - 1), rel=0.002)
     assert f"one year later, sales is typically {growth:.3g}% higher" in player.words
+
+
+def test_a_lag_is_listed_as_the_kind_of_column_that_it_lags():
+    player = Player(panel_state("y ~ lag(arm) + lag(day)"), (140, 42)).press("7 /").key("paste lag(arm").press("enter")
+    assert "lag(arm) · predictor" in player.words and "3 levels · 1 missing" in player.words
+    assert [item.label for item in player.press("t").state.dialog.items(player.state)] == ["i  Interaction with…"]
+    assert "2020-01-01 to 2021-04-19" in player.press("escape /").key("paste lag(day").press("enter").words

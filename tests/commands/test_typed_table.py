@@ -181,3 +181,8 @@ def test_any_column_names_make_a_model():
 def test_the_export_menu_says_that_an_exploration_holds_the_typed_rows():
     assert "to open again; holds the typed rows" in typed(*PUPILS).press("escape e").screen
     assert "to open again; holds no data" in Player().press("e").screen
+
+
+def test_the_column_of_names_is_refused_as_a_predictor_even_with_no_name_in_it():
+    player = typed("Ada 160 162").press("escape D F").enter("height ~ name")
+    assert "'name' names the rows: it is a label" in player.words

@@ -16,6 +16,7 @@ from tui_regress.formula import choose
 from tui_regress.formula.choose import FormulaChange
 from tui_regress.formula.seasons import HOUR, MONTH, WEEKDAY, Season
 from tui_regress.formula.terms import Formula, quoted
+from tui_regress.regression.columns.sample import column_named
 from tui_regress.regression.fitting import model_of
 from tui_regress.regression.options import clustered_by
 from tui_regress.regression.request import CLASSICAL_ERRORS, ModelRequest
@@ -42,16 +43,16 @@ def choose_use(state: State) -> State:
     request = state.request
     formula = request.formula
     is_lag = any(lag.name == name for lag in formula.lags)
-    column = None if is_lag else request.table.column(name)
-    if column and column.fault:
+    column = column_named(request, name)
+    if column.fault:
         raise column.fault
-    kind = column.kind if column else "number"
+    kind = column.kind
     is_response = formula.response.columns == (name,)
 
     uses = []
     if kind == "number":
         uses.append(_formula_use(state, name, "l", "Log", choose.toggle_log))
-    if column and kind == "date" and not is_response:
+    if not is_lag and kind == "date" and not is_response:
         uses += _season_uses(state, column)
     if kind != "text" and not is_response:
         uses.append(_formula_use(state, name, "q", "Square", choose.toggle_square))
@@ -62,7 +63,7 @@ def choose_use(state: State) -> State:
         uses.append(
             _Use("i", MenuItem("Interaction with…", "an effect that depends on another column", choose_partner))
         )
-    if column and not is_response:
+    if not is_lag and not is_response:
         uses.append(_formula_use(state, name, "a", "Absorb", choose.toggle_absorbed))
         uses.append(_cluster_use(request, name))
         if kind == "number":

@@ -53,6 +53,11 @@ def _lagged_column(table: Table, lag: Lag) -> Column:
     values, knowledge = on_whole_table(lag.tree, table)
     shifted = np.full(len(table), np.nan)
     shifted[steps:] = compute(lag.tree, values, knowledge)[: len(table) - steps]
+    return column_of_lag(lag, shifted)
+
+
+def column_of_lag(lag: Lag, shifted: Floats) -> Column:
+    """Of the same kind as what is lagged."""
     levels = lag.tree.operation.levels
     if not isinstance(levels, TextLevels):
         return _LaggedNumbers(lag.name, shifted, kind="date" if lag.tree.kind == "date" else "number")

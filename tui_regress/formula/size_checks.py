@@ -29,8 +29,11 @@ def _level_count(category: Variable, table: Table) -> int:
     tree = category.tree
     if isinstance(tree.levels, TextLevels) and tree.levels.column.is_label:
         column = tree.levels.column
-        example = shown(column.cells.drop_nulls()[0])
-        reason = f"holds text such as {example}, different in every row: it is a label, not a number or a category"
+        examples = column.cells.drop_nulls().head(1)
+        holds = (
+            f"holds text such as {shown(examples[0])}, different in every row" if len(examples) else "names the rows"
+        )
+        reason = f"{holds}: it is a label, not a number or a category"
         raise Refusal(tree, f"{shown(column.name)} {reason}")
     count = tree.levels.count()
     return len(values_in_table(tree, table)) if count is None else count

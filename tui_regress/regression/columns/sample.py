@@ -8,7 +8,8 @@ import numpy as np
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.cache import cached
 from tui_regress.data.edited_table import EditedTable
-from tui_regress.data.table import Column, NumberColumn
+from tui_regress.data.table import Column
+from tui_regress.formula.lags import column_of_lag
 from tui_regress.regression.absorbed import groups_in
 from tui_regress.regression.fitting import edited_data
 from tui_regress.regression.model import Model
@@ -47,9 +48,10 @@ def data_holding(model: Model, name: str) -> EditedTable:
 
 
 def column_named(request: ModelRequest, name: str) -> Column:
-    """For its kind and its fault. A lag has those of a column of numbers."""
-    if any(lag.name == name for lag in request.formula.lags):
-        return NumberColumn(name, np.zeros(0))
+    """For its kind and its fault. A lag's has no rows."""
+    for lag in request.formula.lags:
+        if lag.name == name:
+            return column_of_lag(lag, np.zeros(0))
     return request.table.column(name)
 
 
