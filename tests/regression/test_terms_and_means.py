@@ -104,10 +104,17 @@ def test_means_need_a_category_of_the_model(name, said):
         means.category_named(model_from(FRAME, "y ~ x + g | site"), name)
 
 
-def test_many_tukey_p_values_agree_with_the_integral():
-    t_values = np.linspace(0.01, 7, 300)
-    exact = stats.studentized_range.sf(np.sqrt(2) * t_values[::40], 25, 40)
-    assert tukey_p_values(t_values, 25, 40)[::40] == pytest.approx(exact, rel=1e-4)
+@pytest.mark.parametrize(("count", "df"), [(3, 1), (100, 2), (4, 7), (25, 40), (100, 5000), (8, 90_000)])
+def test_tukey_p_values_agree_with_scipys_integral(count, df):
+    t_values = np.array([0, 0.3, -1.5, 3, 4.5, 7])
+    exact = stats.studentized_range.sf(np.sqrt(2) * np.abs(t_values), count, df)
+    assert tukey_p_values(t_values, count, df) == pytest.approx(exact, rel=1e-8, abs=1e-9)
+
+
+def test_far_in_the_tail_tukeys_p_is_bonferronis():
+    t_values = np.array([25, np.inf, np.nan])
+    bound = 10 * 2 * stats.t.sf(t_values, 10**7)
+    assert tukey_p_values(t_values, 5, 10**7) == pytest.approx(bound, rel=1e-9, abs=0, nan_ok=True)
 
 
 def test_a_slope_for_each_group_is_that_of_its_own_line():

@@ -93,7 +93,7 @@ def adjusted_means(model: Model, category: Variable) -> tuple[LevelMean, ...]:
     return tuple(LevelMean(level=name, n=counts[value], mean=mean) for name, value, mean in levels)
 
 
-# Always in the background, since Tukey's distribution is slow however few the rows.
+# Always in the background, since Tukey's integral takes milliseconds however few the rows.
 @cached(keep=8, cells=lambda _: LARGE_CELL_COUNT + 1)
 def pairwise_differences(model: Model, category: Variable) -> tuple[LevelDifference, ...]:
     """Each later level minus each earlier one. There are none past `MOST_COMPARED_LEVELS`."""
