@@ -197,6 +197,14 @@ def test_a_crowd_is_its_density_and_an_outlier_keeps_its_mark():
     assert any(place == pytest.approx(outlier.places[0]) for place in singles)
 
 
+def test_a_crowd_in_groups_is_a_sample_in_their_colours():
+    a, y = np.random.default_rng(5).normal(size=(2, 6000))
+    picture = three_d_picture(from_columns("y ~ a + g", a=a, g=list("pqr") * 2000, y=y))
+    counts = [sum(len(mark.x) for mark in marks_of(picture, Dots) if mark.group == group) for group in range(3)]
+    assert all(300 < count < 400 for count in counts)
+    assert picture.title == f"y over a and g: {sum(counts):,} of the rows"
+
+
 def test_heavy_rows_are_large():
     state = from_columns("y ~ a + b", a=[0, 9, 0, 9, 4], b=[0, 0, 9, 9, 5], y=[1, 4, 2, 9, 3], w=[1, 1, 1, 1, 9])
     player = Player(state.with_request(ModelOptions(weights="w").applied_to(state.request))).press("4")
@@ -208,12 +216,33 @@ def test_an_excluded_row_is_a_cross():
     assert "× excluded" in Player(from_sample("plane"), (140, 42)).press("4 x .").screen
 
 
+def bands_shown(frame):
+    """The 7 of the inside and then the 4 in shadow, as a cell's ground or as the block that fills part of it."""
+    grounds = frame.grounds[2:-2]
+    inks = frame.inks[2:-2][frame.chars[2:-2] != ord(" ")]
+    colours = zip(ground.BOWL + ground.BOWL_IN_SHADOW, ink.RAMP + ink.SHADOW_RAMP, strict=True)
+    return {band for band, (its_ground, its_ink) in enumerate(colours) if its_ground in grounds or its_ink in inks}
+
+
+@pytest.mark.parametrize("offset", [0, 5, 1e6])
+def test_the_bowl_is_as_wide_however_far_x_is_from_zero(offset):
+    x = np.arange(-4.0, 5)
+    state = from_columns("y ~ x", x=x + offset, y=x + x % 2)
+    for yaw in (0, 35, 135):
+        (wall,) = marks_of(three_d_picture(state.with_view(yaw=yaw), Size(57, 20)), Polygons)
+        assert np.ptp(wall.x) == pytest.approx(30.6, abs=0.1)
+
+
+def test_a_loss_in_six_figures_keeps_its_ticks():
+    assert "500000" in Player(from_sample("penguins", "body_mass_g ~ flipper_length_mm")).press("4").screen
+
+
 @pytest.mark.parametrize("size", [(80, 24), (60, 20)])
 def test_the_bowl_is_solid_and_gives_both_lines_figures(size):
     player = Player(size=size).press("4")
-    assert set(ground.BOWL[-3:] + ground.BOWL_IN_SHADOW) <= set(player.frame.grounds[2:-2].ravel())
+    assert {*range(4, 11)} <= bands_shown(player.frame)
     from_above = Player(player.state, size).press("up*12 + +")
-    assert set(ground.BOWL) <= set(from_above.frame.grounds[2:-2].ravel())
+    assert {*range(7)} <= bands_shown(from_above.frame)
     for wanted in ("✚", "●", "yours", "best", "slope w", "intercept b", "MSE", "0.7856", "1.293", "2.313", "4.294"):
         assert wanted in player.screen
 
@@ -267,9 +296,10 @@ def test_the_bowl_has_a_shape_in_plain_ascii():
     assert all(shade * 5 in "".join(lines[2:-2]) for shade in ".:%")
 
 
-def test_turning_the_bowl_sends_under_2_kb_in_true_colour():
+@pytest.mark.parametrize("size", [Size(80, 24), Size(140, 42)])
+def test_turning_the_bowl_sends_under_2_kb_in_true_colour(size):
     style = TerminalStyle(depth=TRUE_COLOUR)
-    state = replace(from_sample().with_view(page="3D"), size=Size(80, 24))
+    state = replace(from_sample().with_view(page="3D"), size=size)
     with Cache().in_use():
         frames = [compose(state.with_view(yaw=yaw), style=style) for yaw in range(0, 365, 5)]
     assert max(len(difference(*pair, style).encode()) for pair in pairwise(frames)) < 2000

@@ -1,7 +1,9 @@
-"""The far edges of the cube, with each axis's title and ticks beside an edge on its outline."""
+"""The cube's axes, each on an edge of its outline with its title and ticks, and in a figure its far edges too."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +12,8 @@ from tui_regress.base.cache import cached
 from tui_regress.base.rect import CELL_ASPECT, Size
 from tui_regress.base.text import shorten, width
 from tui_regress.base.window import Span
-from tui_regress.views.marks import Curves, Label, Mark, Role, Segments
-from tui_regress.views.three_d.camera import FEWEST_ROWS_FOR_WALLS, Camera, CubeSpans
+from tui_regress.views.marks import Curves, Label, Role
+from tui_regress.views.three_d.camera import Camera, CubeSpans
 from tui_regress.views.ticks import Axis, Ticks, ticks
 
 # The floor's corners, anticlockwise from above, and then the ceiling's. From corner 0 the first edge runs along x.
@@ -21,6 +23,7 @@ _TO_CEILING = 4
 _NEIGHBOUR_IN_X = (1, 0, 3, 2)
 _NEIGHBOUR_IN_Y = (3, 2, 1, 0)
 _TIE_BREAK = 1e-6
+_GAP = complex(math.nan, math.nan)  # in a path
 
 _WIDEST_TITLE = 26
 _TICK_LENGTH = 0.9
@@ -32,14 +35,15 @@ _SLANT_FOR_SIDE = 0.3  # the sine of an edge's slant at which its title is wholl
 _SHORTEST_EDGE_WITH_TICKS = 5
 _LENGTH_PER_TICK = 9
 _USUAL_TICKS = 3
+_MOST_WANTED_TICKS = 5
 _ROWS_OFFERED = (6, 9, 12, 15, 18, 24, 30)  # to `ticks`, which gives more ticks for more rows
 _TITLE_ROW_SHIFTS = (0, 1, -1, 2, -2)
 
-Cells = set[tuple[int, int]]
+CubeAxes = tuple[Axis, Axis, Axis]
 
 
 class Box(NamedTuple):
-    lines: list[Mark]  # its edges and the tick marks
+    lines: Curves  # its edges and the tick marks
     labels: list[Label]
 
 
@@ -61,42 +65,48 @@ class _Edge(NamedTuple):
     def at(self, share: float) -> complex:
         return self.low + share * (self.high - self.low)
 
-    def beside(self, share: float, text: str) -> complex:
-        """The middle of a label that just clears the tick there."""
-        reach = (abs(self.outward.real) * width(text) + abs(self.outward.imag) * CELL_ASPECT) / 2
+    def beside(self, share: float, cells: int) -> complex:
+        """The middle of a label of so many cells that just clears the tick there."""
+        reach = (abs(self.outward.real) * cells + abs(self.outward.imag) * CELL_ASPECT) / 2
         return self.at(share) + self.outward * (_LABEL_GAP + reach)
 
 
-class _Text(NamedTuple):
+@dataclass(slots=True)
+class _Text:
     """In whole cells."""
 
     column: int
     row: int
     text: str
-    rise: float = 0.0  # above the middle of its row, which only a figure can show
-    group: int | None = None
+    cells: int
+    rise: float  # above the middle of its row, which only a figure can show
+    group: int | None
 
     @staticmethod
-    def centred_on(place: complex, text: str) -> "_Text":
+    def centred_on(place: complex, text: str, cells: int, group: int | None = None) -> "_Text":
         row = math.floor(-place.imag / CELL_ASPECT)
         rise = min(max(place.imag - _middle_of_row(row), -_MOST_RISE), _MOST_RISE)
-        return _Text(column=round(place.real - width(text) / 2), row=row, text=text, rise=rise)
-
-    def moved_into(self, size: Size) -> "_Text":
-        column = max(min(self.column, size.width - width(self.text)), 0)
-        return self._replace(column=column, row=min(max(self.row, 0), size.height - 1))
+        return _Text(round(place.real - cells / 2), row, text, cells, rise, group)
 
     @property
     def end(self) -> int:
-        """With the spaces that keep it apart from the next."""
-        return self.column + width(self.text) + _SPACES_BETWEEN_TEXTS
+        return self.column + self.cells
 
-    @property
-    def cells(self) -> Cells:
-        return {(column, self.row) for column in range(self.column, self.end)}
+    def is_inside(self, size: Size) -> bool:
+        return 0 <= self.column <= size.width - self.cells and 0 <= self.row < size.height
+
+    def moved_into(self, size: Size, rows_down: int = 0) -> "_Text":
+        column = max(min(self.column, size.width - self.cells), 0)
+        row = min(max(self.row + rows_down, 0), size.height - 1)
+        return _Text(column, row, self.text, self.cells, self.rise, self.group)
+
+    def touches(self, others: Iterable["_Text"]) -> bool:
+        start = self.column - _SPACES_BETWEEN_TEXTS
+        end = self.end + _SPACES_BETWEEN_TEXTS
+        return any(start - other.cells < other.column < end for other in others if other.row == self.row)
 
     def as_label(self, role: Role) -> Label:
-        x = self.column + width(self.text) / 2
+        x = self.column + self.cells / 2
         return Label(role=role, group=self.group, x=x, y=_middle_of_row(self.row) + self.rise, text=self.text)
 
 
@@ -109,9 +119,8 @@ class _Tick(NamedTuple):
     label: _Text
 
 
-def box_seen_by(
-    camera: Camera, axes: Sequence[Axis], spans: CubeSpans, group_axis: int | None = None, groups: Ticks = ()
-) -> Box:
+@cached(keep=2)
+def box_seen_by(camera: Camera, axes: CubeAxes, spans: CubeSpans, group_axis: int | None, groups: Ticks) -> Box:
     """The ticks of `groups`, which lie along `group_axis`, take their colours."""
     seen = camera.see(_CORNERS)
     corners: list[complex] = (seen.x + 1j * seen.y).tolist()
@@ -134,78 +143,81 @@ def box_seen_by(
         for index, (edge, axis, span) in enumerate(zip(edges, axes, spans, strict=True))
     ]
 
-    routes = _far_edges(near, is_from_above, with_walls=camera.size.height >= FEWEST_ROWS_FOR_WALLS)
+    places = [place for edge, found in zip(edges, edge_ticks, strict=True) for place in _with_tick_marks(edge, found)]
+    if camera.has_walls:
+        for route in _far_edges(near, is_from_above):
+            places += [*(corners[corner] for corner in route), _GAP]
+    path = np.array(places)
     return Box(
-        lines=[
-            Curves(role=Role.REFERENCE, paths=[(seen.x[route], seen.y[route]) for route in routes]),
-            _tick_marks(edges, edge_ticks),
-        ],
+        lines=Curves(role=Role.REFERENCE, paths=[(path.real, path.imag)]),
         labels=_labels(camera.size, edges, axes, edge_ticks),
     )
 
 
-def _tick_marks(edges: list[_Edge], edge_ticks: list[list[_Tick]]) -> Segments:
-    marked = [(edge, tick) for edge, found in zip(edges, edge_ticks, strict=True) for tick in found]
-    starts = np.array([edge.at(tick.share) for edge, tick in marked])
-    ends = starts + _TICK_LENGTH * np.array([edge.outward for edge, _ in marked])
-    return Segments(role=Role.REFERENCE, x=starts.real, y=starts.imag, end_x=ends.real, end_y=ends.imag)
+def _with_tick_marks(edge: _Edge, found: list[_Tick]) -> list[complex]:
+    places = [edge.low, edge.high, _GAP]
+    for tick in found:
+        foot = edge.at(tick.share)
+        places += [foot, foot + _TICK_LENGTH * edge.outward, _GAP]
+    return places
 
 
 def _corner_after(corner: int, steps: int) -> int:
     return (corner + steps) % _SIDES
 
 
-def _far_edges(near: int, is_from_above: bool, with_walls: bool) -> list[list[int]]:
-    """As routes from corner to corner. None of them is ever in front of anything in the cube."""
+def _far_edges(near: int, is_from_above: bool) -> list[list[int]]:
+    """Those with no axis, as routes from corner to corner. None is ever in front of anything in the cube."""
     right, far, left = (_corner_after(near, steps) for steps in range(1, _SIDES))
-    routes = [[left + _TO_CEILING, left, far, right]]
+    routes = [[right, right + _TO_CEILING, far + _TO_CEILING, left + _TO_CEILING], [far, far + _TO_CEILING]]
     if is_from_above:
-        routes.append([right, near, left])
-    if with_walls:
-        routes += [[right, right + _TO_CEILING, far + _TO_CEILING, left + _TO_CEILING], [far, far + _TO_CEILING]]
+        routes.append([left, far, right])
     return routes
 
 
-def _labels(size: Size, edges: list[_Edge], axes: Sequence[Axis], edge_ticks: list[list[_Tick]]) -> list[Label]:
+def _labels(size: Size, edges: list[_Edge], axes: CubeAxes, edge_ticks: list[list[_Tick]]) -> list[Label]:
     """No two touch. A title stays in the picture however the box is turned, and ticks give way to it."""
-    tick_cells = {tick.label: tick.label.cells for found in reversed(edge_ticks) for tick in found}
-    wanted_by_ticks: Cells = set().union(*tick_cells.values())
-
-    labels = []
-    taken: Cells = set()
+    x_ticks, y_ticks, height_ticks = edge_ticks
+    tick_texts = [tick.label for tick in (*height_ticks, *y_ticks, *x_ticks)]
+    for tick in height_ticks:  # a long number lies over the axis, and is not lost
+        if tick.label.end > 0:
+            tick.label.column = max(tick.label.column, 0)
+    titles: list[_Text] = []
     for edge, axis, found in zip(edges, axes, edge_ticks, strict=True):
         title = shorten(axis.name, min(_WIDEST_TITLE, size.width // 2))
-        if edge is edges[-1]:
-            wanted = _Text.centred_on(edge.high - width(title) / 2 + CELL_ASPECT * 1j, title)
-        else:
-            wanted = _beyond_ticks(edge, title, found)
-        placed = _clear_of(wanted, size, taken, wanted_by_ticks)
-        taken |= placed.cells
-        labels.append(placed.as_label(Role.BEST))
-    for text, cells in tick_cells.items():
-        if text == text.moved_into(size) and cells.isdisjoint(taken):
-            taken |= cells
+        cells = width(title)
+        middle = _over_top(edge, cells) if edge is edges[-1] else _beyond_ticks(edge, cells, found)
+        titles.append(_clear_of(_Text.centred_on(middle, title, cells), size, titles, tick_texts))
+
+    placed = titles.copy()
+    labels = [title.as_label(Role.BEST) for title in titles]
+    for text in tick_texts:
+        if text.is_inside(size) and not text.touches(placed):
+            placed.append(text)
             labels.append(text.as_label(Role.REFERENCE))
     return labels
 
 
-def _beyond_ticks(edge: _Edge, title: str, found: list[_Tick]) -> _Text:
+def _over_top(edge: _Edge, title_cells: int) -> complex:
+    return edge.high - title_cells / 2 + CELL_ASPECT * 1j
+
+
+def _beyond_ticks(edge: _Edge, title_cells: int, found: list[_Tick]) -> complex:
     """A row below where a tick at the edge's middle would be, and out to the side as far as the edge slants."""
-    widest = max((tick.label.text for tick in found), key=len, default="")
+    widest = max((tick.label.cells for tick in found), default=0)
     side = min(max(edge.outward.real / _SLANT_FOR_SIDE, -1), 1)
-    shift = side * ((width(title) + width(widest)) / 2 + _TITLE_GAP)
-    return _Text.centred_on(edge.beside(0.5, widest) + shift - CELL_ASPECT * 1j, title)
+    shift = side * ((title_cells + widest) / 2 + _TITLE_GAP)
+    return edge.beside(0.5, widest) + shift - CELL_ASPECT * 1j
 
 
-def _clear_of(wanted: _Text, size: Size, titles: Cells, tick_cells: Cells) -> _Text:
+def _clear_of(wanted: _Text, size: Size, titles: list[_Text], tick_texts: list[_Text]) -> _Text:
     """On the nearest row where it touches no other title and, if it can be, no tick."""
     wanted = wanted.moved_into(size)
     clear_of_titles = []
     for shift in _TITLE_ROW_SHIFTS:
-        moved = wanted._replace(row=wanted.row + shift).moved_into(size)
-        cells = moved.cells
-        if cells.isdisjoint(titles):
-            if cells.isdisjoint(tick_cells):
+        moved = wanted.moved_into(size, shift)
+        if not moved.touches(titles):
+            if not moved.touches(tick_texts):
                 return moved
             clear_of_titles.append(moved)
     return clear_of_titles[0] if clear_of_titles else wanted
@@ -218,20 +230,15 @@ def _ticks_on(edge: _Edge, axis: Axis, span: Span, groups: Ticks) -> list[_Tick]
         return []
     group_at = {place: group for group, (place, _) in enumerate(groups)}
     found = []
-    for value, text in _ticks(axis, span, int(length / _LENGTH_PER_TICK)):
+    for value, text in _ticks(axis, span, min(int(length / _LENGTH_PER_TICK), _MOST_WANTED_TICKS)):
         share = span.share(value)
-        label = _Text.centred_on(edge.beside(share, text), text)
-        found.append(_Tick(share, label._replace(group=group_at.get(value))))
+        cells = width(text)
+        found.append(_Tick(share, _Text.centred_on(edge.beside(share, cells), text, cells, group_at.get(value))))
     for stride in range(1, len(found)):
         kept = found[::stride]
-        if not any(map(_touch, kept, kept[1:])):
+        if not any(one.label.touches([other.label]) for one, other in pairwise(kept)):
             return kept
     return found[:1]
-
-
-def _touch(one: _Tick, other: _Tick) -> bool:
-    first, second = sorted([one.label, other.label])
-    return first.row == second.row and first.end > second.column
 
 
 @cached(keep=64)

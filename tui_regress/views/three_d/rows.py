@@ -13,7 +13,6 @@ from tui_regress.regression import predictors, transforms
 from tui_regress.regression.model import Model
 from tui_regress.regression.predictors import Levels
 from tui_regress.views.model_slice import MOST_GROUPS, ModelSlice
-from tui_regress.views.points import MOST_DOTTED_ROWS
 from tui_regress.views.three_d.camera import CubeSpans, into_cube
 from tui_regress.views.ticks import Axis
 
@@ -157,16 +156,16 @@ def level_gap(axis: Axis) -> float:
     return float(np.diff([value for value, _ in axis.levels]).min())
 
 
-def crowd_sample(rows: RowPlaces) -> RowPlaces:
+def sampled_rows(rows: RowPlaces, count: int) -> Ints:
     """The same rows each time."""
-    return rows.taken(np.random.default_rng(0).choice(len(rows.residuals), MOST_DOTTED_ROWS, replace=False))
+    return np.random.default_rng(0).choice(len(rows.residuals), count, replace=False)
 
 
-def lone_rows(rows: RowPlaces) -> RowPlaces:
+def lone_rows(rows: RowPlaces) -> Ints:
     """Of rows in the cube, those with hardly any other near them; if they are many, the farthest from the surface."""
     boxes = np.zeros(len(rows.residuals), np.intp)
     for values in rows.places:
         along = ((values + 1) * (_BOXES_PER_SIDE / 2)).astype(np.intp).clip(0, _BOXES_PER_SIDE - 1)
         boxes = boxes * _BOXES_PER_SIDE + along
     lone = np.flatnonzero(np.bincount(boxes)[boxes] <= _MOST_ROWS_NEAR_LONE)
-    return rows.taken(lone[np.argsort(-np.abs(rows.residuals[lone]))[:_MOST_LONE_ROWS]])
+    return lone[np.argsort(-np.abs(rows.residuals[lone]))[:_MOST_LONE_ROWS]]

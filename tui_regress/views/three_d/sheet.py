@@ -1,4 +1,4 @@
-"""The fitted surface as facets and the wires of a mesh. Along a category it is a strip for each level."""
+"""The fitted surface as facets and wires. Along a category it is a strip for each level."""
 
 from typing import NamedTuple
 
@@ -49,6 +49,10 @@ class _Stations(NamedTuple):
     values: Floats  # that the predictor has there
     has_wire: Mask
 
+    def with_outline_only(self) -> "_Stations":
+        is_gap = np.pad(np.isnan(self.places), 1, constant_values=True)
+        return self._replace(has_wire=self.has_wire & (is_gap[:-2] | is_gap[2:]))
+
 
 def sheet_under(floor: FloorSlice, low: Floats, high: Floats) -> Sheet:
     """For rows whose places run from `low` to `high`."""
@@ -60,14 +64,18 @@ def sheet_under(floor: FloorSlice, low: Floats, high: Floats) -> Sheet:
     grid = into_cube(spans, np.array([*np.meshgrid(across.places, along.places), heights.reshape(x.shape)]))
     grid[:, ~(np.isfinite(grid).all(axis=0) & (np.abs(grid[-1]) <= _FARTHEST_HEIGHT))] = np.nan
 
+    is_flat = not any(axis.levels for axis in floor.axes) and _is_plane(grid)
+    is_whole_plane = is_flat and np.isfinite(grid).all()
+    if is_whole_plane or any(axis.levels for axis in floor.axes):  # a mesh would tell no more than the outline
+        across = across.with_outline_only()
+        along = along.with_outline_only()
     gap = np.full((3, 1), np.nan)
     lines = [*grid[:, along.has_wire].transpose(1, 0, 2), *grid[:, :, across.has_wire].transpose(2, 0, 1)]
     wires = np.concatenate([part for line in lines for part in (line, gap)], axis=1)
     is_straight = np.abs(np.diff(wires, 2)).max(axis=0) < _STRAIGHT
-    is_flat = not any(axis.levels for axis in floor.axes) and _is_plane(grid)
     return Sheet(
         spans=spans,
-        facets=Facets.of_grid(grid[:, ::_STEPS, ::_STEPS] if is_flat and np.isfinite(grid).all() else grid),
+        facets=Facets.of_grid(grid[:, ::_STEPS, ::_STEPS] if is_whole_plane else grid),
         wires=wires,
         is_bend=~np.pad(is_straight, 1),
         is_flat=is_flat,

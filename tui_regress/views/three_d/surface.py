@@ -1,7 +1,6 @@
 """The rows about the fitted surface, over two predictors."""
 
 import math
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +16,12 @@ from tui_regress.views.points import MOST_DOTTED_ROWS
 from tui_regress.views.three_d.box import box_seen_by
 from tui_regress.views.three_d.camera import Camera, camera_for, into_cube
 from tui_regress.views.three_d.facets import Cover
-from tui_regress.views.three_d.rows import FloorSlice, RowPlaces, crowd_sample, lone_rows
+from tui_regress.views.three_d.rows import FloorSlice, RowPlaces, lone_rows, sampled_rows
 from tui_regress.views.three_d.sheet import Sheet, sheet_under
 from tui_regress.views.ticks import Axis
 
 _MOST_EXCLUDED_MARKS = 200
+_SAMPLED_ROWS_IN_GROUPS = 1000  # more would fill the strips
 
 
 class _Scene(NamedTuple):
@@ -29,9 +29,11 @@ class _Scene(NamedTuple):
 
     floor: FloorSlice
     sheet: Sheet
-    singles: RowPlaces  # all the rows, or those that stand apart from a crowd
+    singles: RowPlaces  # all the rows, or some of a crowd
     crowd: RowPlaces | None
     excluded: Floats
+    singles_by_side: dict[tuple[bool, int | None], Mask]  # by whether they are below the surface, and their group
+    sheet_by_group: dict[int | None, Sheet]
 
 
 def surface_picture(state: State, camera: Camera) -> Picture:
@@ -52,7 +54,7 @@ def surface_picture(state: State, camera: Camera) -> Picture:
     if scene.crowd:
         dots = _crowd(cover, scene.crowd, state.model.fit.n) + dots
     marks = [
-        *box.lines,
+        box.lines,
         *(mark for mark in dots if mark.dimmed),
         polygons,
         *_wires(cover, scene),
@@ -62,7 +64,7 @@ def surface_picture(state: State, camera: Camera) -> Picture:
         *_selection(state, scene, camera),
     ]
     return Picture(
-        title=_title(scene.floor),
+        title=_title(scene),
         x_axis=Axis(""),
         y_axis=Axis(""),
         window=camera.window,
@@ -103,40 +105,61 @@ def _scene(model: Model, columns: tuple[str, str], chosen: ChosenValues) -> _Sce
     rows = rows.in_cube(sheet.spans)
     if rows.weights is not None:
         rows = rows._replace(weights=rows.weights / rows.weights.mean())
-    is_crowd = len(rows.residuals) > MOST_DOTTED_ROWS
+    singles, crowd = _singles_and_crowd(rows, has_groups=bool(floor.groups))
     excluded = model.left_out.without_filtered(model.untouched.excluded_rows)[:_MOST_EXCLUDED_MARKS]
+    in_group = _by_group(floor, sheet, singles.places)
     return _Scene(
         floor=floor,
         sheet=sheet,
-        singles=lone_rows(rows) if is_crowd else rows,
-        crowd=crowd_sample(rows) if is_crowd else None,
+        singles=singles,
+        crowd=crowd,
         excluded=into_cube(sheet.spans, floor.rows(excluded).places) if len(excluded) else np.zeros((3, 0)),
+        singles_by_side={
+            (is_below, group): ((singles.residuals < 0) == is_below) & which
+            for is_below in (False, True)
+            for group, which in in_group.items()
+        },
+        sheet_by_group={group: sheet.part(which) for group, which in _by_group(floor, sheet, sheet.wires).items()},
     )
 
 
-def _title(floor: FloorSlice) -> str:
+def _singles_and_crowd(rows: RowPlaces, has_groups: bool) -> tuple[RowPlaces, RowPlaces | None]:
+    """Shades cannot tell groups apart, so a crowd in groups is a sample of its rows, each in its group's colour."""
+    if len(rows.residuals) <= MOST_DOTTED_ROWS:
+        return rows, None
+    if has_groups:
+        return rows.taken(np.union1d(lone_rows(rows), sampled_rows(rows, _SAMPLED_ROWS_IN_GROUPS))), None
+    return rows.taken(lone_rows(rows)), rows.taken(sampled_rows(rows, MOST_DOTTED_ROWS))
+
+
+def _title(scene: _Scene) -> str:
+    floor = scene.floor
     formula = floor.model.formula
     response = formula.response.label
-    over = " and ".join(floor.columns)
     if formula.absorbed:
-        return f"Within {' and '.join(term.label for term in formula.absorbed)}: {response} over {over}"
-    return f"{response} (adjusted) over {over}" if floor.held else f"{response} over {over}"
+        response = f"Within {' and '.join(term.label for term in formula.absorbed)}: {response}"
+    elif floor.held:
+        response += " (adjusted)"
+    title = f"{response} over {' and '.join(floor.columns)}"
+    shown_count = len(scene.singles.residuals)
+    if not scene.crowd and shown_count < floor.model.fit.n:
+        return f"{title}: {shown_count:,} of the rows"
+    return title
 
 
-def _by_group(scene: _Scene, places: Floats) -> dict[int | None, Mask]:
+def _by_group(floor: FloorSlice, sheet: Sheet, places: Floats) -> dict[int | None, Mask]:
     """Which of the places are in each group. With no groups, they are all under None."""
-    if not scene.floor.groups:
+    if not floor.groups:
         return {None: np.ones(places.shape[1], bool)}
-    groups = scene.floor.groups_at(scene.sheet.spans, places)
-    return {group: groups == group for group in range(len(scene.floor.groups))}
+    groups = floor.groups_at(sheet.spans, places)
+    return {group: groups == group for group in range(len(floor.groups))}
 
 
 def _wires(cover: Cover, scene: _Scene) -> list[Curves]:
     marks = []
-    for group, is_in_group in _by_group(scene, scene.sheet.wires).items():
+    for group, sheet in scene.sheet_by_group.items():
         name = "" if group is None else scene.floor.groups[group][1]
-        path = scene.sheet.part(is_in_group).visible_wires(cover)
-        marks.append(Curves(role=Role.RESIDUAL, group=group, name=name, paths=[path]))
+        marks.append(Curves(role=Role.RESIDUAL, group=group, name=name, paths=[sheet.visible_wires(cover)]))
     return marks
 
 
@@ -144,23 +167,22 @@ def _dots(cover: Cover, scene: _Scene) -> list[Dots]:
     rows = scene.singles
     seen = cover.camera.see(rows.places)
     is_hidden = cover.hides(rows.places, seen)
-    is_below = rows.residuals < 0
-    groups = _by_group(scene, rows.places)
     marks = []
-    for dimmed, hollow, group in product((True, False), (False, True), groups):
-        which = (is_hidden == dimmed) & (is_below == hollow) & groups[group]
-        name = "below" if hollow else "above"
-        marks.append(
-            Dots(
-                name=f"{name}, and behind" if dimmed else name,
-                group=group,
-                x=seen.x[which],
-                y=seen.y[which],
-                hollow=hollow,
-                dimmed=dimmed,
-                weights=None if rows.weights is None else rows.weights[which],
+    for dimmed, is_on_this_side in ((True, is_hidden), (False, ~is_hidden)):
+        for (hollow, group), is_of_kind in scene.singles_by_side.items():
+            which = is_on_this_side & is_of_kind
+            name = "below" if hollow else "above"
+            marks.append(
+                Dots(
+                    name=f"{name}, and behind" if dimmed else name,
+                    group=group,
+                    x=seen.x[which],
+                    y=seen.y[which],
+                    hollow=hollow,
+                    dimmed=dimmed,
+                    weights=None if rows.weights is None else rows.weights[which],
+                )
             )
-        )
     return marks
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints, Mask
-from tui_regress.base.glyphs import BLANK_BRAILLE, DOT_BITS
 from tui_regress.draw import ground, ink, symbols
+from tui_regress.draw.pages.three_d.braille import DOTS, joined_dots, places_in_cells
 from tui_regress.draw.painter.plot import Plot, key_entry, named_grounds, named_symbol
 from tui_regress.views.marks import Dots
 
@@ -15,8 +15,27 @@ class _Shapes(NamedTuple):
     above: str
     below: str
 
-    def of(self, mark: Dots) -> str:
-        return self.below if mark.hollow else self.above
+
+class _Rows(NamedTuple):
+    """Those of several marks, to be drawn at once. The later lie over the earlier."""
+
+    x: Floats
+    y: Floats
+    is_below: Mask
+    inks: Ints
+
+    @staticmethod
+    def of(marks: list[Dots]) -> "_Rows":
+        counts = [len(mark.x) for mark in marks]
+        return _Rows(
+            x=np.concatenate([mark.x for mark in marks]),
+            y=np.concatenate([mark.y for mark in marks]),
+            is_below=np.array([mark.hollow for mark in marks]).repeat(counts),
+            inks=np.array([_ink(mark) for mark in marks]).repeat(counts),
+        )
+
+    def taken(self, which: Mask) -> "_Rows":
+        return _Rows(self.x[which], self.y[which], self.is_below[which], self.inks[which])
 
 
 _LARGE = _Shapes(symbols.POINT, symbols.HOLLOW)
@@ -27,10 +46,8 @@ _SMALL_IN_ASCII = _Shapes("*", "o")
 
 _MOST_LARGE_MARKS = 150
 _HEAVY_AMONG_HUNDREDS = 2  # times the mean weight
-_BITS = np.array(DOT_BITS)
-_DOT_ROWS, _DOT_COLUMNS = _BITS.shape
 # A row above the surface is two dots, one over the other, and a row below it is one.
-_PAIRED_BITS = _BITS | _BITS[[1, 0, 3, 2]]
+_PAIRED_DOTS = DOTS | DOTS[[1, 0, 3, 2]]
 
 _CROWD_GROUNDS = ground.DENSITY[0::2]  # few, so that few cells change when the scene turns
 _CROWD_LIMITS = (0.03, 0.2, 0.55)  # the least share of the densest cell's rows, for each ground
@@ -56,21 +73,18 @@ def draw_dots(plot: Plot, marks: list[Dots]) -> None:
     # With groups, the usual blue in the key would stand for the first of them.
     has_groups = any(mark.group is not None for mark in marks)
     key_ink = ink.PLAIN if has_groups else ink.POINT
-    heavy_count = 0
     for mark in marks:
         if mark.rows_each > 1:
             _draw_crowd(plot, mark)
-            continue
-        if len(mark.x):
-            _draw_singles(plot, mark, usual, taken)
-        if shows_weights:
-            heavy_count += _mark_heavy(plot, mark, large, heavy_weight)
-        if not mark.dimmed:
-            plot.key.append(named_symbol(usual.of(mark), key_ink, mark.name))
+    rows = _Rows.of(singles)
+    taken.put(_draw_rows(plot, rows, usual), True)
+    plot.key += [named_symbol(usual.above, key_ink, "above"), named_symbol(usual.below, key_ink, "below")]
     plot.key.append(key_entry(("dim: behind", ink.QUIET if has_groups else ink.BEHIND)))
-    if heavy_count:
-        least = "twice the mean" if is_fine else "the mean"
-        plot.key.append(named_symbol(large.above + large.below, key_ink, f"weight over {least}"))
+    if shows_weights:
+        is_heavy = np.concatenate([mark.weights for mark in singles if mark.weights is not None]) > heavy_weight
+        if len(_draw_rows(plot, rows.taken(is_heavy), large)):
+            least = "twice the mean" if is_fine else "the mean"
+            plot.key.append(named_symbol(large.above + large.below, key_ink, f"weight over {least}"))
 
 
 def _ink(mark: Dots) -> ink.Ink:
@@ -79,40 +93,17 @@ def _ink(mark: Dots) -> ink.Ink:
     return ink.BEHIND if mark.dimmed else ink.POINT
 
 
-def _draw_singles(plot: Plot, mark: Dots, shapes: _Shapes, taken: Mask) -> None:
+def _draw_rows(plot: Plot, rows: _Rows, shapes: _Shapes) -> Ints:
+    """Returns their cells."""
+    cells, in_view = plot.canvas.cells(rows.x, rows.y)
+    rows = rows.taken(in_view)
     if shapes is _IN_BRAILLE:
-        bits = _BITS if mark.hollow else _PAIRED_BITS
-        cells = add_braille_dots(plot, mark.x, mark.y, _ink(mark), joins=taken, bits=bits)
+        places = places_in_cells(plot.canvas, rows.x, rows.y)
+        codes = joined_dots(cells, np.where(rows.is_below, DOTS[places], _PAIRED_DOTS[places]))
     else:
-        cells, _ = plot.canvas.cells(mark.x, mark.y)
-        plot.frame.fill(cells, ord(shapes.of(mark)), _ink(mark))
-    taken.put(cells, True)
-
-
-def _mark_heavy(plot: Plot, mark: Dots, shapes: _Shapes, least_weight: float) -> int:
-    """Returns how many there are."""
-    assert mark.weights is not None
-    is_heavy = mark.weights > least_weight
-    cells, _ = plot.canvas.cells(mark.x[is_heavy], mark.y[is_heavy])
-    plot.frame.fill(cells, ord(shapes.of(mark)), _ink(mark))
-    return len(cells)
-
-
-def add_braille_dots(plot: Plot, x: Floats, y: Floats, style: ink.Ink, joins: Mask, bits: Ints = _BITS) -> Ints:
-    """The dots that a cell has already stay where `joins` says. Returns the cells."""
-    canvas = plot.canvas
-    cells, in_view = canvas.cells(x, y)
-    columns, rows = canvas.place(x[in_view], y[in_view])
-    dots = np.zeros(canvas.rows * canvas.columns, np.intp)
-    np.bitwise_or.at(dots, cells, bits[_dot_in_cell(rows, _DOT_ROWS), _dot_in_cell(columns, _DOT_COLUMNS)])
-    earlier = plot.frame.chars.take(cells)
-    stays = joins.take(cells) & (earlier & BLANK_BRAILLE == BLANK_BRAILLE)
-    plot.frame.fill(cells, (dots[cells] | np.where(stays, earlier, BLANK_BRAILLE)).astype(np.uint32), style)
+        codes = np.where(rows.is_below, ord(shapes.below), ord(shapes.above))
+    plot.frame.fill(cells, codes, rows.inks)
     return cells
-
-
-def _dot_in_cell(places: Floats, dots_per_cell: int) -> Ints:
-    return (places * dots_per_cell).astype(np.intp) % dots_per_cell
 
 
 def _draw_crowd(plot: Plot, mark: Dots) -> None:

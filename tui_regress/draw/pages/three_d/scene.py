@@ -8,16 +8,16 @@ from tui_regress.draw import ground, ink
 from tui_regress.draw.bars import changes_width
 from tui_regress.draw.cell_codes import SPACE
 from tui_regress.draw.frame import Frame
-from tui_regress.draw.pages.three_d.dots import add_braille_dots, draw_dots
+from tui_regress.draw.pages.three_d.bowl import draw_bowl
+from tui_regress.draw.pages.three_d.braille import draw_dotted
+from tui_regress.draw.pages.three_d.dots import draw_dots
 from tui_regress.draw.painter import key, labels, strokes
-from tui_regress.draw.painter.plot import Plot, key_entry, named_grounds, named_symbol
+from tui_regress.draw.painter.plot import Plot, key_entry, named_symbol
 from tui_regress.draw.pane import Pane
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import Curves, Dots, Label, Markers, Picture, Polygons, Role, Segments
 from tui_regress.views.three_d.facets import NO_POLYGON, half_cells, top_polygons
 
-_UPPER_HALF = ord("▀")
-_LOWER_HALF = ord("▄")
 _MESH_SYMBOL = "⡠⠊"
 _WIDEST_LEVEL_NAME = 16
 _CAPTION_MARGIN = 5  # the corner, a cell of border, and the spaces
@@ -31,10 +31,10 @@ def paint_scene(pane: Pane, cells: Frame, picture: Picture) -> None:
     for mark in picture.marks:
         if isinstance(mark, Curves):
             _draw_curves(plot, mark)
+        elif isinstance(mark, Polygons) and mark.shares is not None:
+            draw_bowl(plot, mark)
         elif isinstance(mark, Polygons):
             _draw_polygons(plot, mark)
-        elif isinstance(mark, Segments) and mark.role is Role.REFERENCE:
-            _draw_tick_marks(plot, mark)
         elif isinstance(mark, Segments) and mark.role is not Role.SELECTED:
             strokes.draw_segments(plot, mark)
     if dots:
@@ -60,60 +60,36 @@ def _key_places(pane: Pane, picture: Picture) -> list[Frame]:
 
 
 def _draw_curves(plot: Plot, mark: Curves) -> None:
+    """plotext draws a surface's mesh. The box and the strips' outlines are dotted."""
     style = ink.FAINT if mark.role is Role.REFERENCE else ink.of_role(mark.role, mark.group)
-    plot.frame.overlay(strokes.paths_layer(plot.canvas, mark.paths), style)
+    if mark.role is Role.RESIDUAL and mark.group is None:
+        plot.frame.overlay(strokes.paths_layer(plot.canvas, mark.paths), style)
+        return
+    if mark.role is Role.REFERENCE and mark.name and not plot.has_braille:
+        return  # in letters, contours are only clutter
+    for path in mark.paths:
+        draw_dotted(plot, path, style)
     if mark.group is not None:
         entry = key_entry((f"{_MESH_SYMBOL} {shorten(mark.name, _WIDEST_LEVEL_NAME)}", style)).copy()
         entry.grounds[0, : len(_MESH_SYMBOL)] = ground.STRIPS[mark.group]
         plot.key.append(entry)
-
-
-def _draw_tick_marks(plot: Plot, mark: Segments) -> None:
-    """Each is two dots long, which is not worth a line of plotext's."""
-    if plot.has_braille:
-        x = np.append((mark.x + mark.end_x) / 2, mark.end_x)
-        y = np.append((mark.y + mark.end_y) / 2, mark.end_y)
-        add_braille_dots(plot, x, y, ink.FAINT, joins=plot.frame.inks == ink.FAINT)
+    elif mark.name:
+        plot.key.append(named_symbol(_MESH_SYMBOL, style, mark.name))
 
 
 def _draw_polygons(plot: Plot, mark: Polygons) -> None:
     frame = plot.frame
     top = top_polygons(mark, half_cells(plot.canvas))
-    if mark.shares is None:
-        is_covered = (top[0::2] != NO_POLYGON) & (top[1::2] != NO_POLYGON)
-        frame.chars[is_covered] = SPACE
-        if mark.groups is not None:
-            nearest = np.maximum(top[0::2], top[1::2])[is_covered]
-            frame.grounds[is_covered] = np.take(ground.STRIPS, mark.groups[nearest])
-            return
-        frame.grounds[is_covered] = ground.SURFACE
-        entry = named_symbol(_MESH_SYMBOL, ink.RESIDUAL, mark.name)
-        entry.grounds[0, : len(_MESH_SYMBOL)] = ground.SURFACE
-        plot.key.append(entry)
+    is_covered = (top[0::2] != NO_POLYGON) & (top[1::2] != NO_POLYGON)
+    frame.chars[is_covered] = SPACE
+    if mark.groups is not None:
+        nearest = np.maximum(top[0::2], top[1::2])[is_covered]
+        frame.grounds[is_covered] = np.take(ground.STRIPS, mark.groups[nearest])
         return
-
-    bands = np.rint(mark.shares * (len(ground.BOWL) - 1)).astype(np.intp)
-    if mark.in_shadow is not None:
-        shadow_count = len(ground.BOWL_IN_SHADOW)
-        bands[mark.in_shadow] = len(ground.BOWL) + np.minimum(
-            mark.shares[mark.in_shadow] * shadow_count, shadow_count - 1
-        )
-    # Each table ends with the entry for NO_POLYGON, which is -1.
-    band_of_polygon = np.append(bands, NO_POLYGON)
-    ground_of_band = np.array([*ground.BOWL, *ground.BOWL_IN_SHADOW, ground.NONE], np.uint8)
-    upper = band_of_polygon[top[0::2]]
-    lower = band_of_polygon[top[1::2]]
-    higher = np.maximum(upper, lower)
-    frame.chars[higher != NO_POLYGON] = SPACE
-    frame.grounds[:] = ground_of_band[higher]
-    if plot.has_braille and plot.pane.has_tints:
-        is_split = upper != lower
-        frame.grounds[:] = ground_of_band[np.minimum(upper, lower)]
-        frame.chars[is_split] = np.where(upper > lower, _UPPER_HALF, _LOWER_HALF)[is_split]
-        frame.inks[is_split] = np.take(ink.RAMP + ink.SHADOW_RAMP, higher[is_split])
-    plot.is_shaded = True
-    plot.point_cells = higher != NO_POLYGON  # so that names keep off the bowl
-    plot.key.append(named_grounds(f"{mark.name} {mark.low} ", np.repeat(ground.BOWL, 2).tolist(), f" {mark.high}"))
+    frame.grounds[is_covered] = ground.SURFACE
+    entry = named_symbol(_MESH_SYMBOL, ink.RESIDUAL, mark.name)
+    entry.grounds[0, : len(_MESH_SYMBOL)] = ground.SURFACE
+    plot.key.append(entry)
 
 
 def _write_label(plot: Plot, mark: Label) -> None:
@@ -123,7 +99,15 @@ def _write_label(plot: Plot, mark: Label) -> None:
 
 def _draw_markers(plot: Plot, mark: Markers) -> None:
     """On the bowl, a marker and its name get the page's own ground, against which their colour reads."""
+    if not plot.is_shaded or plot.point_cells is None:
+        labels.draw_markers(plot, mark)
+        return
+    # A name keeps off the stems, and a space away from any other name.
+    is_marked = (plot.frame.inks == ink.YOURS) | (plot.frame.inks == ink.BEST)
+    is_marked &= plot.frame.chars != SPACE
+    plot.point_cells = plot.point_cells | is_marked
+    plot.point_cells[:, 1:] |= is_marked[:, :-1]
+    plot.point_cells[:, :-1] |= is_marked[:, 1:]
     before = plot.frame.chars.copy()
     labels.draw_markers(plot, mark)
-    if plot.is_shaded:
-        plot.frame.grounds[plot.frame.chars != before] = ground.NONE
+    plot.frame.grounds[plot.frame.chars != before] = ground.NONE
