@@ -46,3 +46,28 @@ def test_a_late_typo_is_a_fault_that_names_its_line(written, line, odd):
 def test_a_total_and_a_footer_after_bare_numbers_are_skipped():
     table = read_table(f"{as_csv(5)}Total,{sum(k % 13 + 0.25 for k in range(ROWS))}\n\nSource: a ledger\n".encode())
     assert len(table) == ROWS
+
+
+def with_odd_line(line, mark=".", separator=","):
+    lines = as_csv(5).replace(",", separator).replace(".", mark).splitlines()
+    lines[ODD + 1] = line
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(("line", "wanted"), [("7,", [7, None]), (",0.5", [None, 0.5])])
+def test_a_late_gap_is_a_missing_value(read, cells, line, wanted):
+    assert [column[ODD] for column in cells(read(with_odd_line(line))).values()] == wanted
+
+
+@pytest.mark.parametrize("line", ["", ",", " , "])
+def test_a_late_empty_row_is_skipped(read, line):
+    assert len(read(with_odd_line(line))) == ROWS - 1
+
+
+def test_a_late_short_row_is_no_gap(refusal):
+    assert f"line {ODD + 2} has 1 cell" in str(refusal(with_odd_line("7")))
+
+
+@pytest.mark.parametrize(("cell", "value"), [("1,234", 1.234), ("1.234", 1234), ("1.234,5", 1234.5)])
+def test_a_late_point_among_decimal_commas_groups_thousands(read, cells, cell, value):
+    assert cells(read(with_odd_line(f"7;{cell}", ",", ";")))["y"][ODD] == value

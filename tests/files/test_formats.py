@@ -16,7 +16,7 @@ import pytest
 
 from tui_regress.base.errors import InputError
 from tui_regress.files import limits
-from tui_regress.files.read import read_bytes
+from tui_regress.files.content import content_of
 
 FRAME = pl.DataFrame({"who": ["Zoë", "Al"], "day": [date(1970, 1, 2), None], "x": [1.234, 5], "ok": [True, False]})
 WANT = {"who": ["Zoë", "Al"], "day": [1, None], "x": [1.234, 5], "ok": ["TRUE", "FALSE"]}
@@ -136,11 +136,11 @@ def test_what_is_no_table(refusal, data, cause):
 
 def test_paths(tmp_path, monkeypatch):
     (path := tmp_path / "a[1].csv").write_bytes(b"x\n1\n")
-    assert read_bytes(str(path)) == b"x\n1\n"
+    assert content_of(str(path)) == b"x\n1\n"
     monkeypatch.setattr(limits, "MAX_BYTES", 3)
     for bad, cause in [(path, "limit"), (tmp_path, "folder"), (tmp_path / "absent", "no such file")]:
         with pytest.raises(InputError, match=cause):
-            read_bytes(str(bad))
+            content_of(str(bad))
 
 
 @pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="pipes have no path here")
@@ -148,10 +148,10 @@ def test_a_pipe_by_its_path():
     out, into = os.pipe()
     os.write(into, b"x\n1\n")
     os.close(into)
-    assert read_bytes(f"/dev/fd/{out}") == b"x\n1\n"
+    assert content_of(f"/dev/fd/{out}") == b"x\n1\n"
     os.close(out)
 
 
 def test_standard_input_is_read_without_polars():
-    code = "import sys, tui_regress.files.read as r; print(r.read_bytes('-'), 'polars' in sys.modules)"
+    code = "import sys, tui_regress.files.content as r; print(r.content_of('-'), 'polars' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], input="x", text=True).split() == ["b'x'", "False"]

@@ -74,3 +74,32 @@ def test_a_load_reports_progress_and_can_be_cancelled(read):
     with watched_by(watcher), pytest.raises(Cancelled):
         read(with_line(""))
     assert len(seen) > 3 and seen == sorted(seen) and seen[-1] < 1
+
+
+@pytest.mark.parametrize("every", [1, 7])
+def test_a_fault_below_quoted_line_breaks_names_its_line(refusal, every):
+    notes = ["plain" if row % every else '"a\n\nb, c"' for row in range(COUNT)]
+    rows = [f"{note},{'1..5' if row == ODD else row}\n" for row, note in enumerate(notes)]
+    line = 2 + "".join(rows[:ODD]).count("\n")
+    assert f"line {line}: '1..5'" in str(refusal("note,x\n" + "".join(rows)))
+
+
+def test_two_late_stray_quotes_do_not_swallow_the_rows_between(refusal):
+    assert f"line {ODD} has an unclosed quote" in str(refusal(with_line('"r,1,2\ns,3,4\nt",5,6')))
+
+
+def test_inch_marks_are_text(read, cells):
+    table = cells(read("part,x\n" + "".join(f'{row}" pipe,{row}\n' for row in range(COUNT))))
+    assert table == {"part": [f'{row}" pipe' for row in range(COUNT)], "x": list(range(COUNT))}
+
+
+def test_rows_between_many_comments_keep_their_lines(read, monkeypatch):
+    monkeypatch.setattr(limits, "PIECE_BYTES", 40_000)
+    lines = [f"{line}\n# saved" if number % 900 == 0 else line for number, line in enumerate(LINES, 1)]
+    table = read("\n".join(lines))
+    np.testing.assert_array_equal(table.column("x").values, X)
+    assert ("skipped (comment)", "lines 901, 1802, 2703, 3604") in table.reading
+
+
+def test_what_lies_past_the_last_line_is_not_refused(read):
+    assert len(read(with_line("é,1,2").encode("latin-1"), last=ODD - 800)) == ODD - 801

@@ -8,6 +8,7 @@ from tui_regress.base.errors import InputError
 from tui_regress.cli.flags import Flags
 from tui_regress.data.simulate import parse_simulation
 from tui_regress.data.typed_rows import empty_table
+from tui_regress.files.content import Content
 from tui_regress.files.source import Source
 from tui_regress.formula.parse import parse
 from tui_regress.regression.refusals import check_request
@@ -22,16 +23,16 @@ class Inputs:
 
     def __init__(self) -> None:
         self.is_piped = _standard_input_is_piped()  # noted now, since a menu points standard input at the terminal
-        self._piped_content: dict[str, bytes] = {}
+        self._piped_content: dict[str, Content] = {}
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str) -> Content:
         if path != STANDARD_INPUT and os.path.isfile(path) and not path.startswith("/dev/"):
             return read_content(path)
         if path not in self._piped_content:
             self._piped_content[path] = read_content(path)
         return self._piped_content[path]
 
-    def read_standard_input(self) -> bytes:
+    def read_standard_input(self) -> Content:
         """Nothing unless data is piped in."""
         return self.read(STANDARD_INPUT) if self.is_piped else b""
 

@@ -15,6 +15,7 @@ from tui_regress.commands.remedies import offer_remedies
 from tui_regress.data.catalogue import SAMPLES
 from tui_regress.data.simulate import PLANE, parse_simulation
 from tui_regress.data.typed_rows import empty_table
+from tui_regress.files.content import Content
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Source
 from tui_regress.state.dialogs import Menu, MenuItem, Prompt
@@ -118,14 +119,14 @@ def _open_file(path: str, options: ReadOptions, state: State, is_autosaved: bool
     return state.with_effect(Task(f"Opening {os.path.basename(path)}", read))
 
 
-def _options_used(path: str, content: bytes, given: ReadOptions) -> ReadOptions:
+def _options_used(path: str, content: Content, given: ReadOptions) -> ReadOptions:
     """An exploration's data is read with its saved options unless others are given, so a remedy adds to those."""
     if given != ReadOptions() or not is_exploration(content):
         return given
     from tui_regress.storage.conversion import source_from_saved
     from tui_regress.storage.saved import decode
 
-    return source_from_saved(decode(content, Path(path)).source).options
+    return source_from_saved(decode(content[:], Path(path)).source).options
 
 
 def _switch_to(opened: State, state: State) -> State:

@@ -9,9 +9,10 @@ import numpy as np
 import webencodings
 
 from tui_regress.base.errors import InputError
-from tui_regress.base.progress import spans
+from tui_regress.base.progress import spans, tick
 from tui_regress.files import limits
 from tui_regress.files.advice import Advice, quoted, refusal
+from tui_regress.files.content import Content
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions, ignoring
 
@@ -57,6 +58,11 @@ class Piece(NamedTuple):
         first = self.text[: len(self.text) - len(rest)]
         return Piece(first, self.numbers[:line_count]), Piece(rest, self.numbers[line_count:])
 
+    def split_at_byte(self, end: int) -> tuple["Piece", "Piece"]:
+        """`end` is where a line starts."""
+        line_count = len(self.numbers) - self.text.count(b"\n", end)
+        return Piece(self.text[:end], self.numbers[:line_count]), Piece(self.text[end:], self.numbers[line_count:])
+
     def parts(self, size: int) -> Iterator["Piece"]:
         """Smaller pieces, of about `size` bytes."""
         start = 0
@@ -72,7 +78,7 @@ class Piece(NamedTuple):
 class TextFile:
     """A file's text, which can be gone through more than once."""
 
-    def __init__(self, data: bytes, log: ReadLog) -> None:
+    def __init__(self, data: Content, log: ReadLog) -> None:
         self._data = data
         self._log = log
         self._encoding = log.options.encoding or "utf-8"
@@ -83,9 +89,16 @@ class TextFile:
         # Enough of the text to tell its format by.
         self.start = io.IncrementalNewlineDecoder(None, translate=True).decode(start, final=True)
         self._check_not_binary()
-        log.file.expected_rows = count_of(data, "\n") or count_of(data, "\r")
+        log.file.expected_rows = self._count("\n") or self._count("\r")
         log.file.byte_count = len(data)
         limits.check_shape(log.file.expected_rows - 1, 1)
+
+    def _count(self, char: str) -> int:
+        count = 0
+        for start in range(0, len(self._data), limits.PIECE_BYTES):
+            tick(0)
+            count += count_of(self._data[start : start + limits.PIECE_BYTES], char)
+        return count
 
     def pieces(self) -> Iterator[Piece]:
         for piece in self._whole_lines(errors="strict"):

@@ -5,6 +5,7 @@ from functools import reduce
 
 from tui_regress.base.errors import InputError
 from tui_regress.files.advice import ReadError
+from tui_regress.files.content import Content
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.read import read_with_log
@@ -13,7 +14,7 @@ _MOST_READS = 6
 _MOST_CANDIDATES = 8
 
 
-def candidate_options(data: bytes, options: ReadOptions) -> Iterator[ReadOptions]:
+def candidate_options(data: Content, options: ReadOptions) -> Iterator[ReadOptions]:
     """The likeliest first. Release 1 had none of the checks and assumptions that the first candidate switches off.
 
     Try them in order: a later one may give the same values, but with a fault on a column that the model uses.
@@ -26,7 +27,7 @@ def candidate_options(data: bytes, options: ReadOptions) -> Iterator[ReadOptions
     yield from dict.fromkeys([*candidates, options])
 
 
-def _switching_off_changes(data: bytes, options: ReadOptions) -> list[ReadOptions]:
+def _switching_off_changes(data: Content, options: ReadOptions) -> list[ReadOptions]:
     """One change can bring another check into play, so the file is read until nothing new comes up."""
     changes: list[ReadOptions] = []
     for _ in range(_MOST_READS):
@@ -38,7 +39,7 @@ def _switching_off_changes(data: bytes, options: ReadOptions) -> list[ReadOption
     return changes
 
 
-def _changes_offered(data: bytes, options: ReadOptions) -> list[ReadOptions]:
+def _changes_offered(data: Content, options: ReadOptions) -> list[ReadOptions]:
     log = ReadLog(options)
     errors: list[InputError | None]
     try:

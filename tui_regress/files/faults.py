@@ -1,12 +1,12 @@
 """The refusal for a column whose cells could not all be read. It stops only a model that uses the column."""
 
-from tui_regress.base.arrays import Ints
 from tui_regress.base.text import counted
 from tui_regress.files.advice import Advice, ReadError, quoted, refusal
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.dates import DAY_OR_MONTH, date_format
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import MARK_NAMES, ORDER_NAMES, ReadOptions, ignoring
+from tui_regress.files.row_lines import RowLines
 from tui_regress.files.spelling import marks_of
 
 _MOST_CELLS_NAMED = 20
@@ -21,8 +21,8 @@ _DOUBTS = {
 }
 
 
-def fault_of_unread_cells(builder: ColumnBuilder, lines: Ints, log: ReadLog) -> ReadError:
-    unread_lines = lines[builder.rows[: _MOST_LINES_TO_SKIP + 1]].tolist()
+def fault_of_unread_cells(builder: ColumnBuilder, lines: RowLines, log: ReadLog) -> ReadError:
+    unread_lines = lines.at(builder.rows[: _MOST_LINES_TO_SKIP + 1]).tolist()
     cause = f"{log.file.unit} {unread_lines[0]}: {quoted(builder.cells[0])} in column {quoted(builder.name)} "
     unchecked = None
     if builder.doubt:

@@ -1,6 +1,5 @@
 """The last step for every format: checks on whole columns, and the finished table."""
 
-from tui_regress.base.arrays import Ints
 from tui_regress.base.progress import tick
 from tui_regress.base.text import counted
 from tui_regress.data.table import Column, NumberColumn, Table, TextColumn
@@ -10,10 +9,11 @@ from tui_regress.files.levels import check_spellings, settle_na
 from tui_regress.files.log import ReadLog
 from tui_regress.files.missing_codes import settle_missing_codes
 from tui_regress.files.names import wanted_as_text
+from tui_regress.files.row_lines import RowLines
 from tui_regress.files.wrapping import check_century, check_midnight
 
 
-def finish_table(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> Table:
+def finish_table(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) -> Table:
     """`lines` has the line of each row."""
     log.origin.lines = lines
     named_as_text = wanted_as_text([builder.name for builder in builders], log.options)
@@ -34,7 +34,7 @@ def finish_table(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> Ta
     return log.table(_finished_column(builder, lines, log) for builder in builders)
 
 
-def _finished_column(builder: ColumnBuilder, lines: Ints, log: ReadLog) -> Column:
+def _finished_column(builder: ColumnBuilder, lines: RowLines, log: ReadLog) -> Column:
     if builder.kind == "text":
         return TextColumn(
             builder.name, builder.cells, fault=builder.fault, order=builder.order, is_index=builder.is_index

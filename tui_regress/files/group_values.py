@@ -3,12 +3,13 @@
 import numpy as np
 import polars as pl
 
-from tui_regress.base.arrays import Ints, Mask
+from tui_regress.base.arrays import Mask
 from tui_regress.files.advice import Advice, quoted, refusal
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.log import ReadLog
 from tui_regress.files.names import named_by_flag
 from tui_regress.files.options import ReadOptions, ignoring
+from tui_regress.files.row_lines import RowLines
 
 _LEADING_COLUMNS = 3  # groups are named at the left of a table
 _FIRST_ROWS = 1000
@@ -24,7 +25,7 @@ def fill_named_columns(builders: list[ColumnBuilder], log: ReadLog) -> None:
             log.note("each missing cell takes the value above it (--fill)", builder.name)
 
 
-def settle_group_values(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> None:
+def settle_group_values(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) -> None:
     """Fill the columns that --fill names, and put a fault on any other that looks as if it needs that."""
     fill_named_columns(builders, log)
     other_rows_hold_data = any(_filled_first_rows(builder)[:2].all() for builder in builders)
@@ -67,9 +68,9 @@ def _is_written_once_for_each_group(builder: ColumnBuilder) -> bool:
     return not len(builder.rows) and bool(are_even or ascend)
 
 
-def _ask(builder: ColumnBuilder, lines: Ints, log: ReadLog) -> None:
-    line = int(lines[1])
+def _ask(builder: ColumnBuilder, lines: RowLines, log: ReadLog) -> None:
+    line = lines[1]
     cause = f"{log.file.unit} {line}: an empty cell in column {quoted(builder.name)} may stand for the value above it"
     as_missing = Advice("Treat empty cells as missing", ignoring("merges"))
     advice = [Advice("Repeat each value downwards", ReadOptions(fill=(builder.name,))), as_missing]
-    builder.fault = refusal(cause, log.options, advice, map(int, lines[:3]), unchecked=as_missing.flags)
+    builder.fault = refusal(cause, log.options, advice, lines.at(range(3)).tolist(), unchecked=as_missing.flags)

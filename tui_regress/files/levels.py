@@ -4,13 +4,13 @@ import re
 
 import polars as pl
 
-from tui_regress.base.arrays import Ints
 from tui_regress.data.table import loosely
 from tui_regress.files.advice import Advice, quoted, refusal
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.kinds import kind_of
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions
+from tui_regress.files.row_lines import RowLines
 
 _SAMPLE_SIZE = 1000
 _MOST_LEVELS = 200
@@ -21,7 +21,7 @@ _REGION_NAMES = frozenset(["europe", "asia", "africa", "oceania", "asia pacific"
 _OTHER_NAMES_FOR_NA = frozenset(["north america", "northern america", "america", "americas"])
 
 
-def settle_na(builder: ColumnBuilder, is_named_as_text: bool, lines: Ints, log: ReadLog) -> None:
+def settle_na(builder: ColumnBuilder, is_named_as_text: bool, lines: RowLines, log: ReadLog) -> None:
     """NA is also North America and Namibia."""
     if not len(builder.na_rows):
         return
@@ -32,7 +32,7 @@ def settle_na(builder: ColumnBuilder, is_named_as_text: bool, lines: Ints, log: 
         return
     levels = set(builder.cells.drop_nulls().head(_SAMPLE_SIZE))
     if (_na_would_fit_among(levels) and not log.file.na_means_missing) or not _REGIONS.isdisjoint(levels):
-        na_lines = lines[builder.na_rows]
+        na_lines = lines.at(builder.na_rows)
         cause = (
             f"{log.file.unit} {na_lines[0]}: NA in column {quoted(builder.name)} may be a category, "
             f"like {quoted(min(levels & _REGIONS or levels))}"
@@ -49,14 +49,14 @@ def _na_would_fit_among(levels: set[str]) -> bool:
     return bool(names & _REGION_NAMES) and not names & _OTHER_NAMES_FOR_NA
 
 
-def check_spellings(builder: ColumnBuilder, lines: Ints, log: ReadLog) -> None:
+def check_spellings(builder: ColumnBuilder, lines: RowLines, log: ReadLog) -> None:
     """A rare `Male` or `male.` among many `male` would be fitted as a level of its own."""
     usual_by_stray = _stray_spellings(builder.cells)
     strays = [stray for stray in usual_by_stray if stray not in log.options.literal]
     if not strays:
         return
     stray_rows = builder.cells.is_in(strays).arg_true()
-    stray_lines = lines[stray_rows.to_numpy()].tolist()
+    stray_lines = lines.at(stray_rows.to_numpy()).tolist()
     first = builder.cells[stray_rows[0]]
     cause = (
         f"{log.file.unit} {stray_lines[0]}: {quoted(first)} in column {quoted(builder.name)} "

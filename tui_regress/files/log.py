@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from tui_regress.base.arrays import Ints
 from tui_regress.base.text import counted, listed
 from tui_regress.data.table import Column, Table
 from tui_regress.files.advice import Advice, ReadError, quoted, refusal
 from tui_regress.files.line_runs import LineRuns
 from tui_regress.files.options import ReadOptions, ignoring
+from tui_regress.files.row_lines import RowLines
 
 if TYPE_CHECKING:
     import polars as pl
@@ -48,7 +47,7 @@ class FileFacts:
 class Origin:
     """How to find the table's cells in the file again."""
 
-    lines: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # of each row
+    lines: RowLines = field(default_factory=lambda: RowLines.counting_from_one(0))
     positions: list[int] = field(default_factory=list)  # of each column, from 0
     texts_of_lines: Callable[[set[int]], dict[int, str]] | None = None
     cells_of_lines: Callable[[Ints], list[pl.Series]] | None = None

@@ -22,6 +22,7 @@ from tui_regress.files.log import ReadLog
 from tui_regress.files.missing_codes import settle_missing_codes
 from tui_regress.files.names import ROW_NAMES, distinct_names, leading_index_count
 from tui_regress.files.options import ReadOptions
+from tui_regress.files.row_lines import RowLines
 from tui_regress.files.typed import PRECISIONS, typed_column, unusable_column
 
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
@@ -65,7 +66,7 @@ def _with_codes_settled(columns: list[Column], log: ReadLog) -> Table:
             builder.relative_precision = column.relative_precision
             interpret(builder, as_text=False, mark=None, log=log)
             builders[column.name] = builder
-    settle_missing_codes(list(builders.values()), np.arange(1, len(columns[0]) + 1), log)
+    settle_missing_codes(list(builders.values()), RowLines.counting_from_one(len(columns[0])), log)
     return log.table(
         replace(each, fault=builders[each.name].fault) if each.name in builders else each for each in columns
     )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.progress import tick
 from tui_regress.base.text import counted, listed
 from tui_regress.files.advice import Advice, quoted, refusal
@@ -17,6 +17,7 @@ from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.log import ReadLog
 from tui_regress.files.numbers import numbers_among
 from tui_regress.files.options import ReadOptions
+from tui_regress.files.row_lines import RowLines
 
 _NINES = re.compile(r"-9(?:\.?9){2,}|-999\.25|-3276[78]|-214748364[78]")  # and the smallest integers
 _LONG_FORMS = (
@@ -80,7 +81,7 @@ class _Candidate:
         return len(doubled) >= _FEWEST_OTHERS_BESIDE_ONE and bool(np.mean(doubled != np.floor(doubled)) > 0.5)
 
 
-def settle_missing_codes(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> None:
+def settle_missing_codes(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) -> None:
     columns = [builder for builder in builders if builder.kind == "number" and not builder.is_index]
     exempt = (
         {_spell(value, False) for value in numbers_among(log.options.literal, None)} if log.options.literal else set()
@@ -234,11 +235,11 @@ def _blank(builder: ColumnBuilder, candidate: _Candidate, log: ReadLog) -> None:
     log.assume(sentence, as_real, builder.name)
 
 
-def _ask(builder: ColumnBuilder, texts: list[str], lines: Ints, log: ReadLog) -> None:
+def _ask(builder: ColumnBuilder, texts: list[str], lines: RowLines, log: ReadLog) -> None:
     codes = np.array([float(text) for text in texts])
     if builder.relative_precision:
         codes = codes.astype(np.float32)
-    coded_lines = lines[np.isin(builder.values, codes)]
+    coded_lines = lines.at(np.flatnonzero(np.isin(builder.values, codes)))
     if not len(coded_lines):
         return
     cause = (

@@ -41,7 +41,7 @@ def choose_mark(column: MarkVotes, whole_file: MarkVotes) -> str | None:
     return "." if lead > 0 else ","
 
 
-def plain_numbers(cells: pl.Expr, mark: str | None) -> pl.Expr:
+def plain_numbers(cells: pl.Series, mark: str | None) -> pl.Series:
     """The quick reading: bare numbers, and null for the rest. While the mark is unknown, whole numbers only."""
     if mark is None:
         return cells.cast(pl.Int64, strict=False).cast(pl.Float64)
@@ -53,9 +53,9 @@ def plain_numbers(cells: pl.Expr, mark: str | None) -> pl.Expr:
 
 def numbers_among(texts: Iterable[str], mark: str | None) -> Floats:
     """The values of flags such as --missing, so that -999 also stands for -999.00."""
-    cells = pl.lit(pl.Series(list(texts), dtype=pl.String))
-    values = pl.coalesce(plain_numbers(cells, mark or "."), plain_numbers(cells, "."))
-    return pl.select(values).to_series().drop_nulls().to_numpy()
+    cells = pl.Series(list(texts), dtype=pl.String)
+    values = plain_numbers(cells, mark or ".").fill_null(plain_numbers(cells, "."))
+    return values.drop_nulls().to_numpy()
 
 
 def parse_numbers(cells: pl.Series, mark: str) -> ParsedNumbers:
@@ -64,7 +64,7 @@ def parse_numbers(cells: pl.Series, mark: str) -> ParsedNumbers:
     sign = None
     for span in spans(len(cells), _PIECE_ROWS):
         part = cells[span]
-        values[span] = pl.select(plain_numbers(pl.lit(part), mark)).to_series().to_numpy()
+        values[span] = plain_numbers(part, mark).to_numpy()
         unread = np.flatnonzero(np.isnan(values[span]))
         if len(unread):
             formatted = part.gather(unread).str.replace_many(LOOKALIKES)

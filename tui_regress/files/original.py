@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from tui_regress.base.progress import tick
+from tui_regress.files.content import Content
 from tui_regress.files.log import ReadLog
 from tui_regress.files.memory import is_missing_object, masked_cells, named_arrays
 from tui_regress.files.names import named_by_flag
@@ -14,7 +15,7 @@ from tui_regress.files.read import read_with_log
 from tui_regress.files.typed import cells_of_rows, spell_object
 
 
-def original_cells(data: bytes, options: ReadOptions) -> list[pl.Series]:
+def original_cells(data: Content, options: ReadOptions) -> list[pl.Series]:
     """A String series for each column of `read_table(data, options)`, with the same name and rows.
 
     Null is an empty cell. This reads the file twice: once to learn which lines are rows, and once for their text.
@@ -23,7 +24,7 @@ def original_cells(data: bytes, options: ReadOptions) -> list[pl.Series]:
     names = [column.name for column in read_with_log(data, log).columns]
     origin = log.origin
     assert origin.cells_of_lines is not None, "every format's reader sets it"
-    columns = origin.cells_of_lines(origin.lines)
+    columns = origin.cells_of_lines(origin.lines.to_array())
     named = [_named(columns[position], name) for position, name in zip(origin.positions, names, strict=True)]
     to_fill = named_by_flag("fill", options.fill, names)
     return [cells.forward_fill() if cells.name in to_fill else cells for cells in named]

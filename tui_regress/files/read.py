@@ -1,51 +1,20 @@
-"""From a path to bytes, and from bytes to a table. Libraries load late, when a format needs them."""
+"""From a file's content to a table. Libraries load late, when a format needs them."""
 
-import io
-import os
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from tui_regress.base.errors import InputError
-from tui_regress.base.progress import tick
 from tui_regress.data.table import Table
-from tui_regress.files import limits
 from tui_regress.files.advice import ReadError
+from tui_regress.files.content import Content
 from tui_regress.files.log import Origin, ReadLog
 from tui_regress.files.options import ReadOptions
-from tui_regress.files.signatures import format_of
+from tui_regress.files.signatures import SIGNATURE_BYTES, format_of
 
 _NO_OPTIONS = ReadOptions()
 _MOST_LAYERS = 2  # of compression, as for a gzip file in a zip archive
 
 
-def read_bytes(path: str) -> bytes:
-    """The content of a file or a pipe, or of standard input for "-"."""
-    try:
-        if path == "-":
-            if sys.stdin is None:
-                raise InputError("standard input is closed")
-            return _read_to_end(sys.stdin.buffer.read)
-        with open(path, "rb") as file:
-            limits.check_stored_bytes(os.fstat(file.fileno()).st_size)
-            return _read_to_end(file.read)
-    except FileNotFoundError:
-        raise InputError("no such file") from None
-    except OSError as error:
-        if os.path.isdir(path):
-            raise InputError("is a folder, not a file") from None
-        raise InputError(f"cannot be read: {error.strerror}") from None
-
-
-def _read_to_end(read: Callable[[int], bytes]) -> bytes:
-    whole = io.BytesIO()  # grows in place, and hands over its bytes without a copy
-    while piece := read(limits.PIECE_BYTES):
-        tick(0)
-        limits.check_stored_bytes(whole.tell() + len(piece))
-        whole.write(piece)
-    return whole.getvalue()
-
-
-def read_table(data: bytes, options: ReadOptions = _NO_OPTIONS) -> Table:
+def read_table(data: Content, options: ReadOptions = _NO_OPTIONS) -> Table:
     """The table that `data` holds. Its format is told from its content."""
     log = ReadLog(options)
     try:
@@ -60,14 +29,17 @@ def read_table(data: bytes, options: ReadOptions = _NO_OPTIONS) -> Table:
         log.origin = Origin()  # it refers back to the log, and that cycle would keep the file's bytes in memory
 
 
-def read_with_log(data: bytes, log: ReadLog) -> Table:
+def read_with_log(data: Content, log: ReadLog) -> Table:
     """For callers that want to know more than the table says, such as the line of each row."""
     log.options.check()
     return _read_any_format(data, log, _MOST_LAYERS)
 
 
-def _read_any_format(data: bytes, log: ReadLog, layers_left: int) -> Table:
-    file_format = format_of(data)
+def _read_any_format(data: Content, log: ReadLog, layers_left: int) -> Table:
+    file_format = format_of(data[:SIGNATURE_BYTES])
+    if file_format == "text":
+        return _read_text(data, log)
+    data = data[:]
     if file_format in ("gzip", "bzip2", "xz", "zip"):
         from tui_regress.files.compression import expand, is_workbook
 
@@ -83,14 +55,12 @@ def _read_any_format(data: bytes, log: ReadLog, layers_left: int) -> Table:
         from tui_regress.files.arrow import read_arrow
 
         return read_arrow(data, file_format, log)
-    if file_format == "text":
-        return _read_text(data, log)
     from tui_regress.files.statistical import read_statistical
 
     return read_statistical(data, file_format, log)
 
 
-def _read_text(data: bytes, log: ReadLog) -> Table:
+def _read_text(data: Content, log: ReadLog) -> Table:
     from tui_regress.files.decoding import TextFile
     from tui_regress.files.delimited import read_delimited
     from tui_regress.files.records import is_json, read_json

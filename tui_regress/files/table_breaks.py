@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Floats
 from tui_regress.base.errors import InputError
 from tui_regress.files.advice import Advice, refusal
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions, ignoring
+from tui_regress.files.row_lines import RowLines
 
 _FEWEST_BLOCK_ROWS = 3
 _MOST_BLOCKS = 200
@@ -58,23 +59,23 @@ def second_table_refusal(breaks: list[TableBreak], log: ReadLog) -> InputError:
     return refusal(cause, log.options, advice, lines, unchecked=ignoring("breaks"))
 
 
-def check_blocks(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> None:
+def check_blocks(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) -> None:
     """Refuse series that only empty lines keep apart, as gnuplot's are.
 
     The first column starts again after each gap, and no other column says which series a row is of.
     """
-    if lines[-1] - lines[0] == len(lines) - 1 or builders[0].kind == "text" or log.options.ignores("breaks"):
+    if builders[0].kind == "text" or log.options.ignores("breaks"):
         return
-    after_gaps = np.flatnonzero(np.diff(lines) > 1)[:_MOST_BLOCKS] + 1
-    starts = [row for row in after_gaps.tolist() if log.is_empty_line(int(lines[row - 1]) + 1)]
+    after_gaps = lines.first_rows[1:][:_MOST_BLOCKS]
+    starts = [row for row in after_gaps.tolist() if log.is_empty_line(lines[row - 1] + 1)]
     if not starts or not _starts_again_at(starts, builders[0].values):
         return
     first_block = slice(0, starts[0])
     second_block = slice(starts[0], starts[1] if len(starts) > 1 else len(lines))
     if any(_labels_blocks(builder, first_block, second_block) for builder in builders[1:]):
         return
-    first_line = int(lines[starts[0]])
-    table_break = TableBreak(int(lines[starts[0] - 1]), Interval(title_line=first_line), first_line)
+    first_line = lines[starts[0]]
+    table_break = TableBreak(lines[starts[0] - 1], Interval(title_line=first_line), first_line)
     raise second_table_refusal([table_break], log)
 
 

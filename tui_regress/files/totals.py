@@ -14,6 +14,7 @@ from tui_regress.base.progress import tick
 from tui_regress.files.advice import quoted, refusal
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.log import ReadLog
+from tui_regress.files.row_lines import RowLines
 
 _Statistic = Callable[[Floats], SupportsFloat]
 _Statistics = tuple[_Statistic, ...]
@@ -52,7 +53,7 @@ class _Agreement(NamedTuple):
     filled: int
 
 
-def find_totals(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> list[int]:
+def find_totals(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) -> list[int]:
     """The rows to drop, ascending. Raises where a row may be a total and may be data."""
     columns = [builder.values for builder in builders if builder.kind == "number"]
     if not columns or len(lines) < _FEWEST_ROWS:
@@ -62,7 +63,7 @@ def find_totals(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> lis
     labels = {row: found[row] for row in sorted(found) if lines[row] not in log.to_keep}
     _check_block_of_statistics(builders, columns, lines, closing, log)
     if not labels:
-        _check_unlabelled_sums(columns, int(lines[-1]), log)
+        _check_unlabelled_sums(columns, lines[-1], log)
         return []
 
     totals: list[int] = []
@@ -80,16 +81,16 @@ def find_totals(builders: list[ColumnBuilder], lines: Ints, log: ReadLog) -> lis
         previous = row
     if doubtful:
         cause = f"{log.file.unit} {lines[doubtful[0]]} says {quoted(labels[doubtful[0]])}, but does not fully add up"
-        raise _undecided(cause, lines[doubtful].tolist(), log)
+        raise _undecided(cause, lines.at(doubtful).tolist(), log)
 
     if all(_statistics(labels[row], _WEAK_LABELS) for row in totals):
         totals = []
     for row in totals:
-        log.skip("total or average", int(lines[row]), [labels[row]])
+        log.skip("total or average", lines[row], [labels[row]])
     kept = [row for row, label in labels.items() if row not in totals and _statistics(label, _STRONG_LABELS)]
     if kept:
         log.note(
-            f"{log.describe(lines[kept].tolist())} read as data: despite the label {quoted(labels[kept[0]])}, "
+            f"{log.describe(lines.at(kept).tolist())} read as data: despite the label {quoted(labels[kept[0]])}, "
             "the numbers do not sum up the other rows (see --skip)"
         )
     return totals
@@ -198,12 +199,12 @@ def _check_unlabelled_sums(columns: list[Floats], last_line: int, log: ReadLog) 
 
 
 def _check_block_of_statistics(
-    builders: list[ColumnBuilder], columns: list[Floats], lines: Ints, closing: dict[int, str], log: ReadLog
+    builders: list[ColumnBuilder], columns: list[Floats], lines: RowLines, closing: dict[int, str], log: ReadLog
 ) -> None:
     """A row of means near the end may start a block of statistics whose labels are lacking, or not all known."""
     first_row = max(len(lines) - _MOST_CLOSING_ROWS, _FEWEST_TERMS)
     for row in range(first_row, min(closing, default=len(lines))):
-        line = int(lines[row])
+        line = lines[row]
         label = _label_in_row(builders, row)
         statistics = _statistics(label, _STRONG_LABELS) if label else ()
         is_set_apart = log.is_empty_line(line - 1) and lines[row - 1] - lines[0] == row - 1
@@ -211,7 +212,7 @@ def _check_block_of_statistics(
             continue
         agreeing, filled = _agreement(columns, row, np.arange(row), (np.mean,))
         if agreeing == filled and agreeing >= (1 if label else 2):
-            block = lines[row:].tolist()
+            block = lines.at(range(row, len(lines))).tolist()
             cause = f"{log.file.unit} {line} holds the means of the rows above it, so a summary may start there"
             keeping = log.advise_keeping(block)
             raise refusal(cause, log.options, [log.advise_skipping(block), keeping], block, unchecked=keeping.flags)

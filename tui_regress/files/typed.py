@@ -21,6 +21,7 @@ from tui_regress.files.log import ReadLog
 from tui_regress.files.names import ROW_NAMES, distinct_names, leading_index_count, wanted_as_text
 from tui_regress.files.numbers import choose_mark, count_votes
 from tui_regress.files.options import ignoring
+from tui_regress.files.row_lines import RowLines
 
 PRECISIONS = {"float32": 2.0**-24, "float16": 2.0**-11}  # the relative rounding of each type
 _UNNAMED_PANDAS_INDEX = "__index_level_0__"
@@ -37,13 +38,14 @@ def read_typed(typed: TypedFrame, log: ReadLog) -> Table:
     """Empties the frame as it goes, to save memory."""
     log.file.unit = "row"
     frame = typed.frame
-    lines = np.arange(1, len(frame) + 1)
+    lines = RowLines.counting_from_one(len(frame))
     if log.to_skip or log.options.last:
-        is_skipped = np.isin(lines, log.options.skip)
-        log.skip_array("--skip", lines[is_skipped])
-        is_wanted = ~is_skipped & (lines <= (log.options.last or len(lines)))
+        numbers = lines.to_array()
+        is_skipped = np.isin(numbers, log.options.skip)
+        log.skip_array("--skip", numbers[is_skipped])
+        is_wanted = ~is_skipped & (numbers <= (log.options.last or len(numbers)))
         frame = frame.filter(is_wanted)
-        lines = lines[is_wanted]
+        lines = RowLines.of(numbers[is_wanted])
     if frame.is_empty():
         raise InputError("the file has no rows of data")
 

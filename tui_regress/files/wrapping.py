@@ -11,6 +11,7 @@ from tui_regress.files.advice import Advice, quoted, refusal
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions
+from tui_regress.files.row_lines import RowLines
 
 _DEFAULT_CENTURY = 1970
 _FIRST_DOUBTFUL_YEAR = 2040  # from here on, a two-digit year is at least as likely to be in the past
@@ -34,7 +35,7 @@ def _widest_gap(values: Floats) -> _Gap:
     return _Gap(float(distinct[widest + 1] - distinct[widest]), float(distinct[widest + 1]))
 
 
-def check_century(builder: ColumnBuilder, lines: Ints, log: ReadLog) -> None:
+def check_century(builder: ColumnBuilder, lines: RowLines, log: ReadLog) -> None:
     start = log.options.century or _DEFAULT_CENTURY
     rows = np.flatnonzero(~np.isnan(builder.values))
     if log.options.century is None and len(rows):
@@ -47,7 +48,7 @@ def check_century(builder: ColumnBuilder, lines: Ints, log: ReadLog) -> None:
         is_oddly_late = years.max() > this_year and (years.min() < 2000 or bool(_BIRTH.search(builder.name)))
         may_wrap = are_closer_across_the_wrap and years.min() >= _DEFAULT_CENTURY
         if years.max() >= _FIRST_DOUBTFUL_YEAR or may_wrap or is_oddly_late:
-            line = int(lines[rows[np.argmax(years)]])
+            line = lines[rows[np.argmax(years)]]
             starts = [int(gap.end) // 10 * 10 - 100] if are_closer_across_the_wrap else []
             if not starts and ((years >= 2000) & (years <= this_year)).any():
                 starts = [this_year - 99]
@@ -65,7 +66,7 @@ def _advise_century(start: int) -> Advice:
     return Advice(f"Read years from {start} to {start + 99}", ReadOptions(century=start))
 
 
-def check_midnight(builder: ColumnBuilder, lines: Ints, table_has_dates: bool, log: ReadLog) -> None:
+def check_midnight(builder: ColumnBuilder, lines: RowLines, table_has_dates: bool, log: ReadLog) -> None:
     rows = np.flatnonzero(~np.isnan(builder.values))
     if log.options.times == "clock" or len(rows) < 2:
         return
@@ -93,7 +94,7 @@ def check_midnight(builder: ColumnBuilder, lines: Ints, table_has_dates: bool, l
         builder.values[rows] = counted_on
         log.assume("times after midnight are counted on into the next day", as_clock, builder.name)
     elif straddle_midnight or not table_has_dates:
-        line = int(lines[rows[np.argmax(days_passed > 0)]])
+        line = lines[rows[np.argmax(days_passed > 0)]]
         cause = f"{log.file.unit} {line}: the time in column {quoted(builder.name)} may belong to the next day"
         advice = [Advice("Count on past midnight", ReadOptions(times="running")), as_clock]
         builder.fault = refusal(cause, log.options, advice, [line], unchecked=as_clock.flags)
@@ -107,14 +108,14 @@ def _is_twelve_hour_log(times: Floats) -> bool:
     return bool((steps < 0).any() and (steps % _HALF_A_DAY < _LONGEST_STEP_OVER_NOON).all())
 
 
-def _settle_noon(builder: ColumnBuilder, rows: Ints, lines: Ints, log: ReadLog) -> None:
+def _settle_noon(builder: ColumnBuilder, rows: Ints, lines: RowLines, log: ReadLog) -> None:
     goes_back = np.diff(builder.values[rows], prepend=0) < 0
     as_written = Advice("Take the times as they are written", ReadOptions(times="clock"))
     if log.options.times == "running":
         builder.values[rows] += _HALF_A_DAY * np.cumsum(goes_back)
         log.assume("times are counted on past 12 o'clock", as_written, builder.name)
         return
-    line = int(lines[rows[np.argmax(goes_back)]])
+    line = lines[rows[np.argmax(goes_back)]]
     cause = f"{log.file.unit} {line}: the time in column {quoted(builder.name)} may be on a 12-hour clock"
     advice = [Advice("Count on past 12 o'clock", ReadOptions(times="running")), as_written]
     builder.fault = refusal(cause, log.options, advice, [line], unchecked=as_written.flags)

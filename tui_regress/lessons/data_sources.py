@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tui_regress.base.errors import InputError
 from tui_regress.data.catalogue import SAMPLES
 from tui_regress.data.simulate import parse_simulation
+from tui_regress.files.content import Content
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Source
 from tui_regress.lessons.fields import Fields, one_of, quoted
@@ -83,11 +84,11 @@ class DataFolder:
         nearest = difflib.get_close_matches(name, [path.name for path in Path(self._folder).glob("*")], n=1)
         return f". Did you mean {quoted(nearest[0])}?" if nearest else ""
 
-    def _check_data_of_exploration(self, path: str, content: bytes) -> None:
+    def _check_data_of_exploration(self, path: str, content: Content) -> None:
         from tui_regress.storage.conversion import source_from_saved  # late, as both need msgspec
         from tui_regress.storage.saved import decode
 
-        source = source_from_saved(decode(content, Path(path)).source)
+        source = source_from_saved(decode(content[:], Path(path)).source)
         if source.kind == "file":
             self._path_of(source.name)
         _check_size(source)

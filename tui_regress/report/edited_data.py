@@ -119,7 +119,7 @@ def _content_as_read(data: Dataset) -> bytes:
     if data.piped is not None:
         return data.piped
     if data.can_be_read_again:
-        content = read_content(data.source.name)
+        content = read_content(data.source.name)[:]
         if data.can_be_read_again:  # it may have been written during the reading
             return content
     raise InputError(f"{data.source.title} has changed since it was read, so its cells cannot be copied as they were.")

@@ -7,13 +7,14 @@ same table, so the migration looks for the ones that do, and the exploration is 
 from dataclasses import replace
 
 from tui_regress.base.errors import InputError
+from tui_regress.files.content import Content
 from tui_regress.files.source import Dataset, Source
 from tui_regress.storage.checksums import DataMatch
 from tui_regress.storage.loading import load, read_source
 from tui_regress.storage.schema import SavedChecksums
 
 
-def load_by_first_rules(source: Source, content: bytes | None, checksums: SavedChecksums) -> Dataset:
+def load_by_first_rules(source: Source, content: Content | None, checksums: SavedChecksums) -> Dataset:
     """If no options give the saved table, the file has changed, and it is read by today's rules."""
     from tui_regress.files.earlier_rules import candidate_options
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from tui_regress.base.errors import InputError
 from tui_regress.data.catalogue import SAMPLES, sample_bytes
 from tui_regress.data.simulate import Simulation
+from tui_regress.files.content import Content, content_of
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import ANYONE, OWNER_ONLY, Dataset, Source, stamp_of
 
@@ -36,16 +37,14 @@ def naming_source(name: str, error: InputError) -> InputError:
     return InputError(f"{name}: {error}", error.remedies, excerpt=error.excerpt)
 
 
-def read_content(path: str) -> bytes:
-    from tui_regress.files.read import read_bytes
-
+def read_content(path: str) -> Content:
     try:
-        return read_bytes(path)
+        return content_of(path)
     except InputError as error:
         raise naming_source("standard input" if path == STANDARD_INPUT else path, error) from None
 
 
-def read_source(source: Source) -> bytes:
+def read_source(source: Source) -> Content:
     """The content of a source that was named some time ago."""
     if source.kind != "file":
         raise InputError("this exploration's data was not in a file: pipe the same data in again")
@@ -54,7 +53,7 @@ def read_source(source: Source) -> bytes:
     return read_content(source.name)
 
 
-def load(source: Source, content: bytes | None = None) -> Dataset:
+def load(source: Source, content: Content | None = None) -> Dataset:
     """`content` is that of the file or pipe, if it has been read already."""
     if source.simulation is not None:
         return Dataset(source, source.simulation.draw(), permissions=ANYONE)
@@ -74,7 +73,7 @@ def load(source: Source, content: bytes | None = None) -> Dataset:
         raise naming_source(source.title, error) from None
     if source.kind == "file":
         return Dataset(source, table, stamp=stamp, permissions=_permissions_of(source.name))
-    return Dataset(source, table, piped=content)
+    return Dataset(source, table, piped=content[:])
 
 
 def load_again(data: Dataset, source: Source) -> Dataset:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tui_regress.data.table import loosely
+from tui_regress.files.content import Content
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Dataset
 from tui_regress.regression.effects_as_terms import model_for_scoring
@@ -11,7 +12,7 @@ from tui_regress.regression.scoring import check_can_score
 from tui_regress.storage.loading import file_source, load
 
 
-def load_new_rows(model: Model, path: str, content: bytes, options: ReadOptions | None = None) -> Dataset:
+def load_new_rows(model: Model, path: str, content: Content, options: ReadOptions | None = None) -> Dataset:
     """A column that the model has as text is read as text, so that a level such as 007 keeps its name."""
     check_can_score(model)
     options = options or _options_for_values(model.request.data.source.options)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from tui_regress.files.content import Content
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import stamp_of
 from tui_regress.state.state import SavedFile, State
@@ -16,7 +17,7 @@ _BYTES_SEARCHED = 4096  # at each end, since another program may have sorted the
 _BYTE_ORDER_MARK_AND_SPACES = b"\xef\xbb\xbf \r\n\t"
 
 
-def is_exploration(content: bytes) -> bool:
+def is_exploration(content: Content) -> bool:
     start = content[:_BYTES_SEARCHED].lstrip(_BYTE_ORDER_MARK_AND_SPACES)
     return start.startswith(b"{") and (_FORMAT_MARK in start or _FORMAT_MARK in content[-_BYTES_SEARCHED:])
 
@@ -30,8 +31,8 @@ def open_path(
     options: ReadOptions,
     choice: FormulaChoice | None = None,
     *,
-    content: bytes | None = None,
-    read_piped: Callable[[], bytes] | None = None,
+    content: Content | None = None,
+    read_piped: Callable[[], Content] | None = None,
 ) -> State:
     """`content` is the path's, if it has been read already. `read_piped` gives a saved exploration piped data."""
     stamp = stamp_of(path)
@@ -44,7 +45,7 @@ def open_path(
     from tui_regress.storage.resuming import open_saved
     from tui_regress.storage.saved import decode
 
-    state = open_saved(decode(content, Path(path)), options, choice, read_piped)
+    state = open_saved(decode(content[:], Path(path)), options, choice, read_piped)
     if choice or state.request.data.has_changed:  # then saving over the file would lose something
         return state
     return replace(state, saved_file=SavedFile(os.path.abspath(path), stamp))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from tui_regress.base.errors import InputError
+from tui_regress.files.content import Content
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Dataset, Source
 from tui_regress.state.changes import ROW_CHANGES
@@ -20,7 +21,10 @@ from tui_regress.storage.schema import SavedExploration
 
 
 def open_saved(
-    saved: SavedExploration, options: ReadOptions, choice: FormulaChoice | None, read_piped: Callable[[], bytes] | None
+    saved: SavedExploration,
+    options: ReadOptions,
+    choice: FormulaChoice | None,
+    read_piped: Callable[[], Content] | None,
 ) -> State:
     """`options` add to the saved ones, and `choice` replaces the saved formula."""
     source = source_from_saved(saved.source)
@@ -45,7 +49,7 @@ def has_piped_exploration() -> bool:
     return any(copy.source.must_be_piped_again for copy in autosave.copies())
 
 
-def resume_data(path: str, content: bytes, options: ReadOptions, choice: FormulaChoice | None) -> State:
+def resume_data(path: str, content: Content, options: ReadOptions, choice: FormulaChoice | None) -> State:
     """The latest exploration of this file or pipe, even if the file has moved or changed."""
     source = file_source(path, options)
     copies = list(autosave.copies())
@@ -59,7 +63,7 @@ def resume_data(path: str, content: bytes, options: ReadOptions, choice: Formula
 
 
 def _latest_of_file(
-    source: Source, content: bytes, copies: list[AutosavedCopy]
+    source: Source, content: Content, copies: list[AutosavedCopy]
 ) -> tuple[AutosavedCopy, Dataset] | None:
     for copy in copies:
         if copy.source.kind == "file" and copy.source.name == source.name:
@@ -71,7 +75,7 @@ def _latest_of_file(
 
 
 def _latest_of_pipe(
-    source: Source, content: bytes, copies: list[AutosavedCopy]
+    source: Source, content: Content, copies: list[AutosavedCopy]
 ) -> tuple[AutosavedCopy, Dataset] | None:
     """One of the very same data if there is one, and otherwise one of piped data that it may have come from."""
     fallback = None
@@ -84,7 +88,7 @@ def _latest_of_pipe(
 
 
 def _each_with_data(
-    source: Source, content: bytes, copies: list[AutosavedCopy]
+    source: Source, content: Content, copies: list[AutosavedCopy]
 ) -> Iterator[tuple[AutosavedCopy, Dataset]]:
     """Each copy, with the content as that copy's options read it. If none can read it, says why not."""
     readings: dict[tuple[ReadOptions, bool], Dataset | InputError] = {}
@@ -111,7 +115,7 @@ def _suits_piped_data(saved: SavedExploration, data: Dataset) -> bool:
     return has_same_columns and ROW_CHANGES.isdisjoint(saved.changes)
 
 
-def _load_as_saved(saved: SavedExploration, source: Source, given: ReadOptions, content: bytes | None) -> Dataset:
+def _load_as_saved(saved: SavedExploration, source: Source, given: ReadOptions, content: Content | None) -> Dataset:
     """Under the saved reading options, and any that are `given` as well."""
     source = replace(source, options=source_from_saved(saved.source).options.plus(given))
     if saved.source.by_first_rules and not source.is_built_in:
