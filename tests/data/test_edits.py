@@ -44,6 +44,7 @@ def test_random_edits_agree_with_sets_and_dicts(seed):
         span = slice(*sorted(chance.sample(candidates, 2)))
         assert data.column(name, span).tolist() == wanted[span].tolist()
         assert data.column(name, np.array(candidates)).tolist() == wanted[candidates].tolist()
+        assert [data.cell(name, each) for each in candidates] == wanted[candidates].tolist()
 
 
 def bytes_held_by(make_versions):

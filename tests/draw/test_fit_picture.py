@@ -18,6 +18,7 @@ from tui_regress.draw.screen import compose
 from tui_regress.regression.options import ModelOptions
 from tui_regress.views import first_frame, layout, panes, selection
 from tui_regress.views.fit_picture import fit_picture
+from tui_regress.views.hand_fit import hand_fit
 from tui_regress.views.marks import Intervals, Squares
 from tui_regress.views.scatter import data_scatter
 
@@ -160,6 +161,39 @@ def test_with_no_line_to_adjust_the_plot_and_the_coefficients_take_the_space():
     assert re.search(r"typeprof +33\.16", player.screen) and "se 4.832, p = 2.6e-08" in player.screen
 
 
+def test_a_tall_sidebar_gives_each_coefficient_its_interval():
+    assert "95%: 23.40 to 42.91" in Player(from_sample("duncan", "prestige ~ income + type"), LARGE).screen
+
+
+def test_the_plot_holds_still_when_the_bands_show():
+    player = Player()
+    before = data_scatter(player.state).canvas
+    assert data_scatter(player.press("c").state).canvas == before
+
+
+@pytest.mark.parametrize("keys", ["=", "right =", "/"])
+def test_a_prompt_or_a_bare_choice_leaves_the_plot_in_sight(keys):
+    player = Player().press(keys)
+    with_dialog = encode.plain_lines(plot_cells(player))
+    assert player.state.dialog and with_dialog == encode.plain_lines(plot_cells(player.press("escape")))
+
+
+def test_lines_are_named_at_their_ends_inside_a_dense_cloud():
+    x, noise = np.random.default_rng(0).uniform(size=(2, 50_000))
+    player = Player(from_columns("y ~ x", x=x, y=0.1 * x + noise), LARGE).press("w*5")
+    plot = "\n".join(encode.shown_lines(plot_cells(player), TerminalStyle()))
+    assert "yours" in plot and "best" in plot
+
+
+def test_a_line_that_has_hardly_moved_keeps_its_dots():
+    x, noise = np.random.default_rng(0).normal(size=(2, 50_000))
+    player = Player(from_columns("y ~ x", x=x, y=x + noise), LARGE).press("space")
+    best = hand_fit(player.state).yours
+    dots = plot_cells(player).inks == ink.YOURS
+    assert hand_fit(player.press("down*8").state).yours != best
+    assert np.count_nonzero(dots != (plot_cells(player).inks == ink.YOURS)) <= len("-1.2")
+
+
 def test_the_app_does_not_wait_for_scipy(monkeypatch):
     monkeypatch.setattr(first_frame, "special_is_loaded", lambda: False)
     assert first_frame.if_scipy_is_ready(lambda: 1) == 1
@@ -185,7 +219,7 @@ def test_a_long_whole_part_lies_under_the_fractions_beside_it():
     assert columns.fits and columns.start(1, "123456") > columns.start(0, "123456") + 6
 
 
-@pytest.mark.parametrize("keys", ["w*4", "B*4", "space up*4 right*2", "right*3", "f", "g*3", "n*3", "x"])
+@pytest.mark.parametrize("keys", ["w*4", "B*4", "space up*4 right*2", "right*3", "f", "g*3", "n*3", "x", "c*2"])
 def test_a_key_sends_under_2_kb_in_true_colour(keys):
     player = Player()
     for part in keys.split():

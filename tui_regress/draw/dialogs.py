@@ -64,12 +64,18 @@ def _is_docked(state: State, dialog: Prompt[State] | Menu[State]) -> bool:
     return dialog.docked and can_dock(state.size)
 
 
+def _lies_at_foot(state: State, dialog: Prompt[State] | Menu[State]) -> bool:
+    """A prompt or a bare choice lies where a docked dialog does, so that the plot stays in sight and in place."""
+    is_brief = isinstance(dialog, Prompt) or not (dialog.searchable or dialog.about)
+    return (dialog.docked or is_brief) and can_dock(state.size)
+
+
 def _area(state: State, dialog: Prompt[State] | Menu[State], line_count: int) -> Rect:
-    return docked_area(state.size, line_count) if _is_docked(state, dialog) else dialog_area(state.size, line_count)
+    return docked_area(state.size, line_count) if _lies_at_foot(state, dialog) else dialog_area(state.size, line_count)
 
 
 def _text_width(state: State, dialog: Prompt[State] | Menu[State]) -> int:
-    return docked_text_width(state.size) if _is_docked(state, dialog) else dialog_text_width(state.size)
+    return docked_text_width(state.size) if _lies_at_foot(state, dialog) else dialog_text_width(state.size)
 
 
 def _error_text(dialog: Prompt[State] | Menu[State]) -> str:

@@ -89,13 +89,13 @@ DARK = Palette(
         Colour("#b4b8c2", 249, ""),
     ),
     ramp=(
-        Colour("#1b4aa0", 25, "blue"),
-        Colour("#3470c4", 26, "blue"),
-        Colour("#6f9fd6", 68, "blue"),
+        Colour("#1b4aa0", 24, "blue"),
+        Colour("#3470c4", 25, "blue"),
+        Colour("#6f9fd6", 67, "blue"),
         Colour("#b4bcc9", 249, ""),
         Colour("#c48e80", 138, "red"),
         Colour("#a85749", 131, "red"),
-        Colour("#7c2c2c", 88, "red"),
+        Colour("#7c2c2c", 95, "red"),
     ),
     shadow_ramp=(
         Colour("#1a3a72", 18, "blue"),
@@ -104,7 +104,7 @@ DARK = Palette(
         Colour("#432222", 236, "red"),
     ),
     square_codes=(236, 238, 239),
-    density_codes=(238, 24, 24, 25, 25, 31),
+    density_codes=(17, 24, 24, 25, 31, 32),
     strip_code=236,
 )
 
@@ -146,7 +146,7 @@ LIGHT = Palette(
         Colour("#bba8a1", 248, "red"),
         Colour("#ad7d74", 138, "red"),
     ),
-    square_codes=(223, 216, 215),
+    square_codes=(223, 216, 216),
     density_codes=(189, 153, 153, 111, 111, 75),
     strip_code=254,
 )

@@ -95,9 +95,7 @@ def rows_under_data(state: State, areas: dict[PaneId, Rect]) -> int:
     rows = 0 if panes.SLIDERS in areas else 1  # the bottom border then lists the changes
     if _holds_something(state):
         rows += 2 if is_narrow and panes.SLIDERS in areas else 1
-    if state.view.show_bands and is_narrow:
-        rows += 1
-    if state.view.show_bands or state.request.weights:
+    if state.request.weights:
         rows = max(rows, 1)
     return rows
 

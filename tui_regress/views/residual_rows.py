@@ -31,7 +31,7 @@ def residual_rows(scatter: Scatter, selected: int) -> ResidualRows:
         rows = np.arange(model.row_count)
     else:
         row_of_cell = scatter.cloud.rows
-        rows = np.union1d(row_of_cell[row_of_cell != NO_ROW], [selected])
+        rows = np.append(row_of_cell[(row_of_cell != NO_ROW) & (row_of_cell != selected)], selected)
     if model.fit.n < model.row_count:
         rows = rows[model.uses(rows)]
     x, y = scatter.points.at(rows)

@@ -84,12 +84,12 @@ def name_line_ends(plot: Plot) -> None:
 
 
 def _name_end(plot: Plot, line: LineToName, outline: Outline, others: list[Outline]) -> bool:
-    """In its right half, as near the end as there is room. False if there is none."""
+    """As near its right end as there is room. False if there is none."""
     cells = width(line.name)
     if cells > plot.frame.width:
         return False
     columns = outline.columns
-    for end in columns[len(columns) // 2 :][::-_COLUMNS_BETWEEN_TRIES]:
+    for end in columns[::-_COLUMNS_BETWEEN_TRIES]:
         start = max(end + 1 - cells, 0)
         # With a space on each side.
         left = max(start - 1, 0)
@@ -104,13 +104,20 @@ def _name_end(plot: Plot, line: LineToName, outline: Outline, others: list[Outli
 def _rows_for_name(outline: Outline, others: list[Outline], columns: range) -> list[int]:
     """The nearest first. None is towards another line that is close, whose name it could be taken for."""
     own = outline.rows_over(columns)
-    other_rows = [other.rows_over(columns) for other in others]
-    offsets = [(rows.start + rows.stop - own.start - own.stop) / 2 for rows in other_rows if rows]
+    is_clear_above = True
+    is_clear_below = True
+    for other in others:
+        rows = other.rows_over(columns)
+        offset = (rows.start + rows.stop - own.start - own.stop) / 2
+        if rows and -_ROWS_TO_CLOSE_LINE < offset < 0:
+            is_clear_above = False
+        elif rows and 0 < offset < _ROWS_TO_CLOSE_LINE:
+            is_clear_below = False
     found = []
     for distance in _ROWS_FROM_LINE:
-        if not any(-_ROWS_TO_CLOSE_LINE < offset < 0 for offset in offsets):
+        if is_clear_above:
             found.append(own[0] - distance)
-        if not any(0 < offset < _ROWS_TO_CLOSE_LINE for offset in offsets):
+        if is_clear_below:
             found.append(own[-1] + distance)
     return found
 

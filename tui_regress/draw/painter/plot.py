@@ -80,6 +80,7 @@ class Plot:
     crossed_points: Frame | None = None  # those that share their cells with lines; None if all are lifted
     lifted_points: list[Frame] = field(default_factory=list)  # drawn over all lines
     point_cells: Mask | None = None  # which text should not cover
+    points_are_tints: bool = False  # in the cells that have no character, so text there hides nothing
 
     @property
     def has_braille(self) -> bool:
@@ -93,14 +94,16 @@ class Plot:
         return None
 
     def is_blank(self, column: int, row: int, cells: int) -> bool:
-        """Whether these cells are in the plot, and hold nothing but the dots of a band or a quiet line."""
+        """Whether these cells are in the plot, and hold at most a tint of density, a band or a quiet line."""
         if not (0 <= row < self.frame.height and 0 <= column <= self.frame.width - cells):
             return False
-        if self.point_cells is not None and self.point_cells[row, column : column + cells].any():
+        stretch = row, slice(column, column + cells)
+        chars = self.frame.chars[stretch].tolist()
+        if self.points_are_tints and chars.count(SPACE) == cells:
+            return True
+        if not all(map(_may_be_covered, chars, self.frame.inks[stretch].tolist())):
             return False
-        chars = self.frame.chars[row, column : column + cells].tolist()
-        inks = self.frame.inks[row, column : column + cells].tolist()
-        return all(map(_may_be_covered, chars, inks))
+        return self.point_cells is None or not self.point_cells[stretch].any()
 
     def write_text(self, column: int, row: int, text: str, style: ink.Ink) -> None:
         """Where a ground shows as a shade character, it would fill the spaces between the words."""

@@ -55,6 +55,7 @@ def draw_rows(plot: Plot, mark: RowPoints) -> None:
         plot.crossed_points = drawn.under_lines
     plot.lifted_points.append(drawn.over_lines)
     plot.point_cells = drawn.cells
+    plot.points_are_tints = plot.pane.has_tints
     for group, name in enumerate(mark.group_names):
         symbol = drawn.group_symbols[group] if drawn.group_symbols else symbols.SAMPLE
         entry = key_entry((f"{symbol} {shorten(name, _WIDEST_NAME)}", ink.GROUPS[group]))

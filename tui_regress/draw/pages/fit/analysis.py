@@ -3,12 +3,13 @@
 import math
 from typing import NamedTuple
 
-from tui_regress.base.numbers import UNDEFINED, digits_to_resolve, figure, p_clause
+from tui_regress.base.numbers import UNDEFINED, figure, p_clause
 from tui_regress.base.text import shorten
 from tui_regress.draw import ink, symbols
 from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.pages.fit.columns import DIGITS, decimal_columns
 from tui_regress.draw.pages.fit.line_figures import LineTexts, best_figures, full_labels
+from tui_regress.draw.pages.fit.model_figures import interval_text
 from tui_regress.views.first_frame import if_scipy_is_ready
 from tui_regress.views.hand_fit import HandFit
 
@@ -106,8 +107,7 @@ def _slope_texts(hand: HandFit) -> _SlopeTexts:
     summary = if_scipy_is_ready(lambda: hand.model_slice.slope_summary)
     if summary is None:
         return _SlopeTexts()
-    ends_digits = digits_to_resolve(summary.estimate, summary.std_error, DIGITS)
-    interval = f"{figure(summary.conf_low, ends_digits)} to {figure(summary.conf_high, ends_digits)}"
+    interval = interval_text(summary.estimate, summary.std_error, summary.conf_low, summary.conf_high)
     return _SlopeTexts(
         error=figure(summary.std_error, DIGITS),
         interval=interval if math.isfinite(summary.conf_low) else UNDEFINED,

@@ -2,21 +2,27 @@
 
 import math
 
-from tui_regress.base.numbers import figure, p_clause
+from tui_regress.base.numbers import digits_to_resolve, figure, p_clause
 from tui_regress.base.text import shorten_middle
 from tui_regress.draw import ink
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.pages.fit.columns import DIGITS, decimal_columns
 from tui_regress.regression.model import Model
-from tui_regress.regression.results import coefficient_table, estimates, model_result
+from tui_regress.regression.results import CoefficientResult, coefficient_table, estimates, model_result
 from tui_regress.views.first_frame import if_scipy_is_ready
 
 _ROWS_FOR_SELECTED_ROW = 6  # with the blank line above them
 _WIDEST_FIGURE = 11
+_MOST_ROWS_FOR_COEFFICIENT = 3  # its estimate, its test and its interval
 
 
 def mean_loss_label(name: str, total_name: str, model: Model) -> str:
     return f"{name} = {total_name}/{'Σw' if model.request.weights else 'n'}"
+
+
+def interval_text(estimate: float, std_error: float, low: float, high: float) -> str:
+    digits = digits_to_resolve(estimate, std_error, DIGITS)
+    return f"{figure(low, digits)} to {figure(high, digits)}"
 
 
 def write_model_figures(inside: Frame, model: Model) -> int:
@@ -39,14 +45,15 @@ def write_model_figures(inside: Frame, model: Model) -> int:
         inside.write(1, row, shorten_middle(label, start - 2), label_ink)
         inside.write(start, row, text)
 
-    has_room_for_tests = 2 * len(shown) <= room
-    tests = _tests(model) if has_room_for_tests and shown else []
+    rows_for_each = min(room // max(len(shown), 1), _MOST_ROWS_FOR_COEFFICIENT)
+    table = if_scipy_is_ready(lambda: coefficient_table(model)) if rows_for_each > 1 and shown else None
     row = 0
     for number, coefficient in enumerate(shown):
         write(row, coefficient.name, texts[number], ink.PLAIN)
-        if tests:
-            inside.write_all(3, row + 1, [(tests[number], ink.QUIET)])
-        row += 2 if has_room_for_tests else 1
+        details = _details(table[number]) if table else []
+        for detail_row, detail in enumerate(details[: rows_for_each - 1], row + 1):
+            inside.write_all(3, detail_row, [(detail, ink.QUIET)])
+        row += rows_for_each
     if len(shown) < len(coefficients):
         inside.write_all(1, row, [(f"… 2 shows all {len(coefficients)}", ink.QUIET)])
         row += 1
@@ -58,9 +65,8 @@ def write_model_figures(inside: Frame, model: Model) -> int:
     return row
 
 
-def _tests(model: Model) -> list[str]:
-    table = if_scipy_is_ready(lambda: coefficient_table(model)) or ()
-    return [
-        f"se {figure(line.std_error, DIGITS)}, {p_clause(line.p_value)}" if math.isfinite(line.p_value) else ""
-        for line in table
-    ]
+def _details(line: CoefficientResult) -> list[str]:
+    if not math.isfinite(line.p_value):
+        return []
+    interval = interval_text(line.estimate, line.std_error, line.conf_low, line.conf_high)
+    return [f"se {figure(line.std_error, DIGITS)}, {p_clause(line.p_value)}", f"95%: {interval}"]
