@@ -6,9 +6,11 @@ from scipy import stats
 
 from tests.regression.trial import model_from, trial_frame
 from tui_regress.base.errors import InputError
+from tui_regress.base.scale import Scale
 from tui_regress.files.memory import table_from
 from tui_regress.regression.calibration import solve_for
-from tui_regress.regression.own_units import forecast, response_units
+from tui_regress.regression.own_units import ResponseUnits, forecast, response_units
+from tui_regress.regression.predictors import Predictions
 from tui_regress.regression.profiles import held_values, prediction_warning, profile_along
 from tui_regress.regression.scoring import score_rows
 from tui_regress.regression.shared_rows import on_shared_rows, use_same_rows
@@ -154,3 +156,20 @@ def test_models_are_refitted_on_the_rows_that_they_share():
     shared = on_shared_rows(models)
     assert [model.fit.n for model in shared] == [120, 120]
     assert shared[1].fit.coefficients == pytest.approx(smf.ols("y ~ x + w", frame.dropna()).fit().params.tolist())
+
+
+@pytest.mark.parametrize(
+    ("transform", "originals"),
+    [
+        (np.log, np.geomspace(1e-9, 1e12, 500)),
+        (np.log, 1 + np.linspace(-1e-6, 1e-6, 99)),
+        (np.exp, np.linspace(-600, 700, 500)),
+        (np.reciprocal, np.geomspace(1e-12, 1e9, 500)),
+    ],
+)
+def test_a_transform_is_undone_to_the_last_digits_however_steep_it_is(transform, originals):
+    no_margin = np.zeros(len(originals))
+    units = ResponseUnits("y", Scale.over(transform, 0.5, 40))
+    assert units.forecast(Predictions(transform(originals), no_margin, no_margin)).fit == pytest.approx(
+        originals, rel=1e-13, abs=0
+    )

@@ -1,5 +1,6 @@
 """Predictions in the response's own units: `y`, where the formula fits `log(y)`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,9 @@ from tui_regress.regression.predictors import Predictions, predict_with_interval
 from tui_regress.regression.transforms import scale_of
 
 _MOST_NARROWINGS = 120
+_MOST_SECANTS = 16
 _TOLERANCE = 4 * float(np.finfo(float).eps)
+_CLOSE = 1e-9
 _ENDLESS_RATIO = 1e30  # a scale that reaches this far beyond the data has no end
 
 
@@ -94,21 +97,37 @@ def _originals(scale: Scale, plotted: Floats) -> Floats:
         originals[targets >= heights[-1]] = ends[1]
         unsolved = np.flatnonzero((targets > heights[0]) & (targets < heights[-1]))
         places = np.searchsorted(heights, targets[unsolved])
-        low = grid[places - 1]
-        high = grid[places]
-        for narrowing in range(_MOST_NARROWINGS):
-            if not len(unsolved):
-                break
-            wanted = targets[unsolved]
-            share: Floats | float = 0.5  # every other step, since interpolation alone can creep
-            if narrowing % 2 == 0:
-                at_low = rising(low)
-                share = np.nan_to_num((wanted - at_low) / (rising(high) - at_low), nan=0.5).clip(0, 1)
-            guess = low + share * (high - low)
-            excess = rising(guess) - wanted
-            originals[unsolved] = guess
-            goes_on = (np.abs(excess) > _TOLERANCE * np.abs(wanted)) & (high - low > _TOLERANCE * np.abs(guess))
-            low = np.where(excess < 0, guess, low)[goes_on]
-            high = np.where(excess < 0, high, guess)[goes_on]
-            unsolved = unsolved[goes_on]
+        bracket = (grid[places - 1], grid[places], heights[places - 1], heights[places])
+        originals[unsolved] = _solved(rising, targets[unsolved], *bracket)
     return originals
+
+
+def _solved(
+    rising: Callable[[Floats], Floats], wanted: Floats, low: Floats, high: Floats, at_low: Floats, at_high: Floats
+) -> Floats:
+    """By secants, each through the last two guesses. Where they leave the bracket or go on for long, by halving it."""
+    solutions = np.empty(len(wanted))
+    unsolved = np.arange(len(wanted))
+    before, excess_before = low, at_low - wanted
+    last, last_excess = high, at_high - wanted
+    for narrowing in range(_MOST_NARROWINGS):
+        if not len(unsolved):
+            break
+        guess = last - last_excess / (last_excess - excess_before) * (last - before)
+        is_trusted = (guess >= low) & (guess <= high) & (narrowing < _MOST_SECANTS)
+        guess = np.where(is_trusted, guess, low / 2 + high / 2)
+        excess = rising(guess) - wanted
+        solutions[unsolved] = guess
+        low = np.where(excess < 0, guess, low)
+        high = np.where(excess < 0, high, guess)
+        before, excess_before = last, last_excess
+        last, last_excess = guess, excess
+        # A secant also stalls far from the solution, where the transform is very steep at the guess before.
+        is_settled = (np.abs(last - before) <= _TOLERANCE * np.abs(last)) & (np.abs(excess) < _CLOSE * np.abs(wanted))
+        is_exact = (np.abs(excess) <= _TOLERANCE * np.abs(wanted)) | (high - low <= _TOLERANCE * np.abs(last))
+        goes_on = ~(is_settled | is_exact)
+        if not goes_on.all():
+            kept = np.flatnonzero(goes_on)
+            unsolved, wanted, low, high = unsolved[kept], wanted[kept], low[kept], high[kept]
+            before, excess_before, last, last_excess = before[kept], excess_before[kept], last[kept], last_excess[kept]
+    return solutions
