@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +22,26 @@ from tui_regress.stats.absorb.groups import Groups, is_nested
 _SEED_STRIDE = 7919
 
 
-class Original(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Original:
     """What other samples are made from."""
 
     model: Model
     rows: PlainRows
     column: int  # of the design: the x whose slope is followed
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self.rows.response - self.model.fit.predict(self.rows.design)
+
+    @cached_property
+    def residuals_without_x(self) -> Floats:
+        """Of the model that lacks x, with no refit: the full model's, plus the part of the fit that x alone gives."""
+        fit = self.model.fit
+        direction = fit.shifted_root[self.column]
+        length = math.hypot(*direction)
+        x_beyond_others: Floats = fit.basis(self.rows.design) @ (direction / length) / length
+        return self.residuals + float(fit.coefficients[self.column]) * x_beyond_others
 
 
 class Resample(NamedTuple):
@@ -100,7 +115,7 @@ def _from_true_model(original: Original, seed: int) -> Resample:
 
 def _rows_with_replacement(original: Original, seed: int) -> Resample:
     count = len(original.rows)
-    picked = np.random.default_rng(seed).integers(count, size=count)
+    picked = np.sort(np.random.default_rng(seed).integers(count, size=count))  # in order, they are read far faster
     return Resample(original.rows.take(picked), picked)
 
 
@@ -139,7 +154,7 @@ def _starts(sizes: Ints) -> Ints:
 def _residuals_with_random_signs(original: Original, seed: int) -> Resample:
     """Drawing rows would leave small groups with one row repeated. The residuals are scaled up to the errors' size."""
     fit = original.model.fit
-    residuals = _residuals(original)
+    residuals = original.residuals
     flipped = residuals * _signs(len(residuals), seed) * math.sqrt(fit.n / fit.df)
     return _with_residuals_replaced(original, residuals, flipped)
 
@@ -147,7 +162,7 @@ def _residuals_with_random_signs(original: Original, seed: int) -> Resample:
 def _shuffled(original: Original, seed: int) -> Resample:
     """Freedman and Lane's shuffle. With one predictor and no weights, it is a shuffle of y itself."""
     fit = original.model.fit
-    residuals = _residuals_without_x(original)
+    residuals = original.residuals_without_x
     root_weight = 1.0 if original.rows.weight is None else np.sqrt(original.rows.weight)
     shuffled = np.random.default_rng(seed).permutation(residuals * root_weight) / root_weight
     # Fitting the other terms has shrunk the residuals.
@@ -156,7 +171,7 @@ def _shuffled(original: Original, seed: int) -> Resample:
 
 def _signs_flipped(original: Original, seed: int) -> Resample:
     """Each residual stays at its row, so an uneven spread is kept. A cluster's all get the same sign."""
-    residuals = _residuals_without_x(original)
+    residuals = original.residuals_without_x
     if original.rows.clusters:
         (clusters,) = original.rows.clusters
         return _with_residuals_replaced(original, residuals, residuals * _signs(clusters.count, seed)[clusters.codes])
@@ -167,19 +182,6 @@ def _signs_flipped(original: Original, seed: int) -> Resample:
 
 def _signs(count: int, seed: int) -> Floats:
     return np.random.default_rng(seed).choice([-1.0, 1.0], count)
-
-
-def _residuals(original: Original) -> Floats:
-    return original.rows.response - original.model.fit.predict(original.rows.design)
-
-
-def _residuals_without_x(original: Original) -> Floats:
-    """Of the model that lacks x, with no refit: the full model's, plus the part of the fit that x alone gives."""
-    fit = original.model.fit
-    direction = fit.shifted_root[original.column]
-    length = math.hypot(*direction)
-    x_beyond_others: Floats = fit.basis(original.rows.design) @ (direction / length) / length
-    return _residuals(original) + float(fit.coefficients[original.column]) * x_beyond_others
 
 
 def _with_residuals_replaced(original: Original, old: Floats, new: Floats) -> Resample:
