@@ -7,7 +7,9 @@ import statsmodels.api as sm
 from tests.driving import Player
 from tests.states import from_columns, from_sample
 from tui_regress.regression.options import ModelOptions
+from tui_regress.stats import least_absolute, losses
 from tui_regress.stats.line import Line
+from tui_regress.stats.medians import median
 
 
 def under(loss, x, y, weights=None):
@@ -52,6 +54,46 @@ def test_absolute_loss_is_as_low_as_the_best_line_through_two_points(seed):
     least = min(np.abs(y - y[i] - (y[j] - y[i]) / (x[j] - x[i]) * (x - x[i])).mean() for i, j in pairs)
     surface = under("absolute", x, y).surface
     assert surface.mean_loss(surface.best) == pytest.approx(least, 1e-11)
+
+
+@pytest.mark.parametrize("is_weighted", [False, True])
+@pytest.mark.parametrize("shape", ["plain", "tied", "skewed", "rare x"])
+def test_pooling_far_points_leaves_the_least_absolute_loss_the_same(shape, is_weighted, monkeypatch):
+    x, e, w = np.random.default_rng(1).normal(size=(3, 60_000))
+    x, y = {
+        "plain": (x, x + e),
+        "tied": (np.round(x), np.round(x + e)),
+        "skewed": (np.exp(2 * x), np.exp(2 * x) * e),
+        "rare x": (1.0 * (x > 3.9), x + e),
+    }[shape]
+    weights = np.exp(w) if is_weighted else None
+
+    def least_loss():
+        line = least_absolute.least_absolute(x, y, Line(0.0, x.mean(), 0.0), weights)
+        return np.average(np.abs(y - line.at(x)), weights=weights)
+
+    pooled = least_loss()
+    monkeypatch.setattr(least_absolute, "_MOST_POINTS_SOLVED_DIRECTLY", len(x))
+    assert pooled == pytest.approx(least_loss(), rel=1e-12)
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 60_000, 60_001])
+@pytest.mark.parametrize("shape", ["plain", "tied", "seasonal"])
+def test_a_median_is_numpys_with_each_value_repeated_by_its_weight(shape, count):
+    draw = np.random.default_rng(count)
+    values = draw.normal(size=count)
+    values = {"plain": values, "tied": np.round(values), "seasonal": values + 9 * (np.arange(count) % 3)}[shape]
+    weights = draw.integers(1, 4, count)
+    assert median(values) == pytest.approx(np.median(values), rel=1e-15)
+    assert median(values, 1.0 * weights) == pytest.approx(np.median(values.repeat(weights)), rel=1e-15)
+
+
+def test_huber_agrees_with_statsmodels_on_many_sorted_points():
+    x = np.arange(50_000.0)
+    y = x / 9000 + np.random.default_rng(0).standard_t(2, len(x))
+    wanted = sm.RLM(y, sm.add_constant(x), M=sm.robust.norms.HuberT()).fit(conv="coefs", tol=1e-12).params
+    best, _ = losses.huber(x, y, Line(0.0, x.mean(), 0.0))
+    assert [best.at(0.0), best.slope] == pytest.approx(wanted, rel=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(5))

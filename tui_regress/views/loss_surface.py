@@ -11,6 +11,7 @@ from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
 from tui_regress.base.progress import spans
 from tui_regress.stats import losses
+from tui_regress.stats.least_absolute import least_absolute
 from tui_regress.stats.line import Bowl, Line
 from tui_regress.stats.losses import Loss
 from tui_regress.views.model_slice import ModelSlice
@@ -154,7 +155,7 @@ def _robust_minimum(model_slice: ModelSlice, loss: Loss, start: Line) -> _Minimu
         line, corner = losses.huber(x, y, start, weights)
         if corner:  # with none, Huber's loss is the absolute loss
             return _Minimum(line, corner)
-    return _Minimum(losses.least_absolute(x, y, start, weights))
+    return _Minimum(least_absolute(x, y, start, weights))
 
 
 @cached(keep=4, cells=_solver_cells)
