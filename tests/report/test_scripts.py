@@ -119,6 +119,15 @@ def test_absorbed_scripts_keep_the_same_columns_in_any_units(terms, options):
     assert_r_agrees([state])
 
 
+@pytest.mark.parametrize("terms", ["cut(size, 3) + x", "ifelse(z > 0, 'up', 'down')", "I(size^x) + I(2^abs(z))"])
+def test_fixest_reads_computed_categories_and_powers_as_they_are_meant(terms):
+    state = panel_state(f"y ~ {terms} | firm")
+    script = script_of("r", state)
+    assert re.search(r"feols\(y ~ (factor\(|I\(size\^\(x\)\) \+ I\(2\^\(abs)", script)
+    require_r("fixest")
+    assert_r_agrees([state])
+
+
 def test_large_data_goes_beside_a_script_with_the_columns_of_its_filter_and_weights():
     x, z, noise = np.random.default_rng(0).normal(size=(3, 15_000))
     state = from_columns("y ~ x", x=x, y=x + noise, z=z, w=np.exp(noise / 9))

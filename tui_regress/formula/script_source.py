@@ -67,8 +67,8 @@ def _r_formula(spec: DesignSpec, writer: RWriter) -> str:
         used_levels = spec.levels.get(variable.label, ())  # none for a number
         if len(used_levels) == 1:
             return f"one_level({source})"
-        if formula.absorbed and used_levels and len(used_levels) < (variable.tree.levels.count() or 0):
-            return f"factor({source})"  # fixest would keep the levels that have no rows
+        if formula.absorbed and used_levels and _fixest_would_misread(variable, source, len(used_levels)):
+            return f"factor({source})"
         return f"I({source})" if variable.needs_brackets else source
 
     def term_source(term: Term) -> str:
@@ -81,3 +81,9 @@ def _r_formula(spec: DesignSpec, writer: RWriter) -> str:
     terms = [*map(term_source, formula.terms), *map(variable_source, formula.offsets)]
     effects = ["^".join(writer.write(each.tree) for each in effect.variables) for effect in formula.absorbed]
     return formula_text(response, terms, formula.intercept, effects)
+
+
+def _fixest_would_misread(category: Variable, source: str, used_level_count: int) -> bool:
+    """It keeps the levels that have no rows, and takes a category made from numbers for its levels' positions."""
+    has_unused_levels = used_level_count < (category.tree.levels.count() or 0)
+    return has_unused_levels or not (category.is_bare or source.startswith("factor("))

@@ -111,7 +111,12 @@ class RWriter:
             rewrite = learned.r
         if rewrite:
             return rewrite(*map(self.write, operation.inputs))
-        return "".join(piece if isinstance(piece, str) else self.write(piece) for piece in tree.pieces)
+        source = ""
+        for piece in tree.pieces:
+            written = piece if isinstance(piece, str) else self.write(piece)
+            is_named_power = source.endswith("^") and written[:1].isalpha()  # which fixest refuses without brackets
+            source += f"({written})" if is_named_power else written
+        return source
 
     def _literal(self, tree: Tree) -> str:
         values = np.ravel(compute(tree, {}, self._knowledge))
