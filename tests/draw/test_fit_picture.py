@@ -194,6 +194,16 @@ def test_a_line_that_has_hardly_moved_keeps_its_dots():
     assert np.count_nonzero(dots != (plot_cells(player).inks == ink.YOURS)) <= len("-1.2")
 
 
+@pytest.mark.parametrize("count", [200, 5000])
+def test_among_many_rows_a_moved_one_has_a_mark_of_its_own(count):
+    x, noise = np.random.default_rng(0).normal(size=(2, count))
+    player = Player(from_columns("y ~ x", x=x, y=x + noise), LARGE).press("space up*9")
+    ((row, column),) = np.argwhere(plot_cells(player).chars == ord("✥"))
+    player.press("space right")
+    assert np.argwhere(plot_cells(player).chars == ord("○")).tolist() == [[row, column]]
+    assert "○ edited" in player.screen and "○" not in player.press("u").screen
+
+
 def test_the_app_does_not_wait_for_scipy(monkeypatch):
     monkeypatch.setattr(first_frame, "special_is_loaded", lambda: False)
     assert first_frame.if_scipy_is_ready(lambda: 1) == 1

@@ -5,6 +5,7 @@ POINT = "●"
 HOLLOW = "○"
 SELECTED = "◉"
 GRABBED = "✥"
+CHANGED = "○"
 EXCLUDED = "×"
 GROUP_MARKS = "●▲■◆▼★○✚"
 

@@ -88,7 +88,8 @@ class Extent(NamedTuple):
         return not self.left <= self.right
 
 
-class Cloud(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Cloud:
     """For each cell of a canvas, flat."""
 
     counts: Ints  # of the rows in the fit
@@ -121,9 +122,14 @@ def window_around(bounds: Extent, x_axis: Axis) -> Window:
     )
 
 
+def cloud_of_unchanged(model: Model, points: Points, canvas: Canvas) -> Cloud:
+    """Without the rows that were moved or added."""
+    return _cloud_of_unchanged(model.untouched, points.unchanged or points, canvas, points.jitter)
+
+
 @cached(keep=16)
 def cloud(model: Model, points: Points, canvas: Canvas) -> Cloud:
-    unchanged = _cloud_of_unchanged(model.untouched, points.unchanged or points, canvas, points.jitter)
+    unchanged = cloud_of_unchanged(model, points, canvas)
     changed = model.untouched.touched.changed.to_array()
     if not len(changed):
         return unchanged

@@ -21,7 +21,9 @@ _MOST_SQUARES = 120
 def residual_marks(state: State, scatter: Scatter, model_slice: ModelSlice, hand: HandFit | None) -> list[Mark]:
     if state.view.residuals == "off":
         return []
-    shown = if_ready(lambda: residual_rows(scatter, state.view.selected))
+    # Among many rows, the others matter where the largest is marked, or where a zoom has left few in view.
+    needs_others = state.view.residuals == "squares" or state.doc.loss == "perpendicular" or state.view.zoomed
+    shown = if_ready(lambda: residual_rows(scatter, state.view.selected, needs_others))
     if shown is None or not len(shown.rows):
         return []
     if hand is None:
@@ -50,7 +52,7 @@ def _verticals(shown: ResidualRows, fitted: Floats, line_name: str) -> Mark:
     """With no line's name they are left out of the key. Among many rows, only the selected one has its residual."""
     is_many = len(fitted) > MOST_MARKED_ROWS
     chosen = np.flatnonzero(shown.is_selected) if is_many else np.arange(len(fitted))
-    noun = "residual" if is_many else "residuals"
+    noun = "residual" if len(chosen) <= 1 else "residuals"
     name = f"{noun} to {line_name}" if line_name else ""
     x = shown.drawn_x[chosen]
     return Segments(role=Role.RESIDUAL, name=name, x=x, y=shown.y[chosen], end_x=x, end_y=fitted[chosen])

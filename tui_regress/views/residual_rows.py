@@ -24,11 +24,13 @@ class ResidualRows(NamedTuple):
 
 
 @cached(keep=4)
-def residual_rows(scatter: Scatter, selected: int) -> ResidualRows:
-    """All are in the fit."""
+def residual_rows(scatter: Scatter, selected: int, needs_others: bool) -> ResidualRows:
+    """All are in the fit. Without `needs_others`, the selected row may be the only one."""
     model = scatter.model
     if model.row_count <= _MOST_LISTED_ROWS:
         rows = np.arange(model.row_count)
+    elif not needs_others:
+        rows = np.array([selected])
     else:
         row_of_cell = scatter.cloud.rows
         rows = np.append(row_of_cell[(row_of_cell != NO_ROW) & (row_of_cell != selected)], selected)

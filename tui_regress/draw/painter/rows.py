@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,15 @@ from tui_regress.draw.pane import DrawnRows
 from tui_regress.regression.model import Model
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import RowPoints
-from tui_regress.views.points import MOST_DOTTED_ROWS, MOST_MARKED_ROWS, NO_ROW, Cloud, Points, cloud
+from tui_regress.views.points import (
+    MOST_DOTTED_ROWS,
+    MOST_MARKED_ROWS,
+    NO_ROW,
+    Cloud,
+    Points,
+    cloud,
+    cloud_of_unchanged,
+)
 
 _DOT_ROWS, _DOT_COLUMNS = np.shape(DOT_BITS)
 _BITS_OF_DOTS = np.array(DOT_BITS, np.uint8).ravel()
@@ -36,12 +45,24 @@ _LONE_ROWS = 1
 _LONE_COLUMNS = 2
 
 
+_GroupFinder = Callable[[Ints], Ints]  # from rows to the numbers of their groups
+
+
+class _Manner(NamedTuple):
+    """All that decides how counted rows are drawn."""
+
+    row_count: int
+    weights_name: str
+    forms_curve: bool
+    group_at: _GroupFinder | None
+    has_jitter: bool
+
+
 def draw_rows(plot: Plot, mark: RowPoints) -> None:
     """While many rows are counted, those last drawn on this canvas show faded."""
     memory = plot.pane.memory.rows
-    has_dots = plot.has_braille and (plot.pane.has_tints or not mark.group_names)  # dots differ only in colour
     try:
-        drawn = _drawn(mark.model, mark.points, plot.canvas, mark.weights_name, mark.forms_curve, has_dots)
+        drawn = _counted_and_drawn(plot, mark)
     except Pending:
         plot.key.append(key_entry(("counting the points…", ink.ACCENT)))
         last = memory.get(plot.pane.id)
@@ -62,6 +83,8 @@ def draw_rows(plot: Plot, mark: RowPoints) -> None:
         plot.key.insert(group, entry)
         plot.group_entries[ink.GROUPS[group]] = entry
     plot.key += drawn.key
+    if mark.model.fit.n > MOST_MARKED_ROWS and mark.model.request.edits.changed:
+        _draw_changed(plot, mark.model, mark.points)
 
 
 def lift_points(plot: Plot) -> None:
@@ -77,11 +100,40 @@ def _lay_faded(plot: Plot, drawn: DrawnRows) -> None:
     plot.point_cells = drawn.cells
 
 
+def _counted_and_drawn(plot: Plot, mark: RowPoints) -> DrawnRows:
+    """Among many rows, those that were moved or added are left out, so a drag does not draw the rest again."""
+    model = mark.model
+    points = mark.points
+    canvas = plot.canvas
+    is_few = model.fit.n <= MOST_MARKED_ROWS
+    count_on = cloud if is_few else cloud_of_unchanged
+    counted = count_on(model, points, canvas)
+    counted_by_dot = None
+    can_have_dots = plot.has_braille and (plot.pane.has_tints or not mark.group_names)  # dots differ only in colour
+    if can_have_dots and (mark.forms_curve or not is_few):
+        dots = Canvas(canvas.window, canvas.columns * _DOT_COLUMNS, canvas.rows * _DOT_ROWS)
+        counted_by_dot = count_on(model, points, dots)
+    manner = _Manner(model.fit.n, mark.weights_name, mark.forms_curve, points.group_at, bool(points.jitter))
+    return _drawn(counted, counted_by_dot, canvas, manner)
+
+
+def _draw_changed(plot: Plot, model: Model, points: Points) -> None:
+    """With a mark of their own, since they would be lost among the dots."""
+    rows = model.left_out.without_filtered(model.request.edits.changed.to_array())
+    cells, in_view = plot.canvas.cells(*points.drawn_at(rows))
+    if not len(cells):
+        return
+    rows = rows[in_view]
+    layer = Frame.blank(plot.canvas.columns, plot.canvas.rows)
+    layer.fill(cells, ord(symbols.CHANGED), _inks(points.group_at, rows))
+    if model.request.edits.excluded:
+        layer.fill(cells[model.request.edits.excluded.contains_each(rows)], ord(symbols.EXCLUDED), ink.QUIET)
+    plot.lifted_points.append(layer)
+    plot.key.append(named_symbol(symbols.CHANGED, ink.POINT, "edited"))
+
+
 @cached(keep=8)
-def _drawn(
-    model: Model, points: Points, canvas: Canvas, weights_name: str, forms_curve: bool, has_dots: bool
-) -> DrawnRows:
-    counted = cloud(model, points, canvas)
+def _drawn(counted: Cloud, counted_by_dot: Cloud | None, canvas: Canvas, manner: _Manner) -> DrawnRows:
     drawn = DrawnRows(
         canvas=canvas,
         under_lines=Frame.blank(canvas.columns, canvas.rows),
@@ -95,26 +147,31 @@ def _drawn(
     if not counted.counts.any():
         return drawn
 
-    row_count = model.fit.n
+    row_count = manner.row_count
+    forms_curve = manner.forms_curve
+    group_at = manner.group_at
     is_few = row_count <= MOST_MARKED_ROWS
-    weights_name = shorten(weights_name, _WIDEST_NAME)
+    weights_name = shorten(manner.weights_name, _WIDEST_NAME)
+    # For each braille dot, from the top left, a row that lies there or `NO_ROW`.
+    dot_rows = counted_by_dot.rows.reshape(canvas.rows * _DOT_ROWS, -1) if counted_by_dot else None
     if row_count > MOST_DOTTED_ROWS and not forms_curve:
-        _draw_density(drawn, points, counted, _rows_at_dots(model, points, canvas) if has_dots else None, weights_name)
-    elif has_dots and (forms_curve or not is_few):
+        _draw_density(drawn, group_at, counted, dot_rows, weights_name)
+    elif dot_rows is not None:
         layer = drawn.over_lines if forms_curve else drawn.under_lines
-        dot_rows = _rows_at_dots(model, points, canvas)
         has_room = (is_few or not forms_curve) and row_count * _CELLS_PER_LARGE_DOT <= len(counted.counts)
-        if points.group_at is None:
+        if group_at is None:
             if has_room:
                 dot_rows = _enlarged(dot_rows)
-        elif not points.jitter and row_count <= len(counted.counts):  # with jitter, larger dots would hide the means
+        elif not manner.has_jitter and row_count <= len(
+            counted.counts
+        ):  # with jitter, larger dots would hide the means
             drawn.group_symbols = _LARGE_GROUP_SHAPES if has_room else _SMALL_GROUP_SHAPES
-            dot_rows = _shaped_by_group(dot_rows, points.group_at, drawn.group_symbols)
-        _draw_dots(layer, points, dot_rows)
+            dot_rows = _shaped_by_group(dot_rows, group_at, drawn.group_symbols)
+        _draw_dots(layer, group_at, dot_rows)
         if weights_name:
-            _mark_heavy(drawn, points, counted, weights_name)
+            _mark_heavy(drawn, group_at, counted, weights_name)
     else:
-        _draw_marks(drawn, drawn.over_lines if is_few or forms_curve else drawn.under_lines, points, counted)
+        _draw_marks(drawn, drawn.over_lines if is_few or forms_curve else drawn.under_lines, group_at, counted)
         if weights_name:
             _size_by_weight(drawn, counted, weights_name)
     if not is_few:
@@ -123,16 +180,16 @@ def _drawn(
     return drawn
 
 
-def _inks(points: Points, rows: Ints) -> Ints | ink.Ink:
-    return np.take(ink.GROUPS, points.group_at(rows)) if points.group_at else ink.POINT
+def _inks(group_at: _GroupFinder | None, rows: Ints) -> Ints | ink.Ink:
+    return np.take(ink.GROUPS, group_at(rows)) if group_at else ink.POINT
 
 
-def _draw_marks(drawn: DrawnRows, layer: Frame, points: Points, counted: Cloud) -> None:
+def _draw_marks(drawn: DrawnRows, layer: Frame, group_at: _GroupFinder | None, counted: Cloud) -> None:
     cells = np.flatnonzero(counted.counts)
     rows = counted.rows[cells]
     layer.fill(cells, ord(symbols.POINT), ink.POINT)
-    if points.group_at:
-        layer.fill(cells, code_points(symbols.GROUP_MARKS)[points.group_at(rows)], _inks(points, rows))
+    if group_at:
+        layer.fill(cells, code_points(symbols.GROUP_MARKS)[group_at(rows)], _inks(group_at, rows))
         drawn.group_symbols = symbols.GROUP_MARKS
 
 
@@ -149,12 +206,6 @@ def _size_by_weight(drawn: DrawnRows, counted: Cloud, weights_name: str) -> None
     drawn.key.append(named_symbol(_WEIGHT_MARKS, ink.POINT, f"{weights_name} {span}"))
 
 
-def _rows_at_dots(model: Model, points: Points, canvas: Canvas) -> Ints:
-    """For each braille dot, from the top left, a row that lies there or `NO_ROW`."""
-    fine = canvas._replace(columns=canvas.columns * _DOT_COLUMNS, rows=canvas.rows * _DOT_ROWS)
-    return cloud(model, points, fine).rows.reshape(fine.rows, fine.columns)
-
-
 def _enlarged(dot_rows: Ints) -> Ints:
     wider = dot_rows.copy()
     wider[:, 1:] = np.maximum(dot_rows[:, 1:], dot_rows[:, :-1])
@@ -163,7 +214,7 @@ def _enlarged(dot_rows: Ints) -> Ints:
     return larger
 
 
-def _shaped_by_group(dot_rows: Ints, group_at: Callable[[Ints], Ints], shapes: str) -> Ints:
+def _shaped_by_group(dot_rows: Ints, group_at: _GroupFinder, shapes: str) -> Ints:
     """Each row's dot grows into its group's braille character, as the second dot down on that character's left."""
     downs, acrosses = np.nonzero(dot_rows != NO_ROW)
     rows = dot_rows[downs, acrosses]
@@ -176,15 +227,15 @@ def _shaped_by_group(dot_rows: Ints, group_at: Callable[[Ints], Ints], shapes: s
     return padded[1 : height + 1, :width]
 
 
-def _draw_dots(layer: Frame, points: Points, dot_rows: Ints) -> None:
+def _draw_dots(layer: Frame, group_at: _GroupFinder | None, dot_rows: Ints) -> None:
     by_cell = dot_rows.reshape(layer.height, _DOT_ROWS, layer.width, _DOT_COLUMNS).swapaxes(1, 2)
     rows_in_cells = by_cell.reshape(-1, _DOT_ROWS * _DOT_COLUMNS)
     dots = (rows_in_cells != NO_ROW) @ _BITS_OF_DOTS
     cells = dots.nonzero()[0]
-    layer.fill(cells, dots[cells] + np.uint32(BLANK_BRAILLE), _inks(points, rows_in_cells[cells].max(axis=1)))
+    layer.fill(cells, dots[cells] + np.uint32(BLANK_BRAILLE), _inks(group_at, rows_in_cells[cells].max(axis=1)))
 
 
-def _mark_heavy(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: str) -> None:
+def _mark_heavy(drawn: DrawnRows, group_at: _GroupFinder | None, counted: Cloud, weights_name: str) -> None:
     """A large mark where the rows in a cell are heavy on average."""
     cells = np.flatnonzero(counted.counts)
     weights = counted.weights[cells] / counted.counts[cells]
@@ -192,21 +243,23 @@ def _mark_heavy(drawn: DrawnRows, points: Points, counted: Cloud, weights_name: 
     least = float(brief(min(_HEAVY_RATIO * mean, (mean + weights.max()) / 2), 2))
     heavy = cells[weights >= least]
     if len(heavy) < len(cells):
-        drawn.over_lines.fill(heavy, ord(symbols.POINT), _inks(points, counted.rows[heavy]))
+        drawn.over_lines.fill(heavy, ord(symbols.POINT), _inks(group_at, counted.rows[heavy]))
         drawn.key.append(named_symbol(symbols.POINT, ink.POINT, f"{weights_name} {brief(least)} or more"))
 
 
-def _draw_density(drawn: DrawnRows, points: Points, counted: Cloud, dot_rows: Ints | None, weights_name: str) -> None:
+def _draw_density(
+    drawn: DrawnRows, group_at: _GroupFinder | None, counted: Cloud, dot_rows: Ints | None, weights_name: str
+) -> None:
     """The thin edge of the cloud keeps its dots. Groups cannot be shades, so they keep theirs throughout."""
     layer = drawn.under_lines
     is_thin = counted.counts <= (1 if dot_rows is None else _MOST_DOTS_IN_CELL)
-    if points.group_at:
+    if group_at:
         is_thin[:] = True
     if dot_rows is not None:
-        _draw_dots(layer, points, dot_rows)
+        _draw_dots(layer, group_at, dot_rows)
         layer.chars.put(np.flatnonzero(~is_thin), SPACE)
-    elif points.group_at:
-        _draw_marks(drawn, layer, points, counted)
+    elif group_at:
+        _draw_marks(drawn, layer, group_at, counted)
     else:
         layer.fill(np.flatnonzero(counted.counts == 1), ord(symbols.SAMPLE), ink.POINT)
 
