@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Mask
+from tui_regress.stats import tall
 from tui_regress.stats.absorb.groups import Groups
 from tui_regress.stats.absorb.within import Absorber
+from tui_regress.stats.block import select_rows
 
 # With less left of a column's squared length of 1, the other columns explain it.
 _LEAST_NEW_SQUARE = 1e-14
@@ -31,7 +33,7 @@ class Problem:
     def only(self, keep: Mask) -> "Problem":
         return replace(
             self,
-            columns=self.columns[keep],
+            columns=select_rows(self.columns, keep),
             response=self.response[keep],
             whole_response=self.whole_response[keep],
             weight=self.weight[keep],
@@ -42,7 +44,7 @@ class Problem:
         return replace(self, effects=(*self.effects, groups))
 
     def with_columns(self, *columns: Floats) -> "Problem":
-        return replace(self, columns=np.column_stack([self.columns, *map(self.standardised, columns)]))
+        return replace(self, columns=tall.side_by_side([self.columns, *map(self.standardised, columns)]))
 
     def standardised(self, column: Floats) -> Floats:
         """Of length 1 once it is weighted, and centred if that leaves the model the same. Zeros if nothing is left."""
@@ -58,10 +60,8 @@ class Solution:
         self.problem = problem
         self._root_weight = np.sqrt(problem.weight)
         self._absorber = Absorber(problem.effects, problem.weight) if problem.effects else None
-        columns = self._weighted_within(problem.columns)
-        squares, directions = np.linalg.eigh(columns.T @ columns)
-        is_new = squares > _LEAST_EIGENVALUE
-        self._basis = columns @ (directions[:, is_new] / np.sqrt(squares[is_new]))
+        columns = tall.weighted_within(problem.columns, self._root_weight, self._absorber)
+        self._basis = tall.combined(columns, tall.orthonormaliser(columns, _LEAST_EIGENVALUE))
         self._residuals = self._unexplained(problem.response[:, np.newaxis])[:, 0]
         self.sse = float(self._residuals @ self._residuals)
         self.df = len(problem) - self._basis.shape[1] - (self._absorber.rank if self._absorber else 0)
@@ -79,7 +79,7 @@ class Solution:
 
     def gains(self, columns: list[Floats]) -> list[float | None]:
         """In adjusted R², from adding each column alone. None for one that the model explains already."""
-        standardised = np.array([self.problem.standardised(column) for column in columns]).T
+        standardised = tall.side_by_side(map(self.problem.standardised, columns))
         new_parts = self._unexplained(standardised)
         squares = np.einsum("ij,ij->j", new_parts, new_parts)
         gains: list[float | None] = []
@@ -94,15 +94,8 @@ class Solution:
     def _adjusted_r_squared(self, sse: float, df: int) -> float:
         return 1 - _quotient(_quotient(sse, df), self._total_variance)
 
-    def _weighted_within(self, columns: Floats) -> Floats:
-        if self._absorber and columns.size:
-            columns = np.array([self._absorber.residuals(column) for column in columns.T]).T
-        return columns * self._root_weight[:, np.newaxis]
-
     def _unexplained(self, columns: Floats) -> Floats:
-        columns = self._weighted_within(columns)
-        columns -= self._basis @ (self._basis.T @ columns)
-        return columns
+        return tall.unexplained(columns, self._basis, self._root_weight, self._absorber)
 
 
 def centred(values: Floats, weight: Floats) -> Floats:

@@ -82,8 +82,9 @@ def _with_far_points_pooled(
             side_weight = weight * is_on_side
             side_sums += [side_weight.sum(), side_weight @ dx, side_weight @ residuals]
         places = np.flatnonzero(~(is_above | is_below))
-        near.append([dx[places], residuals[places], weight[places]])
-    near += [[[x_sum / total], [residual_sum / total], [total]] for total, x_sum, residual_sum in sums if total]
+        near.append(np.array([dx[places], residuals[places], weight[places]]))
+    for total, x_sum, residual_sum in sums[sums[:, 0] > 0]:
+        near.append(np.array([[x_sum / total], [residual_sum / total], [total]]))
     dx, residuals, weight = np.concatenate(near, axis=1)
     if dx.min() == dx.max():
         return None

@@ -148,7 +148,8 @@ def _text_profile(column: TextColumn, rows: _Rows) -> Profile:
     weight = np.ones(len(sampled)) if rows.weight is None else rows.weight[sampled]
     cells = pl.DataFrame({"level": column.cells.gather(sampled).cast(pl.String), "weight": weight})
     totals = cells.group_by("level").agg(pl.col("weight").sum())
-    commonest = totals.sort(["weight", "level"], descending=[True, False]).head(_MOST_LEVELS_NAMED)
+    commonest = totals.top_k(_MOST_LEVELS_NAMED, by=["weight", "level"], reverse=[False, True])
+    commonest = commonest.sort(["weight", "level"], descending=[True, False])
     total_weight = float(weight.sum())
     return Profile(
         missing=int(np.count_nonzero(rows.is_counted)) - len(known),

@@ -14,6 +14,7 @@ from tui_regress.formula.terms import Formula
 from tui_regress.regression.columns.gains import obstacle_in
 from tui_regress.regression.columns.sample import FitSample, cells_of_all_columns, data_holding, fit_sample
 from tui_regress.regression.model import Model
+from tui_regress.stats import tall
 from tui_regress.stats.absorb.groups import groups_of
 from tui_regress.stats.association import correlation, correlation_ratio, cramers_v, group_means
 from tui_regress.stats.gains import Problem, Solution, centred, largest_size
@@ -114,7 +115,7 @@ def _problem_without(sample: FitSample, name: str) -> Problem | None:
         return None
     own_direction = model.fit.shifted_root[design_column][:, np.newaxis]
     other_directions = np.linalg.qr(own_direction, mode="complete")[0][:, 1:]
-    return replace(sample.problem, columns=sample.problem.columns @ other_directions)
+    return replace(sample.problem, columns=tall.combined(sample.problem.columns, other_directions))
 
 
 def _better_curve(problem: Problem, x: Floats) -> Curve | None:

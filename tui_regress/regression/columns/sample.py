@@ -60,6 +60,7 @@ def cells_of_all_columns(model: Model) -> int:
     return _PASSES_PER_COLUMN * model.row_count * (len(model.request.table.columns) + model.coefficient_count)
 
 
+@cached(keep=2)
 def even_sample(count: int, size: int) -> Ints:
     """One place from each of `size` equal stretches. It is seeded, and a fixed stride could follow a season."""
     if count <= size:

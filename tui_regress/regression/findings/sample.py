@@ -9,6 +9,7 @@ import numpy as np
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.data.table import Column, TextColumn
 from tui_regress.regression.model import Model
+from tui_regress.stats import tall
 from tui_regress.stats.absorb.groups import Groups, groups_of
 from tui_regress.stats.absorb.within import Absorber
 from tui_regress.stats.block import Block
@@ -119,7 +120,7 @@ def sample_of(model: Model) -> Sample:
     basis = block.weighted(basis)
     if not is_whole:
         rotation = orthonormaliser(basis, len(rows) / fit.n)
-        basis = basis @ rotation
+        basis = tall.combined(basis, rotation)
         to_coefficients = to_coefficients @ rotation
 
     df = len(rows) - basis.shape[1] - (effects.absorber.rank if effects else 0)

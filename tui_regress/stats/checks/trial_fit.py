@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints
-from tui_regress.stats import distributions
+from tui_regress.stats import distributions, tall
 from tui_regress.stats.absorb.groups import Groups
 from tui_regress.stats.absorb.within import Absorber
 
@@ -78,16 +78,9 @@ class TrialFit:
         standardised: Floats = self.residuals / np.sqrt(remainder * self.variance)
         return standardised
 
-    def weighted(self, columns: Floats) -> Floats:
-        return columns * self.root_weight[:, None]
-
     def unexplained(self, columns: Floats) -> Floats:
         """The weighted residuals that each column would have as the response."""
-        if self.effects:
-            columns = np.array([self.effects.absorber.residuals(column) for column in columns.T]).T
-        weighted = self.weighted(columns)
-        weighted -= self.basis @ (self.basis.T @ weighted)
-        return weighted
+        return tall.unexplained(columns, self.basis, self.root_weight, self.effects.absorber if self.effects else None)
 
     def new_directions(self, columns: Floats) -> Floats:
         """An orthonormal basis of what these columns add to the fit. They should be of about one size."""
@@ -95,12 +88,13 @@ class TrialFit:
 
     def new_directions_of_each(self, sets: list[Floats]) -> list[Floats]:
         """As `new_directions` for each set of columns, in one pass over the basis."""
-        together = np.nan_to_num(np.hstack(sets), posinf=0.0, neginf=0.0)
-        squared_sizes = self.root_weight**2 @ together**2
+        together = tall.side_by_side(sets)
+        together[~np.isfinite(together)] = 0.0
+        squared_sizes = np.einsum("i,ij,ij->j", self.root_weight**2, together, together)
         outside = self.unexplained(together)
         ends = np.cumsum([columns.shape[1] for columns in sets])[:-1]
         parts = zip(np.split(outside, ends, axis=1), np.split(squared_sizes, ends), strict=True)
-        return [columns @ orthonormaliser(columns, float(sizes.max())) for columns, sizes in parts]
+        return [tall.combined(columns, orthonormaliser(columns, float(sizes.max()))) for columns, sizes in parts]
 
     def gain(self, directions: Floats) -> Gain:
         """From some of `new_directions`."""
@@ -112,7 +106,7 @@ class TrialFit:
         directions = self.new_directions(columns)
         return replace(
             self,
-            basis=np.vstack([self.basis.T, directions.T]).T,
+            basis=tall.side_by_side([self.basis, directions]),
             residuals=self.residuals - directions @ (self.residuals @ directions),
             df=self.df - directions.shape[1],
         )
@@ -132,10 +126,7 @@ class TrialFit:
 
 def orthonormaliser(columns: Floats, squared_size: float) -> Floats:
     """The matrix that makes the columns orthonormal, less any directions that are tiny beside `squared_size`."""
-    squared_lengths, axes = np.linalg.eigh(columns.T @ columns)
-    is_kept = squared_lengths > _SMALLEST_NEW_SHARE * squared_size
-    matrix: Floats = axes[:, is_kept] / np.sqrt(squared_lengths[is_kept])
-    return matrix
+    return tall.orthonormaliser(columns, _SMALLEST_NEW_SHARE * squared_size)
 
 
 def standardised(values: Floats) -> Floats:
