@@ -7,7 +7,6 @@ import pytest
 
 from tests.driving import Player
 from tests.states import from_columns, from_sample
-from tui_regress.base.background import Background
 from tui_regress.base.glyphs import is_braille
 from tui_regress.base.terminal_style import TRUE_COLOUR, TerminalStyle
 from tui_regress.draw import encode, ground, ink
@@ -16,7 +15,7 @@ from tui_regress.draw.pages.fit import selected_row
 from tui_regress.draw.pages.fit.columns import decimal_columns
 from tui_regress.draw.screen import compose
 from tui_regress.regression.options import ModelOptions
-from tui_regress.views import first_frame, layout, panes, selection
+from tui_regress.views import layout, panes, selection
 from tui_regress.views.fit_picture import fit_picture
 from tui_regress.views.hand_fit import hand_fit
 from tui_regress.views.marks import Intervals, Squares
@@ -202,13 +201,6 @@ def test_among_many_rows_a_moved_one_has_a_mark_of_its_own(count):
     player.press("space right")
     assert np.argwhere(plot_cells(player).chars == ord("○")).tolist() == [[row, column]]
     assert "○ edited" in player.screen and "○" not in player.press("u").screen
-
-
-def test_the_app_does_not_wait_for_scipy(monkeypatch):
-    monkeypatch.setattr(first_frame, "special_is_loaded", lambda: False)
-    assert first_frame.if_scipy_is_ready(lambda: 1) == 1
-    monkeypatch.setattr(first_frame, "current_background", lambda: Background)
-    assert "se …, p …" in Player(from_sample("cars")).screen
 
 
 def test_a_grabbed_point_says_how_far_it_has_been_lifted():

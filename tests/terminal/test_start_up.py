@@ -10,6 +10,7 @@ from tests.terminal_driver import APP, READY, Terminal, environment
 NEEDED_BY_NEITHER = [
     "matplotlib",
     "msgspec",
+    "scipy",
     "tui_regress.api",
     "tui_regress.commands",
     "tui_regress.draw.dialogs",
@@ -25,7 +26,6 @@ NEEDED_BY_NEITHER = [
 ]
 NOT_IN_FIRST_FRAME = [
     *NEEDED_BY_NEITHER,
-    "scipy",
     "tui_regress.exports",
     "tui_regress.regression.findings.table",
     "tui_regress.report.summary",

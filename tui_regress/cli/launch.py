@@ -41,7 +41,7 @@ def launch(flags: Flags) -> int:
     if flags.new is not None:
         raise InputError("--new needs a terminal to type the rows in. For a report, save them and give that file")
     with Cache().in_use():
-        with _importing_meanwhile([*_reading_libraries(flags), "scipy.special"]), showing_progress("Reading"):
+        with _importing_meanwhile(_reading_libraries(flags)), showing_progress("Reading"):
             state = first_state(flags, Inputs())
         from tui_regress.cli.reporting import print_report, write_figure
 

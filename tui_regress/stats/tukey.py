@@ -30,12 +30,14 @@ def tukey_p_values(t_values: Floats, mean_count: int, df: int) -> Floats:
 
 def _factors(t_values: Floats, mean_count: int, df: int) -> Floats:
     """The factor for a known sigma, averaged over the estimates of sigma with which one pair would exceed each t."""
+    from scipy.special import log_ndtr
+
     deviation = 1 / math.sqrt(2 * df)
     step = min(deviation / _STEPS_PER_DEVIATION, _WIDEST_STEP)
     grid = np.arange(-_REACH * deviation - _LONG_TAIL / df, _REACH * deviation, step)
     log_sigmas = grid - np.log1p(t_values[:, None] ** 2 / df) / 2  # about the likeliest
     z_values = t_values[:, None] * np.exp(log_sigmas)
-    log_weights = df * (log_sigmas - np.expm1(2 * log_sigmas) / 2) + distributions.special().log_ndtr(-z_values)
+    log_weights = df * (log_sigmas - np.expm1(2 * log_sigmas) / 2) + log_ndtr(-z_values)
     weights = np.exp(log_weights - log_weights.max(axis=1, keepdims=True))
     log_factor = Chebyshev.interpolate(_log_factors_for_known_sigma, _DEGREE, [0, _LARGEST_Z], args=(mean_count,))
     return np.asarray(np.average(np.exp(log_factor(np.minimum(z_values, _LARGEST_Z))), axis=1, weights=weights))
@@ -43,7 +45,8 @@ def _factors(t_values: Floats, mean_count: int, df: int) -> Floats:
 
 def _log_factors_for_known_sigma(z_values: Floats, mean_count: int) -> Floats:
     """Of the chance that some pair of normal means differs by this much, over the chance that one given pair does."""
-    normal_below = distributions.special().ndtr
+    from scipy.special import ndtr as normal_below
+
     ranges = math.sqrt(2) * z_values[:, None]
     highest = ranges / 2 + np.arange(-_REACH, _REACH, _WIDEST_STEP)
     below_highest = normal_below(highest)

@@ -12,7 +12,6 @@ from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.draw.screen import load_all_pages
 from tui_regress.state.effects import Copy
 from tui_regress.state.state import Effect, State
-from tui_regress.stats.distributions import special, special_is_loaded
 from tui_regress.ui.autosaver import Autosaver
 from tui_regress.ui.clipboard import clipboard_request
 from tui_regress.ui.frame_app import FrameApp
@@ -35,13 +34,11 @@ def warm_up(redraw: Callable[[], None]) -> None:
         import_module(_COMMANDS_MODULE)
         redraw()
     import_module("tui_regress.commands.dispatch")
-    if not special_is_loaded():
-        special()
-        redraw()
     import_module("tui_regress.exports")
     import_module("tui_regress.regression.findings.table")
     load_all_pages()
     import_module("tui_regress.storage.autosave")
+    import_module("scipy.special")
 
 
 class Explorer(FrameApp, inherit_bindings=False):

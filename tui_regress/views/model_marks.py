@@ -9,7 +9,6 @@ from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
 from tui_regress.base.window import Window
 from tui_regress.regression.reduced_table import UntouchedRows
-from tui_regress.views.first_frame import if_scipy_is_ready
 from tui_regress.views.marks import Band, Curves, Intervals, Label, Mark, Role
 from tui_regress.views.model_slice import ModelSlice
 
@@ -32,9 +31,7 @@ def model_curves(model_slice: ModelSlice, window: Window) -> list[Mark]:
 def bands(model_slice: ModelSlice, window: Window) -> list[Mark]:
     """None while the errors are being computed."""
     x = _across(window)
-    found = if_scipy_is_ready(
-        lambda: [model_slice.predict_with_intervals(x, level) for level in _group_levels(model_slice)]
-    )
+    found = if_ready(lambda: [model_slice.predict_with_intervals(x, level) for level in _group_levels(model_slice)])
     marks: list[Mark] = []
     for number, band in enumerate(found or ()):
         group = number if model_slice.groups else None
@@ -58,7 +55,7 @@ def level_means(model_slice: ModelSlice, window: Window, with_new_rows: bool) ->
     for number, group_level in enumerate(group_levels):
         x = levels + (2 * number + 1 - len(group_levels)) * half_width
         means = model_slice.predict(levels, group_level)
-        found = if_scipy_is_ready(partial(model_slice.predict_with_intervals, levels, group_level))
+        found = if_ready(partial(model_slice.predict_with_intervals, levels, group_level))
         margin = found.mean_margin if found else np.full(len(levels), np.nan)
         if found and with_new_rows:
             marks.append(_new_row_limits(x, means, found.new_margin, half_width))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tui_regress.stats import distributions
 from tui_regress.stats.fit import Fit
+from tui_regress.stats.incomplete_beta import beta_below
 from tui_regress.stats.influence import RowTable, largest
 
 _ALPHA = 0.04
@@ -31,5 +31,5 @@ def is_beyond_chance(fit: Fit, table: RowTable, distance: float) -> bool:
     leverage = leverage[leverage > 0]
     # A squared standardised residual, over the degrees of freedom, has a beta distribution.
     share_needed = np.minimum(distance * fit.parameter_count * (1 - leverage) / leverage / fit.df, 1.0)
-    chances = distributions.special().betainc((fit.df - 1) / 2, 0.5, 1 - share_needed)
-    return bool(chances.sum() < (_ALPHA if fit.df > _FEW_DF else _ALPHA_FOR_FEW_ROWS))
+    chance = sum(beta_below((fit.df - 1) / 2, 0.5, 1 - share, share) for share in share_needed.tolist())
+    return bool(chance < (_ALPHA if fit.df > _FEW_DF else _ALPHA_FOR_FEW_ROWS))

@@ -43,7 +43,7 @@ def find_outliers(std_residuals: Floats, df: int) -> Outliers | None:
     t_values[0] = abs(residuals[0]) * np.sqrt((df - 1) / max(df - residuals[0] ** 2, _SMALLEST_VARIANCE))
 
     far = np.flatnonzero(t_values > _SMALLEST_DISTANCE)
-    p_values = 2 * distributions.special().stdtr(df - taken[far], -t_values[far]) * len(residuals)
+    p_values = distributions.t_two_sided(t_values[far], df - taken[far]) * len(residuals)
     significant = far[p_values < _ALPHA]
     if not len(significant):
         return None

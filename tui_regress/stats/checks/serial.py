@@ -57,7 +57,7 @@ def autocorrelation(fit: TrialFit, steps: Steps) -> Autocorrelation:
     excess = float(products.mean()) + fit.variance * _shared_leverage(fit, steps) / count
     # The products' own spread is the larger when the errors' spread is uneven.
     error = max(mean_square, float(products.std())) / math.sqrt(count)
-    p_value = float(2 * distributions.special().ndtr(-abs(excess) / error))
+    p_value = distributions.normal_two_sided(excess / error)
     correlation = float(np.clip(excess / mean_square, -_HIGHEST_CORRELATION, _HIGHEST_CORRELATION))
     return Autocorrelation(correlation=correlation, p_value=p_value, support=-count * math.log1p(-(correlation**2)))
 

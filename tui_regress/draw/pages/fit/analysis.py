@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from tui_regress.base.background import if_ready
 from tui_regress.base.numbers import UNDEFINED, figure, p_clause
 from tui_regress.base.text import shorten
 from tui_regress.draw import ink, symbols
@@ -10,7 +11,6 @@ from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.pages.fit.columns import DIGITS, decimal_columns
 from tui_regress.draw.pages.fit.line_figures import LineTexts, best_figures, full_labels
 from tui_regress.draw.pages.fit.model_figures import interval_text
-from tui_regress.views.first_frame import if_scipy_is_ready
 from tui_regress.views.hand_fit import HandFit
 
 _WIDEST_FIGURE = 11
@@ -104,7 +104,7 @@ def _write_lines(inside: Frame, top: int, lines: list[_Line]) -> int:
 
 
 def _slope_texts(hand: HandFit) -> _SlopeTexts:
-    summary = if_scipy_is_ready(lambda: hand.model_slice.slope_summary)
+    summary = if_ready(lambda: hand.model_slice.slope_summary)
     if summary is None:
         return _SlopeTexts()
     interval = interval_text(summary.estimate, summary.std_error, summary.conf_low, summary.conf_high)

@@ -2,6 +2,7 @@
 
 import math
 
+from tui_regress.base.background import if_ready
 from tui_regress.base.numbers import digits_to_resolve, figure, p_clause
 from tui_regress.base.text import shorten_middle
 from tui_regress.draw import ink
@@ -9,7 +10,6 @@ from tui_regress.draw.frame import Frame
 from tui_regress.draw.pages.fit.columns import DIGITS, decimal_columns
 from tui_regress.regression.model import Model
 from tui_regress.regression.results import CoefficientResult, coefficient_table, estimates, model_result
-from tui_regress.views.first_frame import if_scipy_is_ready
 
 _ROWS_FOR_SELECTED_ROW = 6  # with the blank line above them
 _WIDEST_FIGURE = 11
@@ -46,7 +46,7 @@ def write_model_figures(inside: Frame, model: Model) -> int:
         inside.write(start, row, text)
 
     rows_for_each = min(room // max(len(shown), 1), _MOST_ROWS_FOR_COEFFICIENT)
-    table = if_scipy_is_ready(lambda: coefficient_table(model)) if rows_for_each > 1 and shown else None
+    table = if_ready(lambda: coefficient_table(model)) if rows_for_each > 1 and shown else None
     row = 0
     for number, coefficient in enumerate(shown):
         write(row, coefficient.name, texts[number], ink.PLAIN)
