@@ -15,7 +15,6 @@ from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle, terminal_style
 from tui_regress.draw.encode import plain_lines
 from tui_regress.regression import results
-from tui_regress.stats.distributions import special
 from tui_regress.ui import link
 from tui_regress.ui.app import Explorer
 
@@ -37,7 +36,6 @@ def test_a_journey_through_the_pilot():
 
 def test_the_watcher_draws_and_keys_typed_ahead_make_one_frame(monkeypatch):
     frames = []
-    special()  # or the app would draw once more when it had loaded this
 
     async def journey():
         app = Explorer(from_sample(), TerminalStyle())
@@ -76,14 +74,14 @@ def large():
 def gate(monkeypatch):
     """Holds up every pass for the rows' statistics until it is set."""
     opened = threading.Event()
-    real = results.whole_row_table
+    real = results.summarise_rows
 
     def held_up(*arguments):
         while not opened.wait(0.01):
             tick(0.5)
         return real(*arguments)
 
-    monkeypatch.setattr(results, "whole_row_table", held_up)
+    monkeypatch.setattr(results, "summarise_rows", held_up)
     yield opened
     opened.set()
 

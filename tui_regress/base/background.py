@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
+from tui_regress.base.parallel import at_most_threads, core_count
 from tui_regress.base.progress import Cancelled, watched_by
 
 T = TypeVar("T")
@@ -80,7 +81,8 @@ class Job(Generic[T]):
     def _run_in_context(self) -> None:
         _current_background.set(None)  # a job computes all that it needs itself
         try:
-            with watched_by(self._note_progress), np.errstate(all="ignore"):
+            # One core is left for the keys.
+            with watched_by(self._note_progress), np.errstate(all="ignore"), at_most_threads(core_count() - 1):
                 self._note_progress(0.0)
                 self._result = self._work()
         except Cancelled:

@@ -10,7 +10,7 @@ from tui_regress.base.text import listed
 from tui_regress.commands.selection import select
 from tui_regress.regression.fragility import CAUTION, Fragility, check_fragility
 from tui_regress.regression.notes import row_name
-from tui_regress.regression.results import all_row_results, influence_ranking, row_results_are_approximate
+from tui_regress.regression.results import influence_ranking, row_results, row_results_are_approximate
 from tui_regress.state.dialogs import BULLET, Sheet, SheetEntry
 from tui_regress.state.effects import Task
 from tui_regress.state.state import Action, InfluencePlace, State
@@ -32,7 +32,7 @@ def step_influential(state: State, count: int) -> State:
     row = int(ranking[rank])
     state = replace(_select_showing_influence(state, row), influence_place=InfluencePlace(state.request, rank))
 
-    distance = float(all_row_results(state.model).cooks_distance[row])
+    distance = float(row_results(state.model, ranking[rank : rank + 1]).cooks_distance[0])
     about = "≈" if row_results_are_approximate(state.model) else ""
     size = "leverage 1" if math.isnan(distance) else f"Cook's D {about}{brief(distance, 3)}"
     message = f"#{rank + 1}: {row_name(state.request.table, row)}, {size}"

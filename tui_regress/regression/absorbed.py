@@ -5,12 +5,14 @@ and residuals that a dummy for every group would give. Its intercept stands for 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Mask, RowChoice
 from tui_regress.base.cache import cached
+from tui_regress.base.parallel import map_in_parallel
+from tui_regress.base.progress import spans
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.formula.terms import Formula
 from tui_regress.stats.absorb.groups import Groups, groups_of
@@ -23,7 +25,7 @@ _HIGHEST_APPROXIMATE_LEVERAGE = 0.9  # an estimate must not claim that a row alo
 
 def effect_groups(formula: Formula, data: EditedTable, rows: Mask | None) -> list[Groups]:
     """For each absorbed effect, the groups of these rows."""
-    return [groups_in(data, term.columns, rows) for term in formula.absorbed]
+    return map_in_parallel(lambda term: groups_in(data, term.columns, rows), formula.absorbed)
 
 
 def groups_in(data: EditedTable, names: tuple[str, ...], rows: Mask | None) -> Groups:
@@ -37,6 +39,7 @@ class AbsorbedEffects:
     absorber: Absorber
     included: Mask | None
     within: Block  # of every row of the table; NaN where a row is not included
+    given_response: Floats  # before the effects were taken out
     noise: Floats  # the norm of the error in each design column and the response
     total_norm: float  # of the response about its mean, before the effects were taken out
 
@@ -46,19 +49,24 @@ class AbsorbedEffects:
         weight = _only(whole.weight, included) if whole.weight is not None else None
         absorber = Absorber(groups, weight)
         response = np.array(whole.response)
-        spreads = [0.0]
-        for column in (*whole.design.T[1:], response):
-            values = _only(column, included)
-            mean = float(np.average(values, weights=weight))
-            spreads.append(_spread(values, mean, weight))
-            column[:] = _for_every_row(absorber.residuals(values) + mean, included)
-        effects = whole.response - response
-        offset = effects if whole.offset is None else effects + whole.offset
+
+        def take_effects_out(column: Floats) -> float:
+            """Returns the spread that the column had."""
+            values = _moved_to_front(column, included)
+            mean = float(values.mean() if weight is None else np.average(values, weights=weight))
+            spread = _spread(values, mean, weight)
+            absorber.take_effects_out(values)
+            values += mean
+            _move_back(column, included)
+            return spread
+
+        spreads = [0.0, *map_in_parallel(take_effects_out, [*whole.design.T[1:], response])]
         return AbsorbedEffects(
             groups=groups,
             absorber=absorber,
             included=included,
-            within=Block(design=whole.design, response=response, weight=whole.weight, offset=offset),
+            within=replace(whole, response=response),
+            given_response=whole.response,
             noise=_ABSORBING_ERROR * np.array(spreads),
             total_norm=spreads[-1],
         )
@@ -74,12 +82,12 @@ class AbsorbedEffects:
 
     def read(self, rows: RowChoice, with_leverage: bool) -> Block:
         within = self.within
-        assert within.offset is not None
+        effects = self.given_response[rows] - within.response[rows]
         return Block(
             design=within.design[rows],
             response=within.response[rows],
             weight=None if within.weight is None else within.weight[rows],
-            offset=within.offset[rows],
+            offset=effects if within.offset is None else effects + within.offset[rows],
             absorbed_leverage=_leverage_beyond_intercept(self)[rows] if with_leverage else None,
         )
 
@@ -87,11 +95,15 @@ class AbsorbedEffects:
 @cached(keep=2, cells=lambda effects: effects.cell_count)
 def _leverage_beyond_intercept(effects: AbsorbedEffects) -> Floats:
     leverages = effects.absorber.leverages()
-    values = leverages.values if leverages.is_exact else np.minimum(leverages.values, _HIGHEST_APPROXIMATE_LEVERAGE)
+    values = leverages.values
+    if not leverages.is_exact:
+        np.minimum(values, _HIGHEST_APPROXIMATE_LEVERAGE, out=values)
     if effects.within.weight is None:
-        return _for_every_row(values - 1 / len(values), effects.included)
-    weight = _only(effects.within.weight, effects.included)
-    return _for_every_row(values - weight / weight.sum(), effects.included)
+        values -= 1 / len(values)
+    else:
+        weight = _only(effects.within.weight, effects.included)
+        values -= weight / weight.sum()
+    return _for_every_row(values, effects.included)
 
 
 def _only(values: Floats, included: Mask | None) -> Floats:
@@ -107,10 +119,35 @@ def _for_every_row(values: Floats, included: Mask | None) -> Floats:
     return whole
 
 
+def _moved_to_front(column: Floats, included: Mask | None) -> Floats:
+    """As `_only`, within the column's own memory."""
+    if included is None:
+        return column
+    end = 0
+    for span in spans(len(column)):
+        values = column[span][included[span]]
+        column[end : end + len(values)] = values
+        end += len(values)
+    return column[:end]
+
+
+def _move_back(column: Floats, included: Mask | None) -> None:
+    """The inverse of `_moved_to_front`, with NaN for the other rows."""
+    if included is None:
+        return
+    end = int(np.count_nonzero(included))
+    for span in reversed(list(spans(len(column)))):
+        start = end - int(np.count_nonzero(included[span]))
+        column[span] = _for_every_row(column[start:end], included[span])
+        end = start
+
+
 def _spread(values: Floats, mean: float, weight: Floats | None) -> float:
     """The weighted norm about the mean, scaled first so that no square overflows."""
-    deviations = values - mean
-    unit = float(max(deviations.max(), -deviations.min())) or 1.0
-    deviations /= unit
-    weighted = deviations if weight is None else deviations * weight
-    return unit * math.sqrt(weighted @ deviations)
+    unit = float(max(values.max() - mean, mean - values.min())) or 1.0
+    total = 0.0
+    for span in spans(len(values)):
+        deviations = (values[span] - mean) / unit
+        weighted = deviations if weight is None else deviations * weight[span]
+        total += float(weighted @ deviations)
+    return unit * math.sqrt(total)

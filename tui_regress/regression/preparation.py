@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tui_regress.base.arrays import Mask
+from tui_regress.base.parallel import map_in_parallel
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits
 from tui_regress.data.table import Table
@@ -37,7 +38,7 @@ def prepare(table: Table, recipe: Recipe, not_excluded: Mask | None) -> ReducedT
         is_singleton[slice(None) if included is None else included] = ~has_company
         left_out = left_out.with_reason(Reason.SINGLETON, is_singleton)
         included = _both(included, ~is_singleton)
-        groups = [effect.subset(has_company) for effect in groups]
+        groups = map_in_parallel(lambda effect: effect.subset(has_company), groups)
         if spec.levels:  # a level may have gone with them
             spec = learn_spec(recipe.formula, table, _both(eligible, ~is_singleton))
     rows = DesignRows(data, spec, rules)

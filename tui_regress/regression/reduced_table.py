@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.parallel import map_in_parallel
 from tui_regress.data.row_set import NO_ROWS, RowSet
 from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.row_selection import LeftOutRows
-from tui_regress.stats.block import block_spans
+from tui_regress.stats.block import batch_spans, block_spans
 from tui_regress.stats.centring import SAMPLE_ROWS, Centring
 from tui_regress.stats.reduction import Reduction, merge_reductions, reduce_block
 
@@ -73,7 +74,8 @@ class ReducedTable:
         return keep
 
     def without(self, touched: TouchedRows) -> "UntouchedRows":
-        parts = [self._block_without(span, touched.near(span)) for span in self.spans()]
+        spans = batch_spans(self.row_count, len(self.rows.spec.names))
+        parts = map_in_parallel(lambda span: self._block_without(span, touched.near(span)), spans)
         return UntouchedRows(self, touched, merge_reductions(parts, self.centring))
 
     def _block_without(self, span: slice, touched: TouchedRows) -> Reduction:

@@ -16,11 +16,10 @@ from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.stats import inference
 from tui_regress.stats.inference import FTest
 from tui_regress.stats.influence import RowTable, coefficients_without, row_table, whole_row_table
+from tui_regress.stats.row_summary import NotableRows, RowSummary, summarise_rows
 from tui_regress.stats.triangle import norms
 
 QUANTILE_NAMES = ("Min", "1Q", "Median", "3Q", "Max")
-
-_MOST_RANKED_ROWS = 200
 
 
 class Estimate(NamedTuple):
@@ -180,22 +179,20 @@ def absorbed_effects(model: Model) -> list[AbsorbedEffect]:
 
 
 @cached(keep=2, cells=cells_of_model)
+def _row_summary(model: Model) -> RowSummary:
+    return summarise_rows(model.fit, model)
+
+
+def notable_rows(model: Model) -> NotableRows:
+    return _row_summary(model).notable
+
+
+@cached(keep=2)
 def influence_ranking(model: Model) -> Ints:
     """The most influential rows, in order."""
-    return all_row_results(model).most_influential(_MOST_RANKED_ROWS)
+    return notable_rows(model).influence_ranking
 
 
-@cached(keep=2, cells=cells_of_model)
 def residual_quantiles(model: Model) -> Floats:
     """Of the weighted residuals: one for each of `QUANTILE_NAMES`."""
-    residuals = weighted_residuals(model, slice(None))
-    if model.used is not None:
-        residuals = residuals[model.used]
-    if not len(residuals):
-        return np.full(len(QUANTILE_NAMES), np.nan)
-    ordered = np.sort(residuals)  # quicker than the selection that np.quantile makes
-    places = np.linspace(0, len(residuals) - 1, len(QUANTILE_NAMES))
-    below = ordered[np.floor(places).astype(int)]
-    above = ordered[np.ceil(places).astype(int)]
-    quantiles: Floats = below + (above - below) * (places % 1)
-    return quantiles
+    return _row_summary(model).residual_quartiles

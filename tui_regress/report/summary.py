@@ -106,15 +106,16 @@ class Summary:
 
     @cached_property
     def influential_rows(self) -> list[InfluentialRow]:
-        table = results.all_row_results(self.model)
+        rows = results.influence_ranking(self.model)[:_MOST_INFLUENTIAL_ROWS]
+        table = results.row_results(self.model, rows)
         return [
             InfluentialRow(
                 row=row,
-                cooks_distance=float(table.cooks_distance[row]),
-                leverage=float(table.leverage[row]),
-                std_residual=float(table.std_residual[row]),
+                cooks_distance=float(table.cooks_distance[place]),
+                leverage=float(table.leverage[place]),
+                std_residual=float(table.std_residual[place]),
             )
-            for row in results.influence_ranking(self.model)[:_MOST_INFLUENTIAL_ROWS].tolist()
+            for place, row in enumerate(rows.tolist())
         ]
 
     @cached_property

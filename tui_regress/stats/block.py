@@ -1,15 +1,19 @@
 """Rows of a regression, a block at a time. The whole design matrix is never held."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Mask, RowChoice
+from tui_regress.base.parallel import run_in_parallel
 from tui_regress.base.progress import spans
 
+T = TypeVar("T")
+
 _CELLS_PER_BLOCK = 65_536  # few enough to stay in the processor's cache
+_CELLS_PER_BATCH = 500_000  # so many that threads seldom wait for each other to leave the interpreter
 _FEWEST_ROWS_PER_BLOCK = 4096
 
 
@@ -76,6 +80,50 @@ def used_blocks(rows: Rows, with_leverage: bool = False) -> Iterator[Block]:
     used = rows.used
     for span, block in all_blocks(rows, with_leverage):
         yield block if used is None else block.only(used[span])
+
+
+class Batch(NamedTuple):
+    """The run of rows that a thread takes at one time."""
+
+    span: slice
+    used: Mask | None  # which of them are in the fit; None for all
+    places: slice  # of those, among all the rows in the fit
+
+    def used_block(self, rows: Rows, with_leverage: bool = False) -> Block:
+        block = rows.read(self.span, with_leverage)
+        return block if self.used is None else block.only(self.used)
+
+
+def batch_spans(row_count: int, coefficient_count: int, fewest_rows: int = 0) -> list[slice]:
+    """There is always one, even if it is empty."""
+    size = max(fewest_rows, _FEWEST_ROWS_PER_BLOCK, _CELLS_PER_BATCH // (coefficient_count + 1))
+    return [slice(start, min(start + size, row_count)) for start in range(0, max(row_count, 1), size)]
+
+
+def run_batches(
+    work: Callable[[Batch], T], rows: Rows, use: Callable[[T], object] = lambda _: None, with_leverage: bool = False
+) -> None:
+    """Passes over all the rows on several threads, and gives each result to `use` in order."""
+    if with_leverage:
+        rows.read(slice(0, 0), with_leverage)  # or each thread would work out what absorbed effects add to it
+    run_in_parallel(work, _batches(rows), use)
+
+
+def map_batches(work: Callable[[Batch], T], rows: Rows, with_leverage: bool = False) -> list[T]:
+    results: list[T] = []
+    run_batches(work, rows, results.append, with_leverage)
+    return results
+
+
+def _batches(rows: Rows) -> list[Batch]:
+    batches = []
+    place = 0
+    for span in batch_spans(rows.row_count, rows.coefficient_count):
+        used = None if rows.used is None else rows.used[span]
+        used_count = span.stop - span.start if used is None else int(np.count_nonzero(used))
+        batches.append(Batch(span, used, slice(place, place + used_count)))
+        place += used_count
+    return batches
 
 
 def select_rows(matrix: Floats, keep: Mask) -> Floats:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,14 @@ from tui_regress.stats.triangle import norms
 
 # `rounding_noise` is a generous bound. Unless the fit is exact, only this much less is taken for zero.
 _NOISE_SAFETY_FACTOR = 16
+
+
+class Projection(NamedTuple):
+    """Of some rows on a fit. The arrays are new, so they may be written to."""
+
+    predicted: Floats
+    residuals: Floats
+    basis: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,24 +139,37 @@ class Fit:
 
     def predict(self, design: Floats) -> Floats:
         """With no offset added."""
-        if not self.n:
-            return np.full(len(design), np.nan)
-        predicted: Floats = (design - self.centring.design_shift) @ self.solution + self.centring.response_shift
-        return predicted
+        return self._explained(design - self.centring.design_shift) + self.centring.response_shift
 
     def residuals(self, block: Block) -> Floats:
         """In the response's own units: not weighted."""
+        return self._residuals(block, self._explained(block.design - self.centring.design_shift))
+
+    def basis(self, design: Floats) -> Floats:
+        """The rows in a basis of the design that is orthonormal once the rows are weighted."""
+        return self._basis(design - self.centring.design_shift)
+
+    def project(self, block: Block) -> Projection:
+        """`predict`, `residuals` and `basis` at once, for less work."""
+        shifted = block.design - self.centring.design_shift
+        explained = self._explained(shifted)
+        residuals = self._residuals(block, explained)
+        explained += self.centring.response_shift
+        return Projection(explained, residuals, self._basis(shifted))
+
+    def _explained(self, shifted: Floats) -> Floats:
         if not self.n:
-            return np.full(len(block), np.nan)
+            return np.full(len(shifted), np.nan)
+        return shifted @ self.solution
+
+    def _residuals(self, block: Block, explained: Floats) -> Floats:
         residuals: Floats = block.response - self.centring.response_shift
-        residuals -= (block.design - self.centring.design_shift) @ self.solution
+        residuals -= explained
         if self.is_exact:
             residuals[np.abs(block.weighted(residuals)) <= self.rounding_noise] = 0.0
         return residuals
 
-    def basis(self, design: Floats) -> Floats:
-        """The rows in a basis of the design that is orthonormal once the rows are weighted."""
-        shifted = design - self.centring.design_shift
+    def _basis(self, shifted: Floats) -> Floats:
         return (self.shifted_root.T @ shifted.T).T  # transposed, so that the columns come out contiguous
 
     @property

@@ -1,17 +1,19 @@
 """What each row does to a fit."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints, Mask
-from tui_regress.stats.block import Block, Rows, all_blocks
+from tui_regress.stats.block import Batch, Block, Rows, all_blocks, run_batches
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.triangle import norm
 
 _FULL_LEVERAGE = 1 - 1e-12  # above this, a leverage is 1 but for rounding
 _SMALLEST_VARIANCE = 1e-12
+_FEWEST_HANDS = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,9 @@ class RowTable:
     def columns(self) -> dict[str, Floats]:
         return {name: getattr(self, name) for name in ROW_FIGURES}
 
+    def take(self, places: Ints) -> "RowTable":
+        return RowTable(**{name: values[places] for name, values in self.columns().items()})
+
     def most_influential(self, count: int) -> Ints:
         """Rows by Cook's distance. A row with leverage 1 has none, because it alone sets a coefficient: it is first."""
         with_full_leverage = np.flatnonzero(self.leverage == 1)
@@ -36,14 +41,17 @@ class RowTable:
 ROW_FIGURES = tuple(field.name for field in fields(RowTable))
 
 
+def joined_tables(tables: Sequence[RowTable]) -> RowTable:
+    return RowTable(**{name: np.concatenate([getattr(table, name) for table in tables]) for name in ROW_FIGURES})
+
+
 def largest(scores: Floats, count: int) -> Ints:
     """Where the `count` largest scores are, largest first and ties in order, passing over NaN."""
-    # The cut-off for an even sample is a safe one for the whole, and leaves few to sort.
-    sample_size = 64 * count + 4096
-    sample = scores[:: max(1, len(scores) // sample_size)]
-    sample = np.sort(sample[~np.isnan(sample)])
-    cut_off = sample[-count] if 0 < count <= len(sample) else -np.inf
-    candidates = np.flatnonzero(scores >= cut_off)
+    # The scores are dealt into hands. A cut-off for the best of each hand is safe for all, and leaves few to sort.
+    hand_count = 2 * count + _FEWEST_HANDS
+    dealt = scores[: len(scores) - len(scores) % hand_count].reshape(-1, hand_count)
+    best = np.sort(np.fmax.reduce(dealt, axis=0, initial=-np.inf))
+    candidates = np.flatnonzero(scores >= best[-count])
     return candidates[np.argsort(-scores[candidates], kind="stable")[:count]]
 
 
@@ -58,16 +66,17 @@ def leverages(block: Block, weighted_basis: Floats) -> Floats:
 
 def one_minus(leverage: Floats) -> Floats:
     """1 - leverage, to divide by: NaN where it is zero."""
-    return np.where(leverage < 1, 1 - leverage, np.nan)
+    remainder: Floats = 1 - leverage
+    remainder[remainder <= 0] = np.nan
+    return remainder
 
 
 def row_table(fit: Fit, block: Block, used: Mask | None) -> RowTable:
-    leverage = leverages(block, block.weighted(fit.basis(block.design)))
+    fitted, residual, basis = fit.project(block)
+    leverage = leverages(block, block.weighted(basis))
     if used is not None:
         leverage[~used] = np.nan
-    residual = fit.residuals(block)
     residual[leverage == 1] = 0.0
-    fitted = fit.predict(block.design)
     if block.offset is not None:
         fitted += block.offset
     remainder = one_minus(leverage)
@@ -77,12 +86,14 @@ def row_table(fit: Fit, block: Block, used: Mask | None) -> RowTable:
 
 
 def whole_row_table(fit: Fit, rows: Rows) -> RowTable:
-    used = rows.used
     columns = {name: np.empty(rows.row_count) for name in ROW_FIGURES}
-    for span, block in all_blocks(rows, with_leverage=True):
-        part = row_table(fit, block, None if used is None else used[span])
+
+    def fill(batch: Batch) -> None:
+        part = row_table(fit, rows.read(batch.span, with_leverage=True), batch.used)
         for name, values in part.columns().items():
-            columns[name][span] = values
+            columns[name][batch.span] = values
+
+    run_batches(fill, rows, with_leverage=True)
     return RowTable(**columns)
 
 

@@ -4,6 +4,7 @@ Triangles of separate rows merge into the triangle of them all. So an edit refit
 untouched rows and the few touched ones, with none of the cancellation that subtracting a row would bring.
 """
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,15 +12,31 @@ import numpy as np
 from tui_regress.base.arrays import Floats
 
 _MOST_STACKED_ROWS = 8192
+_FEWEST_COLUMNS_TO_FREE_THREADS = 501  # numpy lets other threads run only while it factorises this many in one call
+_FEWEST_ROWS_PER_PIECE = 256
+_FEWEST_ROWS_PER_COLUMN = 2
 
 
 def triangle_of(*parts: Floats) -> Floats:
     """The square triangle of the stacked `parts`, which are rows or other triangles."""
     stacked = parts[0] if len(parts) == 1 else np.concatenate(parts)
+    stacked = _shortened(stacked)
     count, width = stacked.shape
     if count < width:
         stacked = np.concatenate([stacked, np.zeros((width - count, width))])
     return np.asarray(np.linalg.qr(stacked, mode="r"))
+
+
+def _shortened(rows: Floats) -> Floats:
+    """Fewer rows with the same triangle. Many are cut into pieces, which stay in the cache while each is factorised."""
+    count, width = rows.shape
+    piece_count = math.ceil(_FEWEST_COLUMNS_TO_FREE_THREADS / max(width, 1))
+    piece_rows = count // piece_count
+    if piece_count == 1 or piece_rows < max(_FEWEST_ROWS_PER_PIECE, _FEWEST_ROWS_PER_COLUMN * width):
+        return rows
+    end = piece_count * piece_rows
+    triangles = np.linalg.qr(rows[:end].reshape(piece_count, piece_rows, width), mode="r")
+    return np.concatenate([*triangles, rows[end:]])
 
 
 def merge_triangles(triangles: Iterable[Floats], width: int) -> Floats:

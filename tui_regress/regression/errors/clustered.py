@@ -13,7 +13,7 @@ from tui_regress.regression.errors.scores import scores
 from tui_regress.regression.errors.scripting import PythonLines, RLines, fixest_with_exact_df, has_redundant_groups
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.stats.absorb.groups import Groups, is_nested
-from tui_regress.stats.block import used_blocks
+from tui_regress.stats.block import Batch, run_batches
 from tui_regress.stats.inference import Covariance
 from tui_regress.stats.triangle import triangle_of
 
@@ -83,14 +83,17 @@ def _covariance(model: Model) -> Covariance:
 def _score_sums(model: Model, groupings: list[Groups]) -> list[Floats]:
     """For each grouping, (groups, rank)."""
     sums = [np.zeros((groups.count, model.fit.rank), order="F") for groups in groupings]
-    rows_done = 0
-    for block in used_blocks(model):
-        block_scores = scores(model.fit, block)
+
+    def scores_of(batch: Batch) -> tuple[slice, Floats]:
+        return batch.places, scores(model.fit, batch.used_block(model))
+
+    def add_to_sums(scored: tuple[slice, Floats]) -> None:
+        places, batch_scores = scored
         for groups, group_sums in zip(groupings, sums, strict=True):
-            codes = groups.codes[rows_done : rows_done + len(block)]
-            for column_sums, column_scores in zip(group_sums.T, block_scores.T, strict=True):
-                np.add.at(column_sums, codes, column_scores)
-        rows_done += len(block)
+            for column_sums, column_scores in zip(group_sums.T, batch_scores.T, strict=True):
+                np.add.at(column_sums, groups.codes[places], column_scores)
+
+    run_batches(scores_of, model, add_to_sums)
     return sums
 
 

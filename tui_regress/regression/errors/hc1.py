@@ -3,18 +3,15 @@
 import math
 
 from tui_regress.regression.errors.kind import ErrorKind
-from tui_regress.regression.errors.scores import scores
+from tui_regress.regression.errors.scores import root_of_meat, scores
 from tui_regress.regression.errors.scripting import PythonLines, RLines, fixest_with_exact_df, has_redundant_groups
 from tui_regress.regression.model import Model
-from tui_regress.stats.block import used_blocks
 from tui_regress.stats.inference import Covariance
-from tui_regress.stats.triangle import merge_triangles, triangle_of
 
 
 def _covariance(model: Model) -> Covariance:
     fit = model.fit
-    triangles = (triangle_of(scores(fit, block)) for block in used_blocks(model))
-    return Covariance(merge_triangles(triangles, fit.rank).T * math.sqrt(fit.n / fit.df), fit.df)
+    return Covariance(root_of_meat(model, scores) * math.sqrt(fit.n / fit.df), fit.df)
 
 
 def _r_after_lm(_: Model) -> RLines:

@@ -2,26 +2,26 @@
 
 from tui_regress.base.arrays import Floats
 from tui_regress.regression.errors.kind import ErrorKind
+from tui_regress.regression.errors.scores import root_of_meat
 from tui_regress.regression.errors.scripting import PythonLines, RLines
 from tui_regress.regression.model import Model
-from tui_regress.stats.block import Block, used_blocks
+from tui_regress.stats.block import Block
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.inference import Covariance
 from tui_regress.stats.influence import leverages, one_minus
-from tui_regress.stats.triangle import merge_triangles, triangle_of
 
 
 def _deleted_scores(fit: Fit, block: Block) -> Floats:
     """Each as it would be in a fit without its row."""
-    basis = block.weighted(fit.basis(block.design))
-    deleted_residuals = block.weighted(fit.residuals(block)) / one_minus(leverages(block, basis))
-    return basis * deleted_residuals[:, None]
+    _, residuals, basis = fit.project(block)
+    basis = block.weighted(basis)
+    deleted_residuals = block.weighted(residuals) / one_minus(leverages(block, basis))
+    basis *= deleted_residuals[:, None]
+    return basis
 
 
 def _covariance(model: Model) -> Covariance:
-    fit = model.fit
-    triangles = (triangle_of(_deleted_scores(fit, block)) for block in used_blocks(model, with_leverage=True))
-    return Covariance(merge_triangles(triangles, fit.rank).T, fit.df)
+    return Covariance(root_of_meat(model, _deleted_scores, with_leverage=True), model.fit.df)
 
 
 def _refusal(model: Model) -> str:

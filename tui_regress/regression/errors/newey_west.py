@@ -6,6 +6,7 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
+from tui_regress.base.parallel import map_in_parallel
 from tui_regress.base.text import counted
 from tui_regress.regression.errors.kind import ErrorKind
 from tui_regress.regression.errors.scores import scores
@@ -14,7 +15,7 @@ from tui_regress.regression.fitting import edited_data
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import Errors
 from tui_regress.regression.time_order import why_not_one_series
-from tui_regress.stats.block import block_spans, used_blocks
+from tui_regress.stats.block import batch_spans
 from tui_regress.stats.inference import Covariance
 from tui_regress.stats.triangle import merge_triangles, triangle_of
 
@@ -29,15 +30,20 @@ def _covariance(model: Model) -> Covariance:
     """Under Bartlett's weights the sandwich's meat is the mean square of sums over every window of lags + 1 rows."""
     fit = model.fit
     window = lag_count(model) + 1
-    running = np.concatenate([np.zeros((1, fit.rank)), *(scores(fit, block) for block in used_blocks(model))])
-    np.cumsum(running, axis=0, out=running)
+    used_rows = None if model.used is None else np.flatnonzero(model.used)
 
-    def triangle_of_windows(span: slice) -> Floats:
-        """A window may hang over either end of the rows."""
-        ends = np.arange(span.start, span.stop) + 1
-        return triangle_of(running[np.minimum(ends, fit.n)] - running[np.maximum(ends - window, 0)])
+    def triangle_of_windows(ends: slice) -> Floats:
+        """Of the windows that end at these places among the rows in the fit. One may hang over either end."""
+        start = ends.start - window + 1
+        inside = slice(max(start, 0), min(ends.stop, fit.n))
+        block = model.read(inside if used_rows is None else used_rows[inside])
+        running = np.zeros((ends.stop - start + 1, fit.rank), order="F")
+        running[inside.start - start + 1 :][: len(block)] = scores(fit, block)
+        np.cumsum(running, axis=0, out=running)
+        return triangle_of(running[window:] - running[:-window])
 
-    triangle = merge_triangles(map(triangle_of_windows, block_spans(fit.n + window - 1, fit.rank)), fit.rank)
+    batches = batch_spans(fit.n + window - 1, fit.rank, fewest_rows=window)
+    triangle = merge_triangles(map_in_parallel(triangle_of_windows, batches), fit.rank)
     return Covariance(triangle.T * math.sqrt(fit.n / fit.df / window), fit.df)
 
 

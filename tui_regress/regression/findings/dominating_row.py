@@ -10,7 +10,7 @@ from tui_regress.regression.findings.remedies import ROW_ADVICE, look_at_row
 from tui_regress.regression.findings.survey import Survey
 from tui_regress.regression.model import Model
 from tui_regress.regression.notes import row_name
-from tui_regress.regression.results import all_row_results, influence_ranking
+from tui_regress.regression.results import influence_ranking, notable_rows, row_results
 from tui_regress.stats.checks import dominance
 
 
@@ -29,12 +29,13 @@ def in_model(model: Model, has_odd_errors: bool = False, outlier_rows: Sequence[
     if not len(ranking):
         return None
     row = int(ranking[0])
-    table = all_row_results(model)
-    leverage = float(table.leverage[row])
-    distance = float(table.cooks_distance[row])
+    figures = row_results(model, ranking[:1])
+    leverage = float(figures.leverage[0])
+    distance = float(figures.cooks_distance[0])
     if not dominance.sets_a_coefficient(model.fit, leverage):
         if not dominance.is_large_distance(distance):
             return None
+        table = notable_rows(model).table
         if row not in outlier_rows and (has_odd_errors or not dominance.is_beyond_chance(model.fit, table, distance)):
             return None
     name = row_name(model.request.table, row)

@@ -12,7 +12,7 @@ from tui_regress.regression.findings.finding import Finding, Remedy
 from tui_regress.regression.findings.remedies import ROW_ADVICE, look_at_row, offered
 from tui_regress.regression.findings.survey import Survey
 from tui_regress.regression.notes import row_name
-from tui_regress.regression.results import all_row_results
+from tui_regress.regression.results import notable_rows, row_results
 from tui_regress.stats.checks.dominance import is_large_distance
 from tui_regress.stats.checks.outliers import GROSS_DISTANCE, find_outliers
 
@@ -33,7 +33,7 @@ def find(survey: Survey) -> Finding | None:
     model = survey.model
     name = row_name(model.request.table, farthest.row)
     outliers = survey.outliers
-    cooks_distance = float(all_row_results(model).cooks_distance[farthest.row])
+    cooks_distance = float(row_results(model, np.array([farthest.row])).cooks_distance[0])
     dominates = is_large_distance(cooks_distance)
     plot = Diagnostic(diagnostics.NORMAL_QQ)
     advice = ROW_ADVICE
@@ -78,14 +78,15 @@ def _farthest_row(survey: Survey) -> _FarthestRow | None:
         in_sample = _FarthestRow(int(sample.rows[outliers.places[0]]), float(outliers.distances[0]))
     if sample.is_whole or sample.is_binary or survey.bends or survey.uneven_spread:
         return in_sample
-    residuals = all_row_results(survey.model).std_residual
+    notable = notable_rows(survey.model)
+    residuals = notable.table.std_residual
     highest = np.fmax.reduce(residuals)
     lowest = np.fmin.reduce(residuals)
     extreme = highest if highest > -lowest else lowest
     distance = float(abs(extreme) / np.sqrt(survey.fit.variance))
     if outliers is None and not distance > GROSS_DISTANCE:
         return None
-    return _FarthestRow(int(np.argmax(residuals == extreme)), distance)
+    return _FarthestRow(int(notable.rows[np.argmax(residuals == extreme)]), distance)
 
 
 def _distance_text(distance: float) -> str:

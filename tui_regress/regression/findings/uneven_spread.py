@@ -13,7 +13,7 @@ from tui_regress.regression.findings.finding import Finding, Remedy
 from tui_regress.regression.findings.remedies import offered, other_errors
 from tui_regress.regression.findings.survey import FITTED_VALUES, LEVERAGES, Survey
 from tui_regress.regression.request import Errors
-from tui_regress.regression.results import all_row_results, influence_ranking
+from tui_regress.regression.results import influence_ranking, row_results
 from tui_regress.stats.checks.spread import FEWEST_DF
 
 _HARMFUL_INFLATION = 1.6  # of a coefficient's variance
@@ -66,7 +66,7 @@ def _robust_errors(survey: Survey) -> Remedy | None:
     model = survey.model
     most_influential = influence_ranking(model)[:1]
     hc3 = None
-    if not (all_row_results(model).leverage[most_influential] == 1).any():  # which leaves HC3 undefined
+    if not (row_results(model, most_influential).leverage == 1).any():  # which leaves HC3 undefined
         hc3 = other_errors(model, "use robust errors (HC3)", Errors(HC3.name))
     return hc3 or other_errors(model, "use robust errors (HC1)", Errors(HC1.name))
 

@@ -38,9 +38,10 @@ class Design:
     def row_weights(self) -> Floats:
         return np.ones(self.row_count) if self.weights is None else self.weights
 
-    def row_levels(self) -> list[Ints]:
+    def row_levels(self, rows: slice = slice(None)) -> list[Ints]:
         """For each of the other effects, each row's level in the common numbering."""
-        return [effect.codes + levels.start for effect, levels in zip(self.others, self.level_ranges, strict=True)]
+        pairs = zip(self.others, self.level_ranges, strict=True)
+        return [effect.codes[rows] + levels.start for effect, levels in pairs]
 
     def weighted(self, column: Floats) -> Floats:
         return column if self.weights is None else column * self.weights
@@ -56,12 +57,16 @@ class Design:
     def demean(self, column: Floats) -> None:
         """Subtract, in place, the means of the largest effect's groups."""
         means = self.largest.sums(self.weighted(column)) / self.group_weights
-        _subtract(column, means, self.largest)
+        self.add_for_groups(column, -means)
+
+    def add_for_groups(self, column: Floats, values: Floats) -> None:
+        """Add, in place, the value of each row's group of the largest effect."""
+        _add(column, values, self.largest)
 
     def subtract_levels(self, column: Floats, coefficients: Floats) -> None:
         """Subtract, in place, the coefficients of each row's levels of the other effects."""
         for effect, levels in zip(self.others, self.level_ranges, strict=True):
-            _subtract(column, coefficients[levels], effect)
+            _add(column, -coefficients[levels], effect)
 
     def convergence_error(self) -> InputError:
         cause = "too few rows link their levels"
@@ -70,9 +75,9 @@ class Design:
         return InputError(f"The effects cannot be absorbed accurately: {cause}. Absorb fewer effects.")
 
 
-def _subtract(column: Floats, values: Floats, groups: Groups) -> None:
+def _add(column: Floats, values: Floats, groups: Groups) -> None:
     for span in spans(len(column)):
-        column[span] -= values.take(groups.codes[span])
+        column[span] += values.take(groups.codes[span])
 
 
 def _without_redundant(effects: Sequence[Groups]) -> list[Groups]:

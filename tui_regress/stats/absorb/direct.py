@@ -1,11 +1,12 @@
 """Solves for the other effects by a Cholesky factor, where they have few levels."""
 
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints, Mask
-from tui_regress.base.progress import spans, tick
+from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.parallel import run_in_parallel
+from tui_regress.base.progress import spans
 from tui_regress.stats.absorb.design import Design, Step
 from tui_regress.stats.absorb.graph import free_nodes, heaviest_members
 from tui_regress.stats.absorb.groups import Groups
@@ -13,6 +14,7 @@ from tui_regress.stats.absorb.groups import Groups
 _TABLE_CELLS_PER_ROW = 4
 _SMALL_TABLE = 1_000_000
 _BLOCK_CELLS = 4_000_000
+_CACHED_CELLS = 65_536
 _ZERO_PIVOT = 1e-13  # as a share of the trace
 
 
@@ -43,28 +45,41 @@ class DirectSolver:
         design = self._design
         inverse = np.zeros((design.level_count, design.level_count))
         inverse[np.ix_(self._free, self._free)] = self._inverse_factor.T @ self._inverse_factor
-        row_levels = design.row_levels()
+        variances = (
+            self._sparse_group_terms(inverse) if self._table is None else self._group_terms(inverse, self._table)
+        )
+        for span in spans(design.row_count):
+            row_levels = design.row_levels(span)
+            for first, second in product(row_levels, repeat=2):
+                variances[span] += inverse.take(first * design.level_count + second)
+        return variances
+
+    def _group_terms(self, inverse: Floats, table: Floats) -> Floats:
+        """m'Vm - 2 d'Vm for each row."""
+        design = self._design
+        terms = table @ inverse  # a row takes one of these for each of its levels
+        for block in spans(design.largest.count, max(1, _CACHED_CELLS // design.level_count)):
+            group_weights = design.group_weights[block, None]
+            products = terms[block] / group_weights
+            of_means = np.einsum("ij,ij->i", table[block], products)[:, None] / group_weights
+            terms[block] = of_means / len(design.others) - 2 * products
         variances = np.zeros(design.row_count)
-        for first in row_levels:
-            for second in row_levels:
-                variances += inverse[first, second]
 
-        groups = design.largest.codes
-        if self._table is not None:
-            means = self._table / design.group_weights[:, None]
-            products = means @ inverse
-            variances += np.einsum("ij,ij->i", means, products)[groups]
-            for levels in row_levels:
-                variances -= 2 * products.take(groups * design.level_count + levels)
-            return variances
-        return variances + self._sparse_group_terms(inverse, row_levels)
+        def add_terms(span: slice) -> None:
+            group_starts = design.largest.codes[span] * design.level_count
+            for levels in design.row_levels(span):
+                variances[span] += terms.take(group_starts + levels)
 
-    def _sparse_group_terms(self, inverse: Floats, row_levels: list[Ints]) -> Floats:
-        """m'Vm - 2 d'Vm for each row, a block of groups at a time."""
+        run_in_parallel(add_terms, list(spans(design.row_count)))
+        return variances
+
+    def _sparse_group_terms(self, inverse: Floats) -> Floats:
+        """As `_group_terms`, with no table: a block of groups at a time."""
         from tui_regress.stats.absorb.sparse import level_shares
 
         design = self._design
         groups = design.largest.codes
+        row_levels = design.row_levels()
         means = level_shares(design)
         variances = np.zeros(design.row_count)
         for block in spans(design.largest.count, _BLOCK_CELLS // design.level_count):
@@ -98,11 +113,11 @@ def _equations(design: Design, table: Floats | None) -> tuple[Floats, Mask]:
 
 def _cross_table(rows: Groups, columns: Groups, weights: Floats | None) -> Floats:
     """The weight of each combination of two effects' levels."""
-    tick(0.0)
-    cells = rows.codes * columns.count
-    cells += columns.codes
-    table = np.bincount(cells, weights, minlength=rows.count * columns.count)
-    return table.reshape(rows.count, columns.count).astype(float, copy=False)
+    table = np.zeros(rows.count * columns.count)
+    for span in spans(len(rows.codes)):
+        cells = rows.codes[span] * columns.count + columns.codes[span]
+        np.add.at(table, cells, 1.0 if weights is None else weights[span])
+    return table.reshape(rows.count, columns.count)
 
 
 def _table_of_groups_by_levels(design: Design) -> Floats | None:
@@ -110,14 +125,18 @@ def _table_of_groups_by_levels(design: Design) -> Floats | None:
     cells = design.largest.count * design.level_count
     if cells > max(_SMALL_TABLE, _TABLE_CELLS_PER_ROW * design.row_count):
         return None
-    return np.hstack([_cross_table(design.largest, effect, design.weights) for effect in design.others])
+    tables = [_cross_table(design.largest, effect, design.weights) for effect in design.others]
+    return tables[0] if len(tables) == 1 else np.hstack(tables)
 
 
 def _products_of_group_means(design: Design, table: Floats | None) -> Floats:
     """The part of the dummies' weighted cross-products that the largest effect explains."""
     if table is not None:
-        scaled = table / np.sqrt(design.group_weights)[:, None]
-        return np.asarray(scaled.T @ scaled)
+        products = np.zeros((design.level_count, design.level_count))
+        for block in spans(len(table), max(design.level_count, _CACHED_CELLS // design.level_count)):
+            scaled = table[block] / np.sqrt(design.group_weights[block, None])
+            products += scaled.T @ scaled
+        return products
 
     from tui_regress.stats.absorb.sparse import level_shares
 

@@ -1,5 +1,6 @@
 """Rows sorted into groups: the levels of an absorbed effect, or clusters."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,8 @@ from tui_regress.base.progress import spans, tick
 
 _TABLE_CELLS_PER_ROW = 4  # up to this size, a table of every possible value is quicker than a sort
 _SMALL_TABLE = 10_000
-_WORTHWHILE_SHARE = 0.02  # of the rows: fewer singletons than this do not pay for a pass over all rows
+_WORTHWHILE_SHARE = 0.002  # of the rows: fewer singletons than this do not pay for a pass over all rows
+_ROUNDS_BEFORE_CHAINS = 10  # which together cost about what preparing to follow chains does
 _ROWS_PER_TICK = 10_000
 
 
@@ -69,55 +71,70 @@ def _by_sorting(values: Floats | Ints) -> Groups:
 
 
 def _renumbered(codes: Ints, possible: int) -> Groups:
-    """Close the gaps in codes that are below `possible`."""
+    """Closes, in place, the gaps in codes that are below `possible`."""
     occurs = np.zeros(possible, bool)
     occurs[codes] = True
     count = int(np.count_nonzero(occurs))
     if count < possible:
-        codes = (occurs.cumsum() - 1)[codes]
+        new_codes = occurs.cumsum() - 1
+        for span in spans(len(codes)):
+            codes[span] = new_codes.take(codes[span])
     return Groups(codes=codes, count=count)
 
 
 def is_nested(inner: Groups, outer: Groups) -> bool:
     """Whether each inner group lies within one outer group, as towns do within countries."""
+    if inner is outer:
+        return True
     if inner.count < outer.count:
         return False
-    outer_of_inner = np.empty(inner.count, np.intp)
-    outer_of_inner[inner.codes] = outer.codes
-    return all(np.array_equal(outer_of_inner[inner.codes[span]], outer.codes[span]) for span in spans(len(inner.codes)))
+    outer_of_inner = np.full(inner.count, -1)
+    for span in spans(len(inner.codes)):
+        inner_codes = inner.codes[span]
+        outer_codes = outer.codes[span]
+        is_new = outer_of_inner[inner_codes] < 0
+        outer_of_inner[inner_codes[is_new]] = outer_codes[is_new]
+        if not np.array_equal(outer_of_inner[inner_codes], outer_codes):
+            return False
+    return True
 
 
 def without_singletons(effects: Sequence[Groups]) -> Mask | None:
     """The rows left when those alone in a group are dropped, over and over. None if every row is left."""
     if not effects:
         return None
-    alone = _alone(effects)
-    if not alone.any():
-        return None
-    keep = np.ones(len(alone), bool)
-    while np.count_nonzero(alone) > _WORTHWHILE_SHARE * len(alone):
-        keep[keep] = ~alone
-        effects = [effect.subset(~alone) for effect in effects]
-        alone = _alone(effects)
-    if alone.any():
-        keep[keep] = _drop_one_by_one(effects, alone)
-    return keep
+    sizes = [np.bincount(effect.codes) for effect in effects]
+    keep = np.ones(len(effects[0].codes), bool)
+    for round_number in itertools.count():
+        tick(0.0)
+        alone = _alone(effects, sizes, keep)
+        if not len(alone):
+            break
+        if round_number >= _ROUNDS_BEFORE_CHAINS and len(alone) < _WORTHWHILE_SHARE * len(keep):
+            keep[keep] = _drop_one_by_one([effect.subset(keep) for effect in effects], keep.cumsum()[alone] - 1)
+            break
+        keep[alone] = False
+        for effect, group_sizes in zip(effects, sizes, strict=True):
+            np.subtract.at(group_sizes, effect.codes[alone], 1)
+    return None if keep.all() else keep
 
 
-def _alone(effects: Sequence[Groups]) -> Mask:
-    alone = np.zeros(len(effects[0].codes), bool)
-    for effect in effects:
-        is_singleton = effect.sums(None) == 1
+def _alone(effects: Sequence[Groups], sizes: Sequence[Ints], keep: Mask) -> Ints:
+    """The kept rows that are the last in a group."""
+    is_alone = np.zeros(len(keep), bool)
+    for effect, group_sizes in zip(effects, sizes, strict=True):
+        is_singleton = group_sizes == 1
         if is_singleton.any():
-            alone |= is_singleton[effect.codes]
-    return alone
+            is_alone |= is_singleton[effect.codes]
+    return np.flatnonzero(is_alone & keep)
 
 
-def _drop_one_by_one(effects: Sequence[Groups], alone: Mask) -> Mask:
+def _drop_one_by_one(effects: Sequence[Groups], alone: Ints) -> Mask:
     """Follows each drop to the rows that it leaves alone, so that a long chain costs one step for each link."""
     tallies = [_Tally(effect) for effect in effects]
-    keep = ~alone
-    pending: list[int] = np.flatnonzero(alone).tolist()
+    keep = np.ones(len(effects[0].codes), bool)
+    keep[alone] = False
+    pending: list[int] = alone.tolist()
     dropped = 0
     while pending:
         if dropped % _ROWS_PER_TICK == 0:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from tui_regress.base.arrays import Floats
 from tui_regress.stats.absorb.design import Design, Step
 from tui_regress.stats.absorb.direct import DirectSolver
@@ -53,15 +55,20 @@ class Absorber:
 
     def residuals(self, column: Floats) -> Floats:
         """A finite column less its fitted values, in its own units: they are not multiplied by the weights."""
-        unit = _power_of_two_near(max(column.max(), -column.min()))  # so that no square overflows
-        residuals = column / unit
-        self._design.demean(residuals)
-        if self._solver is None:
-            self._design.demean(residuals)  # removes the rounding error of large means
-        else:
-            self._remove_other_effects(residuals, self._solver)
-        residuals *= unit
+        residuals = np.array(column, dtype=float)
+        self.take_effects_out(residuals)
         return residuals
+
+    def take_effects_out(self, column: Floats) -> None:
+        """Turns the column into its `residuals`, in place."""
+        unit = _power_of_two_near(max(column.max(), -column.min()))  # so that no square overflows
+        column /= unit
+        self._design.demean(column)
+        if self._solver is None:
+            self._design.demean(column)  # removes the rounding error of large means
+        else:
+            self._remove_other_effects(column, self._solver)
+        column *= unit
 
     def _remove_other_effects(self, residuals: Floats, solver: _Solver) -> None:
         """Fits what is left, again and again, until a fresh fit to the rows finds nothing more."""
@@ -81,12 +88,11 @@ class Absorber:
     def leverages(self) -> Leverages:
         """The diagonal of the weighted hat matrix of the dummies alone."""
         design = self._design
-        weights = design.row_weights()
-        values = weights / design.group_weights[design.largest.codes]
-        if self._solver is None:
-            return Leverages(values=values, is_exact=True)
-        values += weights * self._solver.variances()
-        return Leverages(values=values.clip(0.0, 1.0), is_exact=self._solver.variances_are_exact)
+        values = self._solver.variances() if self._solver else np.zeros(design.row_count)
+        design.add_for_groups(values, 1 / design.group_weights)
+        if design.weights is not None:
+            values *= design.weights
+        return Leverages(values=values.clip(0.0, 1.0, out=values), is_exact=self.leverages_are_exact)
 
 
 def _solver_for(design: Design) -> _Solver | None:
