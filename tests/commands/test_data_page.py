@@ -125,7 +125,7 @@ def test_the_highlight_stays_on_its_column_when_the_order_changes(path):
 def test_the_cost_in_rows_is_said(path):
     assert (
         "Adding it costs 10 rows, and gains no adjusted R² on the other 80."
-        in opened(path).press("/ g a p enter").words
+        in opened(path, (120, 40)).press("/ g a p enter").words
     )
 
 

@@ -11,9 +11,11 @@ from tui_regress.lessons.measures import MEASURES, filled_in, written
 from tui_regress.lessons.verdict import Verdict, verdict_on
 from tui_regress.state.state import LessonPlace, State
 from tui_regress.views import layout, panes
-from tui_regress.views.lesson_layout import strip_lines, strip_rows
+from tui_regress.views.lesson_layout import shows_task_alone, strip_lines, strip_rows
 
 _CELLS_FOR_PLOT_TITLE = 18
+_GAP = "  "
+_KEYS_TO_LEAVE_OUT = ("bksp", "R")  # in this order, beside a long title
 
 
 def paint_lesson(screen: Frame, state: State, place: LessonPlace) -> None:
@@ -21,7 +23,11 @@ def paint_lesson(screen: Frame, state: State, place: LessonPlace) -> None:
     progress = place.progress
     step = progress.step
     page = layout.page_area(state)
-    strip = screen.part(Rect(0, page.top + page.height, page.width, strip_rows(step, state.size)))
+    strip = screen.part(Rect(0, page.top + page.height, page.width, strip_rows(state, progress)))
+    if shows_task_alone(state, progress):
+        task = if_ready(lambda: filled_in(step.task, state, place.start)) or symbols.PENDING
+        _paint_text(strip, [(task, ink.ACCENT)])
+        return
     verdict = if_ready(lambda: verdict_on(state, place)) or Verdict()
 
     title = f"{progress.number + 1}/{len(progress.lesson.steps)} {step.title}"
@@ -31,7 +37,8 @@ def paint_lesson(screen: Frame, state: State, place: LessonPlace) -> None:
         _paint_rule(strip, title, ink.ACCENT, enter_does="skip")
     else:
         _paint_rule(strip, f"✓ {title}" if step.goal else title, ink.GOOD, enter_does="next")
-    _paint_text(strip, if_ready(lambda: _paragraphs(state, place, verdict)) or [(symbols.PENDING, ink.QUIET)])
+    paragraphs = if_ready(lambda: _paragraphs(state, place, verdict)) or [(symbols.PENDING, ink.QUIET)]
+    _paint_text(strip.part(Rect(0, 1, strip.width, strip.height - 1)), paragraphs)
     # Beside a dialog the plot may be so short that its own notes take the top border.
     if page.height and state.dialog is None and list(layout.pane_areas(state)) == [panes.DATA]:
         _paint_watched(screen.part(page), state, step.watched)
@@ -60,10 +67,10 @@ def _paragraphs(state: State, place: LessonPlace, verdict: Verdict) -> list[Inke
 def _paint_text(strip: Frame, paragraphs: list[Inked]) -> None:
     """On a screen too small for all of it, the first paragraph is cut short, so that the task still shows."""
     blocks = [[(line, style) for line in strip_lines(text, strip.width)] for text, style in paragraphs]
-    room = strip.height - 1
+    room = strip.height
     later = [line for block in blocks[1:] for line in block]
     lines = _cut_to(blocks[0], room - len(later), strip.text_width) + later
-    for row, (line, style) in enumerate(_cut_to(lines, room, strip.text_width), 1):
+    for row, (line, style) in enumerate(_cut_to(lines, room, strip.text_width)):
         strip.write(1, row, line, style)
 
 
@@ -79,9 +86,13 @@ def _cut_to(lines: list[Inked], count: int, cells: int) -> list[Inked]:
 def _paint_rule(strip: Frame, title: str, style: ink.Ink, enter_does: str) -> None:
     strip.write(0, 0, "─" * strip.width, style)
     title_end = strip.caption([(title, style)], top=True)
-    keys = [("enter", enter_does), ("bksp", "back"), ("J", "lessons"), ("Q", "leave")]
+    keys = [("enter", enter_does), ("bksp", "back"), ("R", "reset"), ("J", "lessons"), ("Q", "leave")]
     pairs = [[(key, ink.FOCUS), (f" {action}", ink.QUIET)] for key, action in keys]
-    strip.caption(_as_many_as_fit(pairs, strip.room_beside_caption(title_end) + 1), top=True, right=True)
+    room = strip.room_beside_caption(title_end) + 1
+    for least_needed in _KEYS_TO_LEAVE_OUT:
+        if sum(map(total_width, pairs)) + len(_GAP) * (len(pairs) - 1) > room:
+            pairs = [pair for pair in pairs if pair[0][0] != least_needed]
+    strip.caption(_as_many_as_fit(pairs, room), top=True, right=True)
 
 
 def _paint_watched(page: Frame, state: State, names: tuple[str, ...]) -> None:
@@ -102,7 +113,7 @@ def _watched_value(name: str, state: State) -> str:
 def _as_many_as_fit(groups: list[list[Inked]], cells: int) -> list[Inked]:
     parts: list[Inked] = []
     for group in groups:
-        longer = [*parts, ("  ", ink.PLAIN), *group] if parts else group
+        longer = [*parts, (_GAP, ink.PLAIN), *group] if parts else group
         if total_width(longer) > cells:
             break
         parts = longer

@@ -36,10 +36,12 @@ _MAP_KEY_ENTRY_WIDTH = 13
 _FEWEST_PLOT_ROWS = 12
 
 _FEWEST_FINDING_ROWS = 2
+_FINDING_ROWS_IN_BRIEF = 4
 _USEFUL_FINDING_ROWS = 8
 _MOST_FINDINGS_SHARE = 0.42  # of the page
 _PLOT_WIDTH = 46
 _PLOT_HEIGHT = 14
+_FOCUSED_PLOT_HEIGHT = 16
 _CARD_WIDTH = 70
 _CARD_HEIGHT = 17
 
@@ -136,10 +138,9 @@ def _figure_rows(state: State, page_height: int) -> int:
 def arrange_check(state: State, area: Rect) -> dict[PaneId, Rect]:
     """While the findings have the focus, the plots shown are those that include the marked finding's."""
     text_rows = if_ready(lambda: _finding_rows(state, area)) or _FEWEST_FINDING_ROWS
-    plots, below = area.cut_bottom(min(_BORDER_ROWS + text_rows, _most_finding_rows(area)))
-
     order = plot_panes(state)
     focus = state.view.focus % (len(order) + 1)
+    plots, below = area.cut_bottom(min(_BORDER_ROWS + text_rows, _most_finding_rows(area, focus == len(order))))
     if focus == len(order):
         finding = marked_finding(state)
         focus = order.index(diagnostic_pane(state, finding.plot)) if finding else 0
@@ -159,9 +160,11 @@ def _finding_rows(state: State, area: Rect) -> int:
     return max(rows, _FEWEST_FINDING_ROWS)
 
 
-def _most_finding_rows(area: Rect) -> int:
-    """With its border. On a tall page it leaves room for two rows of plots."""
+def _most_finding_rows(area: Rect, has_focus: bool) -> int:
+    """With its border. It leaves room for two rows of plots on a tall page, and for a focused plot on a short one."""
     rows = int(area.height * _MOST_FINDINGS_SHARE)
+    if not has_focus:
+        rows = min(rows, max(area.height - _FOCUSED_PLOT_HEIGHT, _BORDER_ROWS + _FINDING_ROWS_IN_BRIEF))
     beside_two_rows = area.height - 2 * _PLOT_HEIGHT
     return min(rows, beside_two_rows) if beside_two_rows >= _USEFUL_FINDING_ROWS else rows
 

@@ -32,7 +32,9 @@ class ColumnList:
     parts: dict[str, Parts]  # of the columns that have any
     gains: "Gains | None"  # None while they are computed
     first_choice: str  # highlighted until the user chooses
-    widest_name: int  # of all the columns, so that the list holds still during a search
+    # Of all the columns, so that the page holds still during a search.
+    widest_name: int
+    column_count: int
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -73,11 +75,19 @@ def _listed(table: Table, recipe: Recipe, gains: "Gains | None", query: str) -> 
         candidates = [name for name in others if not gains.by_column[name].obstacle]
     names = [*in_formula, *others]
     widest_name = max(map(width, names))
+    column_count = len(names)
     choices = [*candidates[:1], *formula.predictors[:1], *formula.columns]
     if query:
         names = _matches([*(column.name for column in table.columns), *in_formula], query)
         choices = names or choices
-    return ColumnList(names=names, parts=parts, gains=gains, first_choice=choices[0], widest_name=widest_name)
+    return ColumnList(
+        names=names,
+        parts=parts,
+        gains=gains,
+        first_choice=choices[0],
+        widest_name=widest_name,
+        column_count=column_count,
+    )
 
 
 def _matches(names: list[str], query: str) -> list[str]:

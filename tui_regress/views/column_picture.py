@@ -10,9 +10,10 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import width
+from tui_regress.base.window import Span, Window
 from tui_regress.data.table import TextColumn
 from tui_regress.regression.columns.gains import MOST_LEVELS_TRIED
-from tui_regress.regression.columns.relations import Trend, column_trend, explains_something, plotted_heights
+from tui_regress.regression.columns.relations import column_trend, explains_something, plotted_heights
 from tui_regress.regression.columns.sample import data_holding
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.state.state import State
@@ -22,16 +23,20 @@ from tui_regress.views.column_list import highlighted_column
 from tui_regress.views.column_words import trend_in_words
 from tui_regress.views.fit_picture import selection_marker
 from tui_regress.views.marks import Intervals, Lines, Mark, Picture, Role, RowPoints
-from tui_regress.views.points import Points, extent, window_around
+from tui_regress.views.points import MOST_DOTTED_ROWS, Points, extent, window_around
 from tui_regress.views.scatter import Scatter
 from tui_regress.views.ticks import Axis
 
 _MOST_LEVELS_NAMED = 40
 _LEVEL_BAR_HALF_WIDTH = 0.35  # as a share of the gap between levels
 _BORDER_COLUMNS_FOR_KEY = 19  # one entry, with the corners and the arrow after the x axis's title
+_BORDER_COLUMNS_FOR_USUAL_KEY = 44
+_BORDER_COLUMNS_FOR_LONG_KEY = 76
+_Y_MARGIN = 0.04
 _WORD_ROWS = 1
 _WORD_ROWS_WHEN_NARROW = 2
 _NARROW_PANE = 50
+_NO_CORRELATION = 1e-6
 
 _ZERO = Lines(role=Role.REFERENCE, name="zero", dashed=True, lines=(Line(slope=0.0, x=0.0, y=0.0),))
 
@@ -41,9 +46,13 @@ def word_rows(pane: Rect) -> int:
     return _WORD_ROWS_WHEN_NARROW if pane.width < _NARROW_PANE else _WORD_ROWS
 
 
-def _key_rows(pane: Rect, x_axis: Axis) -> int:
+def _key_rows(pane: Rect, model: Model, x_axis: Axis) -> int:
     """The key starts in the bottom border. Where a long title fills that, it would spill in among the points."""
-    return 1 if pane.width - width(x_axis.name) >= _BORDER_COLUMNS_FOR_KEY else 2
+    room = pane.width - width(x_axis.name)
+    has_long_key = model.fit.n > MOST_DOTTED_ROWS or model.request.weights or model.request.edits.excluded
+    if room >= (_BORDER_COLUMNS_FOR_LONG_KEY if has_long_key else _BORDER_COLUMNS_FOR_USUAL_KEY):
+        return 0
+    return 1 if room >= _BORDER_COLUMNS_FOR_KEY else 2
 
 
 def check_comparable(model: Model, name: str) -> None:
@@ -76,8 +85,9 @@ def column_scatter(state: State, pane: Rect) -> Scatter:
     bounds = extent(model, points, True)
     if bounds.is_empty:
         raise InputError(f"{name} has no value in the model's rows.")
-    area = pane.inside.cut_bottom(_key_rows(pane, points.x_axis) + word_rows(pane))[0]
-    return Scatter(model, points, canvas_in(area, window_around(bounds, points.x_axis), points.x_axis, points.y_axis))
+    area = pane.inside.cut_bottom(_key_rows(pane, model, points.x_axis) + word_rows(pane))[0]
+    window = Window(window_around(bounds, points.x_axis).x, Span.covering(bounds.bottom, bounds.top, _Y_MARGIN))
+    return Scatter(model, points, canvas_in(area, window, points.x_axis, points.y_axis))
 
 
 def column_picture(state: State, scatter: Scatter) -> Picture:
@@ -86,9 +96,9 @@ def column_picture(state: State, scatter: Scatter) -> Picture:
     name = highlighted_column(state)
     marks: list[Mark] = [RowPoints(model=model, points=points, weights_name="weight" if state.request.weights else "")]
     if not _is_response(model, name):
-        marks += _trend_marks(model, column_trend(model, name), points)
+        marks += _trend_marks(model, name, points)
     elif explains_something(model.formula):
-        marks.append(Lines(role=Role.MODEL, name="perfect fit", lines=(Line(slope=1.0, x=0.0, y=0.0),)))
+        marks.append(Lines(role=Role.GUIDE, name="perfect fit", dashed=True, lines=(Line(slope=1.0, x=0.0, y=0.0),)))
     selection = selection_marker(state, scatter, "")
     marks.append(replace(selection, name=f"row {state.view.selected + 1}"))
     return Picture(
@@ -114,9 +124,10 @@ def _is_response(model: Model, name: str) -> bool:
     return model.formula.response.columns == (name,)
 
 
-def _trend_marks(model: Model, trend: Trend, points: Points) -> list[Mark]:
+def _trend_marks(model: Model, name: str, points: Points) -> list[Mark]:
+    trend = column_trend(model, name)
     marks: list[Mark] = [_ZERO] if explains_something(model.formula) else []
-    if trend.line:
+    if trend.line and not (marks and abs(trend.strength) < _NO_CORRELATION):  # it would lie on the zero
         marks.append(Lines(role=Role.MODEL, name="best line", lines=(trend.line,)))
     if trend.levels is not None and trend.level_means is not None and points.x_axis.levels:
         none = np.full(len(trend.levels), np.nan)

@@ -36,36 +36,35 @@ def title_of(name: str, parts: Parts) -> str:
     return SEPARATOR.join(words)
 
 
-def contents_in_words(column: Column, profile: Profile, is_weighted: bool) -> str:
+def contents_in_words(column: Column, profile: Profile, is_weighted: bool) -> list[str]:
     missing = f"{profile.missing:,} missing"
     if not profile.distinct:
-        return f"No values{SEPARATOR}{missing}"
+        return ["No values", missing]
     at_least = "≥ " if profile.is_sampled else ""
     if column.kind == "text":
-        return SEPARATOR.join([at_least + counted(profile.distinct, "level"), missing, commonest_levels(profile)])
+        return [at_least + counted(profile.distinct, "level"), missing, *commonest_levels(profile)]
     spelled = date_text if column.kind == "date" else brief
     weighted = "weighted " if is_weighted else ""
     unit = " days" if column.kind == "date" else ""
     mean = profile.mean
     if column.kind == "date" and profile.high - profile.low > 2:
         mean = round(mean)
-    words = [
+    return [
         f"{spelled(profile.low)} to {spelled(profile.high)}",
         f"{weighted}mean {spelled(mean)}",
         f"sd {brief(profile.sd)}{unit}",
         f"{at_least}{profile.distinct:,} distinct",
         missing,
     ]
-    return SEPARATOR.join(words)
 
 
-def commonest_levels(profile: Profile) -> str:
+def commonest_levels(profile: Profile) -> list[str]:
     """With their shares, unless those round to nothing."""
     words = []
     for level in profile.commonest:
         percent = round(100 * level.share)
         words.append(f"{level.name} {percent}%" if percent else level.name)
-    return ", ".join(words)
+    return words
 
 
 def gain_in_words(column: Column, gain: Gain, gains: Gains, parts: Parts) -> str:

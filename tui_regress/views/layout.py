@@ -24,7 +24,7 @@ def page_area(state: State) -> Rect:
     top = _TAB_ROWS + _OPTION_ROWS if has_options_line(state) else _TAB_ROWS
     height = state.size.height - top - _HINT_ROWS
     if state.lesson:
-        height -= lesson_layout.strip_rows(state.lesson.progress.step, state.size)
+        height -= lesson_layout.strip_rows(state, state.lesson.progress)
     return Rect(0, top, state.size.width, max(height, 0))
 
 

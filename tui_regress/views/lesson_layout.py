@@ -2,9 +2,10 @@
 
 from functools import lru_cache
 
-from tui_regress.base.rect import Rect, Size
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import wrap_whole
-from tui_regress.state.lesson import Step
+from tui_regress.state.dialogs import Menu, Prompt
+from tui_regress.state.lesson import Progress, Step
 from tui_regress.state.state import State
 from tui_regress.views import panes
 from tui_regress.views.panes import PaneId
@@ -12,6 +13,7 @@ from tui_regress.views.panes import PaneId
 _WIDEST_TEXT = 128
 _MARGINS = 2
 _TITLE_ROWS = 1
+_FEWEST_ROWS_FOR_WHOLE_STRIP = 20  # of the screen, less the dialog's
 _SIDEBAR_SHARE = 0.4
 _FIGURE_ROWS = 7
 
@@ -28,8 +30,18 @@ def text_rows(step: Step, screen_width: int) -> int:
     return max(sum(len(strip_lines(text, screen_width)) for text in screen) for screen in step.screens)
 
 
-def strip_rows(step: Step, size: Size) -> int:
-    return min(_TITLE_ROWS + text_rows(step, size.width), size.height // 2)
+def strip_rows(state: State, progress: Progress) -> int:
+    size = state.size
+    if shows_task_alone(state, progress):
+        return min(len(strip_lines(progress.step.task, size.width)), size.height // 2)
+    return min(_TITLE_ROWS + text_rows(progress.step, size.width), size.height // 2)
+
+
+def shows_task_alone(state: State, progress: Progress) -> bool:
+    """Beside a docked dialog, where the whole strip would leave the picture too few rows."""
+    is_docked = isinstance(state.dialog, Menu | Prompt) and state.dialog.docked
+    has_task = bool(progress.step.task) and not progress.awaits_prediction
+    return is_docked and has_task and state.size.height < _FEWEST_ROWS_FOR_WHOLE_STRIP
 
 
 def enlarged_fit(state: State, area: Rect, order: tuple[PaneId, ...]) -> dict[PaneId, Rect]:

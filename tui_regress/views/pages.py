@@ -225,7 +225,7 @@ DATA = Page(
     module="data",
     help=PageHelp(
         shows=(
-            "Every column, with those that would help the model most at the top. Beside the list is a plot of"
+            "Every column, with those that would help the model most at the top. With the list is a plot of"
             " the highlighted one."
         ),
         keys={

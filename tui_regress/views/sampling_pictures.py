@@ -16,7 +16,7 @@ from tui_regress.state.state import State
 from tui_regress.stats.line import Line
 from tui_regress.views.canvas import Canvas, canvas_in
 from tui_regress.views.draw_summary import catches, is_as_steep, sample_summary, slopes_of
-from tui_regress.views.marks import Bars, Intervals, Lines, Mark, Markers, Picture, Role, Shape, Upright
+from tui_regress.views.marks import Bars, Curves, Lines, Mark, Markers, Picture, Role, Segments, Shape, Upright
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.points import MOST_MARKED_ROWS, extent, window_around
 from tui_regress.views.resampling import DrawnPoints, drawn_points, true_line
@@ -34,6 +34,7 @@ _ROWS_PER_COUNT_TICK = 3
 _MOST_COUNT_TICKS = 6
 _COLUMNS_PER_INTERVAL = 2
 _MOST_INTERVALS = 100
+_INTERVALS_PER_MOVE = 5
 _COLUMNS_BESIDE_INTERVALS = 10
 
 
@@ -56,7 +57,8 @@ def sample_picture(state: State) -> Picture:
     *earlier, latest = doc.draws
     marks: list[Mark] = []
     if earlier:
-        marks.append(Lines(role=Role.SAMPLE, lines=tuple(draw.line for draw in earlier[-_MOST_EARLIER_LINES:])))
+        lines = tuple(draw.line for draw in earlier[-_MOST_EARLIER_LINES:])
+        marks.append(Lines(role=Role.SAMPLE, name="earlier", lines=lines))
     reference = _reference(state)
     reference_line = _reference_line(state, reference)
     marks.append(Lines(role=Role.MODEL, name="its line", lines=(latest.line,)))
@@ -100,10 +102,12 @@ def slopes_picture(state: State, area: Rect) -> PlacedPicture:
 
 
 def intervals_picture(state: State, area: Rect) -> Picture:
-    """Of the latest samples, as many as have room."""
+    """Of the latest samples, as many as have room. They move along several at a time, and hold still in between."""
     reference = _reference(state)
     room = min(max((area.width - _COLUMNS_BESIDE_INTERVALS) // _COLUMNS_PER_INTERVAL, 1), _MOST_INTERVALS)
-    numbered = list(enumerate(state.doc.draws, start=1))[-room:]
+    step = min(_INTERVALS_PER_MOVE, room)
+    passed = max(math.ceil((len(state.doc.draws) - room) / step), 0) * step
+    numbered = list(enumerate(state.doc.draws[passed:], start=passed + 1))
     caught = [(number, draw) for number, draw in numbered if catches(draw, reference.slope)]
     missed = [(number, draw) for number, draw in numbered if not catches(draw, reference.slope) and draw.margin]
     first = numbered[0][0]
@@ -192,9 +196,8 @@ def _interval_marks(numbered: list[tuple[int, Draw]], role: Role, name: str) -> 
     slopes = np.array([draw.line.slope for _, draw in numbered])
     margins = np.array([draw.margin for _, draw in numbered], np.float64)
     numbers = np.array([number for number, _ in numbered], np.float64)
-    return Intervals(
-        role=role, name=name, x=numbers, estimate=slopes, low=slopes - margins, high=slopes + margins, half_width=0.0
-    )
+    segments = Segments(role=role, x=numbers, y=slopes - margins, end_x=numbers, end_y=slopes + margins)
+    return Curves(role=role, name=name if numbered else "", paths=[segments.path])  # finer than upright segments
 
 
 def histogram_for_print(placed: PlacedPicture) -> Picture:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.background import if_ready
+from tui_regress.base.cache import cached
 from tui_regress.base.glyphs import Glyphs
 from tui_regress.base.numbers import brief, date_text, figure
-from tui_regress.base.rect import Rect
+from tui_regress.base.rect import Rect, Size
 from tui_regress.base.text import shorten, shorten_middle, width, wrap
 from tui_regress.data.table import Column
 from tui_regress.draw import ground, ink, symbols
@@ -18,6 +19,7 @@ from tui_regress.draw.pane import Pane
 from tui_regress.regression.columns.gains import Gain, Obstacle
 from tui_regress.regression.columns.profile import Population, Profile, column_profile
 from tui_regress.regression.columns.sample import column_named
+from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.results import model_result
 from tui_regress.state.dialogs import Search
 from tui_regress.state.state import State
@@ -31,6 +33,7 @@ from tui_regress.views.column_list import (
     score_in_words,
 )
 from tui_regress.views.column_words import SEPARATOR, commonest_levels
+from tui_regress.views.data_arrangement import MOST_SEARCH_ERROR_ROWS
 from tui_regress.views.layout import screenful
 
 _MARGIN = 2  # at the left, for the mark of a column that is in the model
@@ -38,6 +41,7 @@ _NARROWEST_NAME = 6
 _NAME_SHARE = 0.36  # of the width, at most
 _FEWEST_BARS = 8
 _MOST_BARS = 16
+_MOST_BAR_WIDTH = 2
 _GAIN_WIDTH = 10
 _WIDE_GAIN_WIDTH = 14
 _WIDE_LIST = 60
@@ -48,7 +52,6 @@ _FIGURE_WIDTH = 6
 _WIDE_FIGURE_WIDTH = 8
 _DIGITS = 3
 _YEAR_LENGTH = 4
-_MOST_ERROR_LINES = 5
 
 # From no rows to the most. Lines that touch stop short of the top, so that each histogram stands apart.
 _BAR_HEIGHTS = " ▁▂▃▄▅▆▇█"
@@ -65,7 +68,7 @@ class _Field(NamedTuple):
 
 class _Layout(NamedTuple):
     name_width: int
-    bar_count: int
+    spread_width: int
     fields: list[_Field]
     gain_width: int
 
@@ -75,7 +78,7 @@ class _Layout(NamedTuple):
 
     @property
     def fields_start(self) -> int:
-        return self.spread_start + self.bar_count
+        return self.spread_start + self.spread_width
 
     @property
     def gain_start(self) -> int:
@@ -96,24 +99,36 @@ def paint_columns(pane: Pane) -> None:
     row_step = 2 if 2 * len(listed.names) - 1 <= room else 1
     cursor = listed.places[highlighted_column(state)]
     shown = screenful(len(listed.names), cursor, room)
-    layout = _layout(inside.width, listed.widest_name)
-    _paint_headings(inside, layout, listed)
-    bar_heights = _bar_heights(pane.glyphs, is_close=row_step == 1)
-    population = Population.of(state.request)
+    inside.paste(_list_cells(state.request, listed, shown, Size(inside.width, inside.height), row_step, pane.glyphs))
+    line = inside.part(Rect(0, 1 + (cursor - shown.start) * row_step, inside.width, 1))
+    _highlight(line, listed, listed.names[cursor], pane.has_tints)
+    _paint_captions(pane, cursor, listed, is_cut=len(shown) < len(listed.names))
+
+
+@cached(keep=2)
+def _list_cells(
+    request: ModelRequest, listed: ColumnList, shown: range, size: Size, row_step: int, glyphs: Glyphs
+) -> Frame:
+    """With no column highlighted."""
+    cells = Frame.blank(*size)
+    layout = _layout(size.width, listed.widest_name)
+    _paint_headings(cells, layout, listed)
+    bar_heights = _bar_heights(glyphs, is_close=row_step == 1)
+    population = Population.of(request)
     is_waiting = False  # one profile is computed at a time, so that a key does not leave many to cancel
     for index, place in enumerate(shown):
         name = listed.names[place]
-        column = column_named(state.request, name)
-        line = inside.part(Rect(0, 1 + index * row_step, inside.width, 1))
+        column = column_named(request, name)
+        line = cells.part(Rect(0, 1 + index * row_step, size.width, 1))
         profile = None if is_waiting or column.fault else if_ready(partial(column_profile, population, name))
         if profile:
             _paint_profile(line, layout, column, profile, bar_heights)
         elif not column.fault:
             is_waiting = True
             line.write(layout.spread_start, 0, symbols.PENDING, ink.QUIET)
-        _paint_name(line, layout, listed, name, is_highlighted=place == cursor, has_tints=pane.has_tints)
+        _paint_name(line, layout, listed, name)
         _paint_gain(line, layout, listed, name)
-    _paint_captions(pane, cursor, listed, is_cut=len(shown) < len(listed.names))
+    return cells
 
 
 def _paint_search(inside: Frame, search: Search[State]) -> Frame:
@@ -123,7 +138,7 @@ def _paint_search(inside: Frame, search: Search[State]) -> Frame:
     if not search.query:
         inside.write(column + 1, 0, "type to search", ink.QUIET)
     error = f"{search.error} (Enter does that)" if search.offer else search.error
-    error_rows = min(len(wrap(error, inside.text_width)), _MOST_ERROR_LINES) if error else 0
+    error_rows = min(len(wrap(error, inside.text_width)), MOST_SEARCH_ERROR_ROWS) if error else 0
     inside.part(Rect(0, 1, inside.width, error_rows)).paragraph(0, error, ink.WARNING)
     return inside.part(Rect(0, 1 + error_rows, inside.width, inside.height - 1 - error_rows))
 
@@ -142,10 +157,14 @@ def _paint_captions(pane: Pane, cursor: int, listed: ColumnList, is_cut: bool) -
     pane.frame.caption([(formula, ink.PLAIN), (score, ink.QUIET)])
 
 
+def _name_width(cells: int, widest_name: int) -> int:
+    return min(max(widest_name, _NARROWEST_NAME), int(cells * _NAME_SHARE))
+
+
 def _layout(cells: int, widest_name: int) -> _Layout:
     """Fields are taken in order of importance while they fit, and the histogram has what is left."""
     is_wide = cells >= _WIDE_LIST
-    name_width = min(max(widest_name, _NARROWEST_NAME), int(cells * _NAME_SHARE))
+    name_width = _name_width(cells, widest_name)
     gain_width = _WIDE_GAIN_WIDTH if is_wide else _GAIN_WIDTH
     figure_width = _WIDE_FIGURE_WIDTH if is_wide else _FIGURE_WIDTH
     missing = [_Field("missing", 9, _missing, False) if is_wide else _Field("miss", _COUNT_WIDTH, _missing, False)]
@@ -162,13 +181,14 @@ def _layout(cells: int, widest_name: int) -> _Layout:
         chosen += group
         spare -= needed
     fields = [field for field in (*extremes, *moments, *distinct, *missing) if field in chosen]
-    bar_count = min(max(_FEWEST_BARS + spare, 0), _MOST_BARS)
-    return _Layout(name_width=name_width, bar_count=bar_count, fields=fields, gain_width=gain_width)
+    room = max(_FEWEST_BARS + spare, 0)
+    spread_width = min(room, _MOST_BARS) * min(max(room // _MOST_BARS, 1), _MOST_BAR_WIDTH)
+    return _Layout(name_width=name_width, spread_width=spread_width, fields=fields, gain_width=gain_width)
 
 
 def _paint_headings(inside: Frame, layout: _Layout, listed: ColumnList) -> None:
     inside.write(_MARGIN, 0, shorten("column", layout.name_width), ink.QUIET)
-    inside.write(layout.spread_start, 0, shorten("spread", layout.bar_count), ink.QUIET)
+    inside.write(layout.spread_start, 0, shorten("spread", layout.spread_width), ink.QUIET)
     end = layout.fields_start
     for field in layout.fields:
         end += field.width
@@ -177,28 +197,28 @@ def _paint_headings(inside: Frame, layout: _Layout, listed: ColumnList) -> None:
     inside.write(layout.gain_start + 1, 0, "≈adds R²" if is_sampled else "adds R²", ink.QUIET)
 
 
-def _paint_name(
-    line: Frame, layout: _Layout, listed: ColumnList, name: str, *, is_highlighted: bool, has_tints: bool
-) -> None:
+def _paint_name(line: Frame, layout: _Layout, listed: ColumnList, name: str) -> None:
     parts = listed.parts.get(name, {})
-    style = ink.ACCENT if RESPONSE in parts else ink.PLAIN
     if PREDICTOR in parts:
         line.write(0, 0, symbols.POINT, ink.YOURS)
-    if is_highlighted and has_tints:
+    line.write(_MARGIN, 0, shorten_middle(name, layout.name_width), ink.ACCENT if RESPONSE in parts else ink.PLAIN)
+
+
+def _highlight(line: Frame, listed: ColumnList, name: str, has_tints: bool) -> None:
+    style = ink.SELECTED
+    if has_tints:
         line.grounds[:] = ground.DENSITY[0]
-        style = ink.ACCENT if RESPONSE in parts else ink.STRONG
-    elif is_highlighted:
-        style = ink.SELECTED
-    line.write(_MARGIN, 0, shorten_middle(name, layout.name_width), style)
+        style = ink.ACCENT if RESPONSE in listed.parts.get(name, {}) else ink.STRONG
+    line.write(_MARGIN, 0, shorten_middle(name, _name_width(line.width, listed.widest_name)), style)
 
 
 def _paint_profile(line: Frame, layout: _Layout, column: Column, profile: Profile, bar_heights: str) -> None:
     is_text = column.kind == "text"
     if is_text:
-        room = layout.bar_count + sum(field.width for field in layout.fields if field.is_for_numbers)
-        line.write(layout.spread_start, 0, shorten(commonest_levels(profile), room), ink.POINT)
+        room = layout.spread_width + sum(field.width for field in layout.fields if field.is_for_numbers)
+        line.write(layout.spread_start, 0, shorten(", ".join(commonest_levels(profile)), room), ink.POINT)
     else:
-        line.write(layout.spread_start, 0, _histogram(profile, layout.bar_count, bar_heights), ink.POINT)
+        line.write(layout.spread_start, 0, _histogram(profile, layout.spread_width, bar_heights), ink.POINT)
     end = layout.fields_start
     for field in layout.fields:
         end += field.width
@@ -213,14 +233,12 @@ def _bar_heights(glyphs: Glyphs, is_close: bool) -> str:
     return _BAR_HEIGHTS_WHEN_CLOSE if is_close else _BAR_HEIGHTS
 
 
-def _histogram(profile: Profile, bar_count: int, bar_heights: str) -> str:
+def _histogram(profile: Profile, cells: int, bar_heights: str) -> str:
     """A bar with any row at all shows. A few distinct values get a wider bar each, and not a comb."""
-    if not bar_count or not profile.distinct:
+    if not cells or not profile.distinct:
         return ""
-    bar_width = 1
-    if 1 < profile.distinct <= bar_count:
-        bar_width = bar_count // profile.distinct
-        bar_count = profile.distinct
+    bar_count = profile.distinct if 1 < profile.distinct <= min(cells, _MOST_BARS) else min(cells, _MOST_BARS)
+    bar_width = cells // bar_count
     totals = profile.histogram(bar_count)
     heights = np.ceil(totals / totals.max() * (len(bar_heights) - 1)).astype(int)
     return "".join(bar_heights[height] * bar_width for height in heights)

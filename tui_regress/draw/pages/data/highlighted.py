@@ -1,5 +1,6 @@
 """The panes about the highlighted column: its plot, its correlations, and its figures in words."""
 
+import math
 from dataclasses import replace
 
 from tui_regress.base.background import if_ready
@@ -22,13 +23,14 @@ from tui_regress.views.column_picture import (
     plot_in_words,
     word_rows,
 )
-from tui_regress.views.column_words import contents_in_words, gain_in_words, title_of
+from tui_regress.views.column_words import SEPARATOR, contents_in_words, gain_in_words, title_of
 from tui_regress.views.current_picture import FIGURE_AREA
 from tui_regress.views.layout import screenful
 from tui_regress.views.marks import Picture
 
 _STRENGTH_WIDTH = 7  # of "-0.74" and the gaps beside it
-_LONGEST_HALF_BAR = 16
+_LONGEST_HALF_BAR = 48
+_SENTENCE_CELLS = 130  # kept free under the facts
 
 
 def paint_plot(pane: Pane) -> None:
@@ -70,8 +72,9 @@ def paint_correlations(pane: Pane) -> None:
     cursor = state.view.correlation_cursor % len(found)
     shown = screenful(len(found), cursor, inside.height)
     name_width = min(max(width(found[place].name) for place in shown), inside.text_width // 2)
-    for row, place in enumerate(shown):
-        line = inside.part(Rect(0, row, inside.width, 1))
+    row_step = 2 if 2 * len(found) <= inside.height else 1
+    for index, place in enumerate(shown):
+        line = inside.part(Rect(0, index * row_step, inside.width, 1))
         _paint_association(line, found[place], name_width, is_at_cursor=pane.focused and place == cursor)
     if len(shown) < len(found):
         pane.frame.caption([(f"{shown.start + 1}–{shown.stop} of {len(found):,}", ink.QUIET)], right=True)
@@ -96,6 +99,29 @@ def _paint_association(line: Frame, association: Association, name_width: int, i
         line.write(middle + 1, 0, bar, ink.YOURS if association.is_signed else ink.QUIET)
 
 
+def _write_facts(inside: Frame, facts: list[str]) -> int:
+    """None is split between lines, and a tall pane gives each its own. Returns the row after them."""
+    if inside.height >= len(facts) + 1 + math.ceil(_SENTENCE_CELLS / inside.text_width):
+        lines = [*facts, ""]
+    else:
+        lines = _joined(facts, inside.text_width, most_lines=(inside.height + 1) // 2)
+    for row, line in enumerate(lines):
+        inside.write(1, row, shorten(line, inside.text_width))
+    return len(lines)
+
+
+def _joined(facts: list[str], cells: int, most_lines: int) -> list[str]:
+    """The last line takes all that are left."""
+    lines = facts[:1]
+    for fact in facts[1:]:
+        joined = lines[-1] + SEPARATOR + fact
+        if width(joined) <= cells or len(lines) >= most_lines:
+            lines[-1] = joined
+        else:
+            lines.append(fact)
+    return lines
+
+
 def paint_details(pane: Pane) -> None:
     state = pane.state
     request = state.request
@@ -108,10 +134,8 @@ def paint_details(pane: Pane) -> None:
     row = 0
     if not column.fault:
         profile = if_ready(lambda: column_profile(Population.of(request), name))
-        contents = contents_in_words(column, profile, bool(request.weights)) if profile else symbols.PENDING
-        if column.kind == "text":  # its list of levels has no natural end
-            contents = shorten(contents, inside.text_width)
-        row = inside.paragraph(row, contents)
+        facts = contents_in_words(column, profile, bool(request.weights)) if profile else [symbols.PENDING]
+        row = _write_facts(inside, facts)
 
     if RESPONSE in parts:
         inside.paragraph(

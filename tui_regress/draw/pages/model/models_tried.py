@@ -8,7 +8,7 @@ from tui_regress.base.numbers import digits_to_resolve, figure
 from tui_regress.base.text import shorten_middle
 from tui_regress.draw import ink, symbols
 from tui_regress.draw.pages.model.side_by_side import paint_side_by_side
-from tui_regress.draw.pages.model.table import Figures, figures_width, write_table
+from tui_regress.draw.pages.model.table import Figures, figures_width, table_lines, write_table
 from tui_regress.draw.pane import Pane
 from tui_regress.regression import comparison
 from tui_regress.regression.comparison import Score
@@ -55,7 +55,7 @@ def _paint_list(pane: Pane, is_numbered: bool = False) -> None:
         names.append(
             f"{_mark(state, formula, score, current)} {number}{shorten_middle(_short_formula(state, formula), room)}"
         )
-    write_table(inside, names, figures, cursor - shown.start, pane.focused)
+    write_table(inside, table_lines(inside.text_width, names, figures), cursor - shown.start, pane.focused)
     if not state.view.on_shared_rows or is_numbered:
         pane.frame.caption([("LOO: leave-one-out RMSE", ink.QUIET)], top=True, right=True)
 

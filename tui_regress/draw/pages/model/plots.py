@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from tui_regress.base.cache import cached
 from tui_regress.base.numbers import figure
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import shorten_middle, width
 from tui_regress.base.window import Span, Window
 from tui_regress.draw.painter import paint_picture
@@ -11,10 +13,10 @@ from tui_regress.regression.effects import standardised_effects
 from tui_regress.state.state import State
 from tui_regress.views.canvas import AXIS_AND_LABEL_ROWS, Canvas
 from tui_regress.views.layout import screenful
-from tui_regress.views.marks import Picture
 from tui_regress.views.model_pictures import effect_columns, effects_picture, means_picture
 from tui_regress.views.rulers import ruler
 from tui_regress.views.term_lines import LineKind, category_of, selected_line
+from tui_regress.views.ticks import Axis
 
 _DIGITS = 3
 _MOST_ROWS_PER_EFFECT = 3
@@ -39,7 +41,8 @@ def paint_effects(pane: Pane) -> None:
         picture = replace(picture, title=f"{picture.title}, {shown.start + 1}–{shown.stop} of {len(columns)}")
     if pane.focused and selected is not None:
         picture = replace(picture, title=f"{picture.title}: {_effect_text(state, selected)}")
-    paint_picture(pane, picture, _canvas_with_whole_rows(pane, picture, rows))
+    canvas = _canvas_with_whole_rows(pane.rect.inside, picture.x_axis, picture.window.x, picture.y_axis, rows)
+    paint_picture(pane, picture, canvas)
 
 
 def _effect_text(state: State, column: int) -> str:
@@ -48,16 +51,16 @@ def _effect_text(state: State, column: int) -> str:
     return f"{figure(effect.estimate, _DIGITS)} ({low} to {high})"
 
 
-def _canvas_with_whole_rows(pane: Pane, picture: Picture, rows: int) -> Canvas:
+@cached(keep=2)
+def _canvas_with_whole_rows(area: Rect, x_axis: Axis, x_span: Span, y_axis: Axis, rows: int) -> Canvas:
     """Each effect is in the middle of a row of cells, beside as much of its name as there is room for."""
-    area = pane.rect.inside
-    ticks = tuple((height, shorten_middle(name, area.width // 3)) for height, name in picture.y_axis.levels)
+    ticks = tuple((height, shorten_middle(name, area.width // 3)) for height, name in y_axis.levels)
     gutter = max(width(name) for _, name in ticks) + 2
     rows_each = min(rows // len(ticks), _MOST_ROWS_PER_EFFECT)
     rows_above = (rows - rows_each * (len(ticks) - 1) - 1) // 2
     top = (rows_above + _PLACE_IN_ROW) / rows_each
     columns = max(area.width - gutter - 1, 1)
-    x = ruler(picture.x_axis, picture.window.x, columns, horizontal=True)
+    x = ruler(x_axis, x_span, columns, horizontal=True)
     window = Window(x.span, Span(top - rows / rows_each, top))
     return Canvas(window=window, columns=columns, rows=rows, gutter=gutter, x_ticks=x.ticks, y_ticks=ticks)
 

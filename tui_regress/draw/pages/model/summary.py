@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tui_regress.base.background import if_ready
+from tui_regress.base.cache import cached
 from tui_regress.base.numbers import figure, p_clause
 from tui_regress.base.text import ELLIPSIS, counted, width, wrap
 from tui_regress.draw import ink, symbols
 from tui_regress.draw.frame import Inked
 from tui_regress.draw.ink import Ink
-from tui_regress.draw.pages.model.term_table import write_terms
+from tui_regress.draw.pages.model.table import write_table
+from tui_regress.draw.pages.model.term_table import term_table_lines
 from tui_regress.draw.pane import Pane
 from tui_regress.regression import results
 from tui_regress.regression.error_notes import error_cautions, error_notes
@@ -66,14 +68,16 @@ def paint_summary(pane: Pane) -> None:
         inside.centred("No rows are left to fit.")
         return
     lines = term_lines(pane.state)
-    cursor = pane.state.view.coefficient_cursor % len(lines)
+    view = pane.state.view
+    cursor = view.coefficient_cursor % len(lines)
     totals = _totals(model, inside.width)
     words = _words(model, if_ready(lambda: line_sentence(pane.state, lines[cursor])) or "", inside.text_width)
     word_rows = words.line_count - len(words.sentence) + max(len(words.sentence), _SENTENCE_ROWS)
     room = inside.height - _HEADING_ROWS - len(totals)
     # The same rows for any sentence, so that the table holds still under the cursor.
     shown = screenful(len(lines), cursor, max(room - _rows_kept_for_words(words), _FEWEST_COEFFICIENT_ROWS))
-    write_terms(inside, pane.state, lines[shown.start : shown.stop], cursor - shown.start, pane.focused)
+    table = term_table_lines(model, lines[shown.start : shown.stop], view.open_term, view.held, inside.text_width)
+    write_table(inside, table, cursor - shown.start, pane.focused)
 
     spare_rows = room - len(shown) - word_rows
     gap = 1 if spare_rows >= _BLANK_ROWS else 0
@@ -106,19 +110,27 @@ def _rows_kept_for_words(words: _Words) -> int:
 
 
 def _words(model: Model, sentence: str, cells: int) -> _Words:
-    def lines(texts: Iterable[str], style: Ink) -> list[Inked]:
-        return [(line, style) for text in texts for line in wrap(text, cells)]
+    return _words_on_model(model, cells)._replace(sentence=_wrapped([sentence], cells, ink.PLAIN))
 
+
+@cached(keep=2)
+def _words_on_model(model: Model, cells: int) -> _Words:
     cautions = error_cautions(model)
     kind_of_errors = [note for note in error_notes(model) if note not in cautions]
+    doubts = [*doubts_about_p_values(model), *cautions]
     return _Words(
-        cautions=lines((f"Caution: {caution}." for caution in [*doubts_about_p_values(model), *cautions]), ink.WARNING),
-        sentence=lines([sentence], ink.PLAIN),
-        notes=lines((f"Note: {note}." for note in fit_notes(model)), ink.ACCENT),
-        kind_of_errors=lines((f"Note: {note}." for note in kind_of_errors), ink.ACCENT),
+        cautions=_wrapped((f"Caution: {doubt}." for doubt in doubts), cells, ink.WARNING),
+        sentence=[],
+        notes=_wrapped((f"Note: {note}." for note in fit_notes(model)), cells, ink.ACCENT),
+        kind_of_errors=_wrapped((f"Note: {note}." for note in kind_of_errors), cells, ink.ACCENT),
     )
 
 
+def _wrapped(texts: Iterable[str], cells: int, style: Ink) -> list[Inked]:
+    return [(line, style) for text in texts for line in wrap(text, cells)]
+
+
+@cached(keep=2)
 def _totals(model: Model, cells: int) -> list[list[Inked]]:
     result = results.model_result(model)
     test = results.overall_test(model)

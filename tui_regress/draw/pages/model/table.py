@@ -18,19 +18,31 @@ def figures_width(figures: Figures) -> int:
     return sum(1 + max(map(len, [heading, *cells])) for heading, cells in figures.items())
 
 
-def write_table(inside: Frame, names: Sequence[str], figures: Figures, cursor: int, focused: bool) -> None:
-    """From the top row. If there is room, decimal points line up and the columns spread out."""
-    lined_up = {heading: _on_decimal_points(cells) for heading, cells in figures.items()}
-    if inside.width - 2 - max(map(width, names)) >= figures_width(lined_up):
+def is_roomy(cells: int, names: Sequence[str], figures: Figures) -> bool:
+    """Whether decimal points can line up, with two spaces between columns."""
+    return cells - max(map(width, names)) >= figures_width(_lined_up(figures)) + len(figures)
+
+
+def table_lines(cells: int, names: Sequence[str], figures: Figures) -> list[str]:
+    """The headings first. If there is room, decimal points line up and the columns spread out."""
+    room = cells - max(map(width, names))
+    lined_up = _lined_up(figures)
+    if room >= figures_width(lined_up):
         figures = lined_up
-    rows = [["", *figures], *zip(names, *figures.values(), strict=True)]
-    spare = inside.width - 2 - max(map(width, names)) - figures_width(figures)
-    gap = min(1 + max(spare, 0) // (len(figures) + 1), _WIDEST_GAP)
-    headings, *lines = aligned(rows, gap)
-    inside.write(1, 0, headings, ink.QUIET)
-    for index, line in enumerate(lines):
+    gap = min(1 + max(room - figures_width(figures), 0) // max(len(figures), 1), _WIDEST_GAP)
+    return aligned([["", *figures], *zip(names, *figures.values(), strict=True)], gap)
+
+
+def write_table(inside: Frame, lines: Sequence[str], cursor: int, focused: bool) -> None:
+    """From the top row."""
+    inside.write(1, 0, lines[0], ink.QUIET)
+    for index, line in enumerate(lines[1:]):
         inside.write(1, 1 + index, line, ink.ACCENT if focused and index == cursor else ink.PLAIN)
     inside.write(0, 1 + cursor, "▸", ink.ACCENT if focused else ink.QUIET)
+
+
+def _lined_up(figures: Figures) -> Figures:
+    return {heading: _on_decimal_points(cells) for heading, cells in figures.items()}
 
 
 def _on_decimal_points(cells: list[str]) -> list[str]:

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tui_regress.base.background import if_ready
+from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, figure, probability
 from tui_regress.base.text import shorten_middle, width
 from tui_regress.draw import symbols
-from tui_regress.draw.frame import Frame
-from tui_regress.draw.pages.model.table import Figures, figures_width, write_table
+from tui_regress.draw.pages.model.table import Figures, figures_width, is_roomy, table_lines
 from tui_regress.formula.spec import INTERCEPT_TERM
 from tui_regress.regression import means, results
 from tui_regress.regression.combinations import Combination
 from tui_regress.regression.effects import group_effects, held_partners, parts_of, zero_point
 from tui_regress.regression.errors.table import error_tag
 from tui_regress.regression.model import Model
+from tui_regress.regression.predictors import ChosenValues
 from tui_regress.regression.term_tests import term_table
 from tui_regress.report.r_style import stars
-from tui_regress.state.state import State
 from tui_regress.views.term_lines import LineKind, TermLine, can_open, category_of, short_name
 
 _FULL_DIGITS = 5
@@ -27,7 +27,10 @@ _F_DIGITS = 4
 _LARGEST_FIXED_T = 1e4
 _MOST_T_DECIMALS = 3
 _NAME_WIDTH_WORTH_DIGITS = 24
-_NAME_WIDTH_WORTH_COLUMNS = {("F",): 24, ("VIF",): 18, ("2.5%", "97.5%"): 11}  # in the order in which they are left out
+# What is left out, and the digits, to set the columns well apart. The first that does is taken.
+_ROOMY_CHOICES = [([], _FULL_DIGITS), (["F"], _FULL_DIGITS), (["F"], _FULL_DIGITS - 1)]
+_NOTABLE_VIF = 5
+_NAME_WIDTH_WORTH_COLUMNS = {("VIF",): 18, ("2.5%", "97.5%"): 11}  # in the order in which they are left out
 _NARROWEST_NAME = 4
 _LONGEST_TAG_IN_HEADING = 4
 _INDENT = "  "
@@ -53,39 +56,55 @@ class _Row:
     vif: float | None = None
 
 
-def write_terms(inside: Frame, state: State, lines: Sequence[TermLine], cursor: int, focused: bool) -> None:
+@cached(keep=4)
+def term_table_lines(
+    model: Model, lines: tuple[TermLine, ...], open_term: str, held: ChosenValues, cells: int
+) -> list[str]:
     """To leave room for the names, first digits are given up, and then columns."""
-    rows = [_row(state, line) for line in lines]
-    cells = inside.width - 2
-    widest_name = max(width(row.name) for row in rows)
-    tag = error_tag(state.request)
+    rows = [_row(model, line, open_term, held) for line in lines]
+    names = [row.name for row in rows]
+    tag = error_tag(model.request)
     error_heading = f"{tag} s.e." if 0 < len(tag) <= _LONGEST_TAG_IN_HEADING else "Std.Err"
-    left_out: list[str] = []
+    left_out = [] if _has_several_slopes(model) else ["VIF"]
+    choices = _ROOMY_CHOICES
+    if not any(row.vif is not None and row.vif >= _NOTABLE_VIF for row in rows):
+        choices = [*choices, (["F", "VIF"], _FULL_DIGITS - 1)]
+    for more_left_out, digits in choices:
+        figures = _figures(rows, error_heading, digits, [*left_out, *more_left_out])
+        if is_roomy(cells, names, figures):
+            return table_lines(cells, names, figures)
+
+    left_out.append("F")
+    widest_name = max(map(width, names))
     for headings, worthwhile_width in _NAME_WIDTH_WORTH_COLUMNS.items():
         narrowest = _figures(rows, error_heading, _FEWEST_DIGITS + 1, left_out)
         if cells - figures_width(narrowest) < min(widest_name, worthwhile_width):
             left_out += headings
-    for digits in range(_FULL_DIGITS, _FEWEST_DIGITS - 1, -1):
+    for digits in range(_FULL_DIGITS - 1, _FEWEST_DIGITS - 1, -1):
         figures = _figures(rows, error_heading, digits, left_out)
         if cells - figures_width(figures) >= min(widest_name, _NAME_WIDTH_WORTH_DIGITS):
             break
     name_width = max(cells - figures_width(figures), _NARROWEST_NAME)
-    write_table(inside, [shorten_middle(row.name, name_width) for row in rows], figures, cursor, focused)
+    return table_lines(cells, [shorten_middle(name, name_width) for name in names], figures)
 
 
-def _row(state: State, line: TermLine) -> _Row:
-    model = state.model
+def _has_several_slopes(model: Model) -> bool:
+    """With one, its VIF is 1."""
+    return sum(not result.is_intercept for result in results.coefficient_table(model)) > 1
+
+
+def _row(model: Model, line: TermLine, open_term: str, held: ChosenValues) -> _Row:
     if line.term == INTERCEPT_TERM:
         return _coefficient_row(model, line.column)
     if line.is_inner:
-        row = if_ready(lambda: _inner_row(state, line)) or _Row(name=symbols.PENDING, is_pending=True)
+        row = if_ready(lambda: _inner_row(model, line, held)) or _Row(name=symbols.PENDING, is_pending=True)
         return replace(row, name=_INDENT + row.name)
 
     term = model.formula.terms[line.term]
     row = _coefficient_row(model, line.column) if line.kind is LineKind.WHOLE_TERM else _Row(name=term.label)
     name = short_name(row.name, term)
     if can_open(model, line.term):
-        name += " ▼" if term.label == state.view.open_term else " ►"
+        name += " ▼" if term.label == open_term else " ►"
     tests = if_ready(lambda: term_table(model))
     if tests is None:
         return replace(row, name=name, is_pending=True)
@@ -94,12 +113,11 @@ def _row(state: State, line: TermLine) -> _Row:
     return replace(row, name=name, df=test.df, f_statistic=test.f_statistic, p_value=p_value)
 
 
-def _inner_row(state: State, line: TermLine) -> _Row:
-    model = state.model
+def _inner_row(model: Model, line: TermLine, held: ChosenValues) -> _Row:
     if line.kind is LineKind.COEFFICIENT:
         return replace(_coefficient_row(model, line.column), name=_inner_coefficient_name(model, line))
     if line.kind is LineKind.GROUP_EFFECT:
-        found = group_effects(model, line.term, state.view.held)[line.place]
+        found = group_effects(model, line.term, held)[line.place]
         is_slope = not all(each.is_category for each in model.formula.terms[line.term].variables)
         return _combination_row(f"slope, {found.group}" if is_slope else found.label, found.effect)
     category = category_of(model, line.term)
