@@ -132,11 +132,11 @@ def _clusters_with_replacement(original: Original, seed: int) -> Resample:
     """A cluster that is drawn twice counts as two, and so does each absorbed group inside it."""
     (clusters,) = original.rows.clusters
     drawn = np.random.default_rng(seed).integers(clusters.count, size=clusters.count)
-    sizes = np.bincount(clusters.codes)
-    new_codes = np.repeat(np.arange(clusters.count), sizes[drawn])
-    place_in_cluster = np.arange(len(new_codes)) - _starts(sizes[drawn])[new_codes]
-    rows_by_cluster = np.argsort(clusters.codes, kind="stable")
-    picked = rows_by_cluster[_starts(sizes)[drawn][new_codes] + place_in_cluster]
+    times_drawn = np.bincount(drawn, minlength=clusters.count)
+    copy_counts = times_drawn[clusters.codes]
+    picked = np.repeat(np.arange(len(copy_counts)), copy_counts)
+    which_copy = np.arange(len(picked)) - _starts(copy_counts)[picked]
+    new_codes = _starts(times_drawn)[clusters.codes[picked]] + which_copy
 
     rows = original.rows.take(picked)
     new_clusters = Groups(new_codes, clusters.count)
