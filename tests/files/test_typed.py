@@ -136,6 +136,7 @@ def test_statistical_files_are_read_refused_if_cut_and_can_be_cancelled(read, ce
     data = statistical(getattr(pyreadstat, f"write_{kind}"), pd.DataFrame(want))
     assert cells(read(data)) == want
     assert "damaged" in str(refusal(data[:300]))
+    assert "damaged" in str(refusal(data.rstrip(b"Z \r\n")[:-3]))
 
     def cancel(fraction):
         raise Cancelled
@@ -230,3 +231,10 @@ def test_a_zip_of_several_files_offers_each(read, cells, refusal):
 def test_other_formats_are_named(refusal, data, words):
     message = str(refusal(data))
     assert words in message and "--encoding" not in message
+
+
+@pytest.mark.parametrize(("stored", "end"), [(pl.Date, 2**31 - 1), (pl.Datetime("us", "UTC"), 2**63 - 1)])
+def test_an_infinite_date_is_missing(read, cells, stored, end):
+    data = written(pl.DataFrame({"until": pl.Series([0, end, -end]).cast(stored)}).write_parquet)
+    assert cells(read(data)) == {"until": [0, None, None]}
+    assert cells(read(data, text=("until",)))["until"][1:] == [None, None]

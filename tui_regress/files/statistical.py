@@ -31,6 +31,7 @@ _READERS: dict[Format, Callable[..., Any]] = {
     "SAS transport": pyreadstat.read_xport,
 }
 _END_BYTES = 1000
+_TRANSPORT_RECORD_BYTES = 80
 _WITH_OWN_MISSING_CODES = ("Stata", "SPSS", "SAS")
 _NO_ANSWER = re.compile(
     r"(?i)missing|refus|don.?t know|do not know|no (?:answer|response)|unknown|inapplicable"
@@ -61,9 +62,8 @@ class _TickingFile(io.BytesIO):
 
 def read_statistical(data: bytes, file_format: Format, log: ReadLog) -> Table:
     log.record_choice("format", file_format)
-    # The labels come last, and the library does not miss them if they are cut off.
-    if data.startswith(b"<stata_dta>") and b"</stata_dta>" not in data[-_END_BYTES:]:
-        raise InputError("the Stata file is damaged or cut short")
+    if _lacks_its_end(data, file_format):
+        raise InputError(f"the {file_format} file is damaged or cut short")
     read = partial(_read, data, file_format, log)
     _, metadata = read(metadataonly=True)
     limits.check_shape(metadata.number_rows or 0, metadata.number_columns)
@@ -86,6 +86,15 @@ def read_statistical(data: bytes, file_format: Format, log: ReadLog) -> Table:
     labelled = pl.DataFrame(columns)
     log.origin.cells_of_lines = partial(_cells_as_written, read, labelled.clone(), file_format)
     return read_typed(TypedFrame(labelled, labelled_codes=labelled_codes), log)
+
+
+def _lacks_its_end(data: bytes, file_format: Format) -> bool:
+    """The library does not miss Stata's labels, which come last, nor the last rows where no count is stored."""
+    if file_format == "SAS transport":
+        return len(data) % _TRANSPORT_RECORD_BYTES != 0
+    if file_format == "SPSS portable":
+        return not data[-_END_BYTES:].rstrip(b"\r\n\x1a\0 ").endswith(b"Z")
+    return data.startswith(b"<stata_dta>") and b"</stata_dta>" not in data[-_END_BYTES:]
 
 
 def _read(data: bytes, file_format: Format, log: ReadLog, **settings: object) -> tuple[Any, Any]:

@@ -24,6 +24,7 @@ from tui_regress.files.options import ignoring
 from tui_regress.files.row_lines import RowLines
 
 PRECISIONS = {"float32": 2.0**-24, "float16": 2.0**-11}  # the relative rounding of each type
+_MOST_DAYS_FROM_1970 = 90_000_000  # polars' calendar ends some 260,000 years away
 _UNNAMED_PANDAS_INDEX = "__index_level_0__"
 
 
@@ -106,8 +107,10 @@ def typed_column(name: str, series: pl.Series) -> Column:
     if stored.is_numeric() or stored == pl.Null:
         precision = PRECISIONS.get(str(stored).lower(), 0.0)
         return NumberColumn(name, series.cast(pl.Float64).to_numpy(), relative_precision=precision)
+    if stored == pl.Duration:
+        return NumberColumn(name, as_days(series))
     if stored.is_temporal():
-        return NumberColumn(name, as_days(series), kind="number" if stored == pl.Duration else "date")
+        return NumberColumn(name, as_days(_within_calendar(series)), kind="date")
     if stored == pl.Boolean:
         return TextColumn(name, series.cast(pl.String).str.to_uppercase())
     if isinstance(stored, pl.Enum):
@@ -115,6 +118,12 @@ def typed_column(name: str, series: pl.Series) -> Column:
     if stored in (pl.String, pl.Categorical):
         return TextColumn(name, series.cast(pl.String))
     return unusable_column(name, len(series), f"{stored.base_type()} values")
+
+
+def _within_calendar(moments: pl.Series) -> pl.Series:
+    """Databases store an open end as the largest date that fits. It is missing here, and polars could not spell it."""
+    is_beyond = np.abs(as_days(moments)) > _MOST_DAYS_FROM_1970
+    return moments.clone().scatter(np.flatnonzero(is_beyond), None) if is_beyond.any() else moments
 
 
 def unusable_column(name: str, length: int, contents: str) -> TextColumn:
@@ -133,6 +142,8 @@ def cells_of_rows(frame: pl.DataFrame, lines: Ints) -> list[pl.Series]:
 
 def _as_strings(series: pl.Series) -> pl.Series:
     stored = series.dtype
+    if stored in (pl.Date, pl.Datetime):
+        series = _within_calendar(series)
     if isinstance(stored, pl.Datetime) and stored.time_zone and stored.time_zone.startswith(("+", "-")):
         # Polars knows zones by name only.
         offset = datetime.datetime.strptime(stored.time_zone, "%z").utcoffset()
