@@ -123,7 +123,7 @@ def test_a_line_read_backwards_has_fiellers_interval():
 
 def test_a_slope_that_may_be_zero_leaves_the_interval_unbounded():
     (solution,) = solve_for(model_from(FRAME, "y ~ w"), "w", 24, {"w": 1.0})
-    assert solution.for_one.is_unbounded
+    assert np.isinf(solution.for_one).any()
 
 
 def test_a_curve_has_two_solutions_or_none_and_a_step_has_none():

@@ -32,10 +32,6 @@ class Limits(NamedTuple):
     low: float
     high: float
 
-    @property
-    def is_unbounded(self) -> bool:
-        return math.isinf(self.low) or math.isinf(self.high)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Solution:

@@ -18,7 +18,7 @@ from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.results import ModelResult, model_result
 from tui_regress.regression.shared_rows import on_shared_rows
-from tui_regress.stats.block import block_spans
+from tui_regress.stats.block import Batch, map_batches
 from tui_regress.stats.inference import FTest, wald_test
 from tui_regress.stats.influence import leave_one_out_error, whole_row_table
 from tui_regress.stats.triangle import merge_triangles, triangle_of
@@ -144,11 +144,9 @@ def _joint_triangle(first: Model, second: Model) -> Floats:
     """Of the two models' orthonormal bases, side by side."""
     width = first.fit.rank + second.fit.rank
 
-    def triangle_of_span(span: slice) -> Floats:
-        blocks = [model.read(span) for model in (first, second)]
-        if first.used is not None:
-            blocks = [block.only(first.used[span]) for block in blocks]
+    def triangle_of_batch(batch: Batch) -> Floats:
+        blocks = [batch.used_block(model) for model in (first, second)]
         bases = np.hstack([first.fit.basis(blocks[0].design), second.fit.basis(blocks[1].design)])
         return triangle_of(blocks[0].weighted(bases))
 
-    return merge_triangles(map(triangle_of_span, block_spans(first.row_count, width)), width)
+    return merge_triangles(map_batches(triangle_of_batch, first), width)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial import Polynomial
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
@@ -31,7 +30,7 @@ class _Relation:
     bases: tuple[str, ...]  # it is a function of their product
     base_values: Floats  # ascending
     values: Floats
-    polynomial: Polynomial | None
+    polynomial: "np.polynomial.Polynomial | None"  # in quotes, since numpy loads it on first use
 
     def expected(self, held: Mapping[str, float]) -> float:
         base = float(np.prod([held[name] for name in self.bases]))
@@ -94,7 +93,7 @@ def _functions_of(base: str, columns: Mapping[str, Floats]) -> Iterator[_Relatio
         coefficients = solver @ values
         polynomial = None
         if _is_rounding(values - powers @ coefficients, values):
-            polynomial = Polynomial(coefficients, domain=domain)
+            polynomial = np.polynomial.Polynomial(coefficients, domain=domain)
         elif len(x) < _FEWEST_ROWS_IN_STEP or steps.min() < 0 < steps.max():
             continue
         yield _Relation(column=name, bases=(base,), base_values=x, values=values, polynomial=polynomial)
@@ -104,7 +103,8 @@ def _products_of(pair: tuple[str, ...], columns: Mapping[str, Floats]) -> Iterat
     product = columns[pair[0]] * columns[pair[1]]
     for name, values in columns.items():
         if name not in pair and _is_rounding(values - product, values):
-            yield _Relation(column=name, bases=pair, base_values=product, values=values, polynomial=Polynomial([0, 1]))
+            identity = np.polynomial.Polynomial([0, 1])
+            yield _Relation(column=name, bases=pair, base_values=product, values=values, polynomial=identity)
 
 
 def _is_rounding(errors: Floats, values: Floats) -> bool:

@@ -8,12 +8,13 @@ import numpy as np
 from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.formula.terms import Formula
+from tui_regress.regression.in_fit import column_in_fit
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.results import all_row_results, weighted_residuals
 from tui_regress.regression.time_order import time_column
+from tui_regress.stats.added_variable import beyond_other_columns
 from tui_regress.stats.distributions import normal_quantiles
-from tui_regress.stats.triangle import norm
 
 Coordinates = tuple[Floats, Floats]
 
@@ -118,9 +119,7 @@ def chosen_groups(model: Model, diagnostic: Diagnostic) -> ChosenGroups | None:
 
 @cached(keep=4, cells=cells_of_model)
 def _evenly_chosen_groups(model: Model, name: str) -> ChosenGroups | None:
-    values = model.data.column(name, slice(None))
-    if model.used is not None:
-        values = values[model.used]
+    values = column_in_fit(model, name)
     levels = np.unique(values[np.isfinite(values)])
     if len(levels) <= _MOST_GROUPS_PLOTTED:
         return None
@@ -151,9 +150,7 @@ def _added_variable(model: Model, column: int | None, rows: RowChoice) -> Coordi
     if column is None:
         nowhere = np.full(len(block), np.nan)
         return nowhere, nowhere
-    # The part of column j that the others do not explain is X(XᵀX)⁻¹eⱼ, over (XᵀX)⁻¹ⱼⱼ.
-    length = norm(fit.root[column])
-    unexplained = fit.basis(block.design) @ (fit.root[column] / length) / length
+    unexplained = beyond_other_columns(fit, column, block.design)
     return unexplained, fit.residuals(block) + fit.coefficients[column] * unexplained
 
 

@@ -14,6 +14,7 @@ from tui_regress.formula.coding import Coding
 from tui_regress.formula.seasons import season_of
 from tui_regress.formula.terms import Variable
 from tui_regress.regression.combinations import Combination, combinations
+from tui_regress.regression.in_fit import only_in_fit, weights_in_fit
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.predictors import ChosenValues, held_value, predictor_summary, values_at
 from tui_regress.regression.term_products import level_columns, level_names, product_row, uncoded_level_count
@@ -229,9 +230,7 @@ def _deviations(model: Model, columns: Floats) -> Floats:
     """Of each row of the array, which has a value for every row of the table."""
     if model.fit.n < 2:
         return np.full(len(columns), np.nan)
-    weights = model.rows.weights(slice(None))
-    if model.used is not None:
-        columns = columns[:, model.used]
-        weights = None if weights is None else weights[model.used]
+    weights = weights_in_fit(model)
+    columns = only_in_fit(model, columns)
     centred = columns - np.average(columns, axis=1, weights=weights, keepdims=True)
     return np.asarray(np.sqrt(np.average(centred**2, axis=1, weights=weights) / (1 - 1 / model.fit.n)))

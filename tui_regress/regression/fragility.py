@@ -13,7 +13,7 @@ from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.fitting import fit_without_rows
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
-from tui_regress.stats.block import all_blocks
+from tui_regress.stats.block import Batch, map_batches
 from tui_regress.stats.distributions import ALPHA, t_critical
 from tui_regress.stats.inference import coefficient_tests
 from tui_regress.stats.influence import largest
@@ -214,12 +214,12 @@ def _aim(now: _Step, goal: Goal, sign: float, direction: float) -> _Aim:
 def _t_changes(now: _Step) -> Floats:
     """For every row; NaN for one that is not in the fit."""
     model = now.model
-    changes = np.empty(model.row_count)
-    for span, block in all_blocks(model, with_leverage=True):
-        changes[span] = Removable.of(model.fit, now.column, block).t_changes()
-    if model.used is not None:
-        changes[~model.used] = np.nan
-    return changes
+
+    def changes_in(batch: Batch) -> Floats:
+        changes = Removable.of(model.fit, now.column, model.read(batch.span, with_leverage=True)).t_changes()
+        return changes if batch.used is None else np.where(batch.used, changes, np.nan)
+
+    return np.concatenate(map_batches(changes_in, model, with_leverage=True))
 
 
 def _rows_to_remove(now: _Step, aim: _Aim, most: int) -> Ints:

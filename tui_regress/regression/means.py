@@ -23,6 +23,7 @@ from tui_regress.formula.coding import Coding
 from tui_regress.formula.terms import Variable, quoted
 from tui_regress.regression.combinations import Combination, combinations
 from tui_regress.regression.errors.table import covariance_of
+from tui_regress.regression.in_fit import column_in_fit, only_in_fit
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.term_products import level_columns, product_row
 from tui_regress.stats.tukey import tukey_p_values
@@ -140,7 +141,7 @@ def means_notes(model: Model, category: Variable) -> list[str]:
 
 def _level_counts(model: Model, category: Variable) -> Counter[float]:
     levels = model.spec.evaluate(category, model.data.values(category.columns, slice(None)))
-    found, counts = np.unique(levels if model.used is None else levels[model.used], return_counts=True)
+    found, counts = np.unique(only_in_fit(model, levels), return_counts=True)
     return Counter(dict(zip(found.tolist(), counts.tolist(), strict=True)))
 
 
@@ -155,9 +156,7 @@ def _reference_grid(model: Model) -> _Grid:
 
 
 def _reference_values(model: Model, name: str) -> tuple[float, ...]:
-    values = model.data.column(name, slice(None))
-    if model.used is not None:
-        values = values[model.used]
+    values = column_in_fit(model, name)
     values = values[np.isfinite(values)]
     if not len(values) or model.formula.is_category(name):  # the second has too many levels to list
         return (math.nan,)

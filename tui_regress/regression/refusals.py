@@ -8,6 +8,7 @@ from tui_regress.base.text import listed
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.regression.errors.table import error_kind
 from tui_regress.regression.fitting import edited_data, model_of
+from tui_regress.regression.in_fit import weights_in_fit
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.row_selection import Reason
@@ -50,8 +51,6 @@ def _check_weights(model: Model) -> None:
 
 @cached(keep=2, cells=cells_of_model)
 def _weight_ratio(model: Model) -> float:
-    weights = model.rows.weights(slice(None))
+    weights = weights_in_fit(model)
     assert weights is not None
-    if model.used is not None:
-        weights = weights[model.used]
     return float(np.max(weights) / np.min(weights))

@@ -14,10 +14,12 @@ from tui_regress.data.edits import noisy_table
 from tui_regress.data.simulate import Simulation
 from tui_regress.regression.errors.classical import CLASSICAL
 from tui_regress.regression.errors.newey_west import NEWEY_WEST, lag_count
+from tui_regress.regression.in_fit import only_in_fit
 from tui_regress.regression.model import Model
 from tui_regress.regression.plain_rows import PlainRows
 from tui_regress.regression.request import ModelRequest
 from tui_regress.stats.absorb.groups import Groups, is_nested
+from tui_regress.stats.added_variable import beyond_other_columns
 
 _SEED_STRIDE = 7919
 
@@ -38,9 +40,7 @@ class Original:
     def residuals_without_x(self) -> Floats:
         """Of the model that lacks x, with no refit: the full model's, plus the part of the fit that x alone gives."""
         fit = self.model.fit
-        direction = fit.shifted_root[self.column]
-        length = math.hypot(*direction)
-        x_beyond_others: Floats = fit.basis(self.rows.design) @ (direction / length) / length
+        x_beyond_others = beyond_other_columns(fit, self.column, self.rows.design)
         return self.residuals + float(fit.coefficients[self.column]) * x_beyond_others
 
 
@@ -108,8 +108,7 @@ def _from_true_model(original: Original, seed: int) -> Resample:
     assert simulation is not None
     table = replace(simulation, seed=simulation.seed + _SEED_STRIDE * seed).draw()
     table = noisy_table(table, model.request.edits.noise, seed + 1)
-    used = slice(None) if model.used is None else model.used
-    values = {name: table.column(name).values[used] for name in model.formula.columns}
+    values = {name: only_in_fit(model, table.column(name).values) for name in model.formula.columns}
     return Resample(PlainRows(design=model.spec.design(values), response=model.spec.response(values)))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
+from tui_regress.base.parallel import run_in_parallel
 from tui_regress.base.text import counted, listed
 from tui_regress.data.table import Column, NumberColumn, Table, TextColumn, loosely
 from tui_regress.formula.columns import Values, rows_of
@@ -17,12 +18,13 @@ from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model
 from tui_regress.regression.own_units import Forecast, response_units, units_note
 from tui_regress.regression.predictors import Predictions, predict_with_intervals, predictor_summary
-from tui_regress.stats.block import block_spans
+from tui_regress.stats.block import batch_spans
 from tui_regress.stats.distributions import t_critical
 
 FORECAST_NAMES = tuple(field.name for field in fields(Forecast))
 
 _MOST_NAMED = 5
+_CELLS_PER_FORECAST = 40  # about, while a transform is undone
 _KIND_NAMES = {"number": "numbers", "date": "dates", "text": "text"}
 
 
@@ -47,7 +49,9 @@ def score_rows(model: Model, table: Table) -> Scores:
     units = response_units(model)
     columns = {name: np.empty(len(table)) for name in FORECAST_NAMES}
     is_undetermined = np.zeros(len(table), bool)
-    for span in block_spans(len(table), model.coefficient_count):
+    covariance_of(model)  # or each thread would work it out
+
+    def score(span: slice) -> None:
         block = rows_of(values, span)
         predicted = predict_with_intervals(model, block)
         if model.fit.rank < model.coefficient_count:
@@ -59,6 +63,7 @@ def score_rows(model: Model, table: Table) -> Scores:
         for name in FORECAST_NAMES:
             columns[name][span] = getattr(forecast, name)
 
+    run_in_parallel(score, batch_spans(len(table), model.coefficient_count + _CELLS_PER_FORECAST))
     if units.gives_median:
         notes.append(units_note(model))
     if model.request.weights and weights is None:
@@ -149,7 +154,8 @@ def _matched_values(model: Model, table: Table, name: str) -> Floats:
 
 def _matched_levels(model: Model, fitted: TextColumn, new: Column) -> Floats:
     is_present = np.isfinite(new.values)
-    distinct, places = np.unique(new.values[is_present], return_inverse=True)
+    present = new.values[is_present]
+    distinct = np.unique(present)
     positions = {level: position for position, level in enumerate(fitted.levels)}
     codes = []
     for value in distinct.tolist():
@@ -159,7 +165,7 @@ def _matched_levels(model: Model, fitted: TextColumn, new: Column) -> Floats:
             raise _unseen_level(fitted.name, level, int((new.values == value).argmax()), known)
         codes.append(positions[level])
     matched = np.full(len(new), np.nan)
-    matched[is_present] = np.array(codes, np.float64)[places]
+    matched[is_present] = np.array(codes, np.float64)[np.searchsorted(distinct, present)]
     return matched
 
 

@@ -7,12 +7,10 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints, Mask
-from tui_regress.stats.block import Batch, Block, Rows, all_blocks, run_batches
+from tui_regress.stats.block import Batch, Block, Rows, run_batches
 from tui_regress.stats.fit import Fit
-from tui_regress.stats.triangle import norm
 
 _FULL_LEVERAGE = 1 - 1e-12  # above this, a leverage is 1 but for rounding
-_SMALLEST_VARIANCE = 1e-12
 _FEWEST_HANDS = 512
 
 
@@ -112,20 +110,3 @@ def coefficients_without(fit: Fit, row: Block) -> Floats:
     deleted_residual = row.weighted(fit.residuals(row)) / one_minus(leverages(row, basis))
     change: Floats = fit.root @ basis[0] * deleted_residual[0]
     return fit.coefficients - change
-
-
-def t_change_without_each(fit: Fit, rows: Rows, column: int) -> Floats:
-    """How a coefficient's classical t value would change with each row in turn left out."""
-    root_length = norm(fit.root[column])
-    direction = fit.root[column] / root_length
-    t_value = fit.coefficients[column] / root_length / fit.sigma
-    used = rows.used
-    changes = np.empty(rows.row_count)
-    for span, block in all_blocks(rows, with_leverage=True):
-        table = row_table(fit, block, None if used is None else used[span])
-        # How many standard errors the coefficient moves for each unit of the row's standardised residual.
-        pull = block.weighted(fit.basis(block.design) @ direction) / np.sqrt(one_minus(table.leverage))
-        sigma_ratio_squared = np.maximum(fit.df - table.std_residual**2, _SMALLEST_VARIANCE) / (fit.df - 1)
-        error_ratio = np.sqrt(sigma_ratio_squared * (1 + pull**2))
-        changes[span] = (t_value - pull * table.std_residual) / error_ratio - t_value
-    return changes

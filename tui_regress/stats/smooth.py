@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints
+from tui_regress.stats.medians import median
 
 _FEWEST_POINTS = 4
 _SPAN = 2 / 3  # the share of the points in each local fit
@@ -48,7 +49,7 @@ def lowess(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     heights = local_lines.heights(points.counts)
     for _ in range(_ROBUSTNESS_STEPS):
         misses = np.abs(points.y - np.interp(local_lines.x, local_lines.x[knots], heights))
-        limit = _OUTLIER_MEDIANS * _weighted_median(misses, points.counts)
+        limit = _OUTLIER_MEDIANS * median(misses, points.counts)
         if limit <= rounding or limit <= _NEGLIGIBLE_LIMIT * np.average(misses, weights=points.counts):
             break
         heights = local_lines.heights(points.counts * _taper(misses, limit, power=2))
@@ -126,15 +127,6 @@ def _taper(distances: Floats, limit: Floats | float, power: int) -> Floats:
     weights[distances > _NO_WEIGHT_BEYOND * limit] = 0.0
     weights[distances <= _FULL_WEIGHT_WITHIN * limit] = 1.0
     return weights
-
-
-def _weighted_median(values: Floats, counts: Floats) -> float:
-    order = np.argsort(values)
-    counted = counts[order].cumsum()
-    half = counted[-1] / 2
-    lower = order[np.searchsorted(counted, half, side="left")]
-    upper = order[np.searchsorted(counted, half, side="right")]
-    return float(values[lower] + values[upper]) / 2
 
 
 class _LocalLines:

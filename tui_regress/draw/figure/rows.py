@@ -11,6 +11,7 @@ from tui_regress.base.numbers import brief
 from tui_regress.draw.figure.density import draw_density
 from tui_regress.draw.figure.plot import MARKER_LAYER, MOST_DISTINCT_POINTS, POINT_LAYER, Plot, colour_of, key_colour_of
 from tui_regress.draw.palette import LIGHT
+from tui_regress.regression.in_fit import rows_in_fit
 from tui_regress.views.marks import Dots, RowPoints
 from tui_regress.views.points import NO_ROW
 
@@ -39,7 +40,7 @@ _EXCLUDED_LINE_WIDTH = 0.9
 def draw_rows(plot: Plot, mark: RowPoints) -> None:
     model = mark.model
     if model.fit.n <= _MOST_DRAWN_ROWS_PER_SQUARE_INCH * plot.width * plot.height:
-        _draw_points(plot, mark, np.arange(model.row_count) if model.used is None else np.flatnonzero(model.used))
+        _draw_points(plot, mark, rows_in_fit(model))
     elif mark.forms_curve or mark.points.group_at:
         rows = mark.counted_on(plot.canvas(_PLACES_PER_INCH)).rows
         _draw_points(plot, mark, np.sort(rows[rows != NO_ROW]))

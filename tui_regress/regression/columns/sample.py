@@ -10,8 +10,8 @@ from tui_regress.base.cache import cached
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.table import Column
 from tui_regress.formula.lags import column_of_lag
-from tui_regress.regression.absorbed import groups_in
 from tui_regress.regression.fitting import edited_data
+from tui_regress.regression.in_fit import rows_in_fit
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
 from tui_regress.stats.absorb.groups import groups_of
@@ -95,7 +95,7 @@ def fit_sample(model: Model) -> FitSample:
 
 
 def _sampled_rows(model: Model) -> Ints:
-    rows = np.arange(model.row_count) if model.used is None else np.flatnonzero(model.used)
+    rows = rows_in_fit(model)
     width = len(model.request.table.columns) + model.coefficient_count
     size = min(max(_MOST_CELLS // width, _FEWEST_ROWS), _MOST_ROWS)
     if len(rows) <= size:
@@ -106,7 +106,7 @@ def _sampled_rows(model: Model) -> Ints:
 
 def _whole_groups(model: Model, share: float) -> Mask | None:
     """Among many absorbed groups, a sample of rows would leave most alone in their group, and so say nothing."""
-    effects = [groups_in(model.data, term.columns, model.used) for term in model.formula.absorbed]
+    effects = model.absorbed.groups if model.absorbed else []
     largest = max(effects, key=lambda effect: effect.count, default=None)
     if largest is None or largest.count * share < _FEWEST_GROUPS_TO_SAMPLE:
         return None

@@ -14,6 +14,7 @@ from tui_regress.regression.findings.bends import SPLINE_DF, Predictor
 from tui_regress.regression.findings.finding import Remedy, joined
 from tui_regress.regression.findings.remedies import other_formula, written
 from tui_regress.regression.findings.sample import Sample
+from tui_regress.regression.in_fit import column_in_fit
 from tui_regress.stats.checks.trial_fit import TrialFit, indicators, orthonormaliser, standardised
 
 _SPLINE_DFS = (SPLINE_DF, 5)
@@ -156,11 +157,7 @@ def _can_be_logged(sample: Sample, predictor: Predictor) -> bool:
 
 def _can_take_log(sample: Sample, name: str) -> bool:
     """In every row of the fit, so that none would be lost."""
-    if not sample.values(name).min() > 0:
-        return False
-    model = sample.model
-    values = model.data.column(name, slice(None))
-    return bool((values if model.used is None else values[model.used]).min() > 0)
+    return bool(sample.values(name).min() > 0 and column_in_fit(sample.model, name).min() > 0)
 
 
 def _with_logs(sample: Sample, predictors: list[Predictor]) -> TrialFit:
