@@ -233,6 +233,12 @@ def test_the_bowl_is_as_wide_however_far_x_is_from_zero(offset):
         assert np.ptp(wall.x) == pytest.approx(30.6, abs=0.1)
 
 
+def test_the_bowl_holds_still_for_most_steps_of_your_line():
+    player = Player().press("4")
+    rims = [marks_of(three_d_picture(player.press("w").state), Polygons)[0].high for _ in range(20)]
+    assert len(set(rims)) == 3
+
+
 def test_a_loss_in_six_figures_keeps_its_ticks():
     assert "500000" in Player(from_sample("penguins", "body_mass_g ~ flipper_length_mm")).press("4").screen
 

@@ -1,6 +1,7 @@
 """Which diagnostic plots there are: those of every model, and those that its times and its findings call for."""
 
 from tui_regress.base.background import if_ready
+from tui_regress.base.cache import cached
 from tui_regress.regression.diagnostics import Diagnostic, diagnostics_of, time_plot
 from tui_regress.regression.findings import Finding, findings
 from tui_regress.state.state import State
@@ -46,6 +47,7 @@ def diagnostic_in(state: State, pane: PaneId) -> Diagnostic:
     return usual[pane.number] if pane.number < len(usual) else _all_plots(state)[pane.number]
 
 
+@cached(keep=2)
 def _all_plots(state: State) -> list[Diagnostic]:
     """The findings' own come last, so that no other pane's number changes when they are found."""
     plots = [*diagnostics_of(state.request.formula), time_plot(state.request)]

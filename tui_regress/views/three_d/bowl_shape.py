@@ -26,6 +26,7 @@ _ANGLES = np.linspace(0, 2 * np.pi, _RAYS + 1)[:, None]
 _STEPS_TO_RIM = 12  # the loss is sampled along each ray to twice as far
 _RIM_SHARE_OF_MAP = 0.45
 _ROOM_ABOVE_YOURS = 1.1
+_RIM_GROWTH = 2
 _FLOOR_MARGIN = 1.04
 
 
@@ -59,9 +60,12 @@ def bowl_shape(hand: HandFit, yours: tuple[float, float, float]) -> BowlShape:
     map_size = min(window.x.length * hand.x_scale, window.y.length / math.hypot(1, hand.pivot_distance))
     rays = _rays(hand.surface, hand.x_scale, map_size)
     slope, height, loss = yours
-    rim = max(rays.usual_rim, min(_ROOM_ABOVE_YOURS * loss, rays.highest_rim))
-    if loss <= rim and rays.is_round:
-        return _shape(rays, rim, rim, 0.0)
+    rim = rays.usual_rim
+    while 0 < rim < min(_ROOM_ABOVE_YOURS * loss, rays.highest_rim):
+        rim = min(rim * _RIM_GROWTH, rays.highest_rim)
+    shape = _shape(rays, rim, rim, 0.0)
+    if all(span.holds(value) for span, value in zip(shape.spans, yours, strict=True)):
+        return shape
     reach = max(abs(slope - rays.bottom.slope) * rays.x_scale, abs(height - rays.bottom.height))
     return _shape(rays, rim, max(rim, loss), reach)
 

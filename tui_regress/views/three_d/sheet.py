@@ -33,7 +33,7 @@ class Sheet(NamedTuple):
         return self._replace(wires=self.wires[:, is_kept], is_bend=self.is_bend[is_kept])
 
     def visible_wires(self, cover: Cover) -> Path:
-        """With as few places as will do, since each costs plotext time."""
+        """Only the places at which they bend, or pass out of sight."""
         seen = cover.camera.see(self.wires)
         if self.is_flat:
             return seen.x[self.is_bend], seen.y[self.is_bend]

@@ -58,9 +58,11 @@ def write_model(card: Card, algebra: Algebra) -> None:
         ("best", _beta_text(algebra.best_beta), f"S = {figure(algebra.sse)}"),
     ]
     yours, best = aligned(rows, gap=2, left=(0, 1, 2))
+    card.blank_line()
     if algebra.hand:
         card.indented([yours], ink.YOURS)
     card.indented([best], ink.BEST)
+    card.blank_line()
     result = model_result(model)
     card.paragraph(f"What is left estimates σ: √(S / {result.df_residual:,}) = {figure(result.sigma)}.")
     card.paragraph(what_x_and_y_are(model))

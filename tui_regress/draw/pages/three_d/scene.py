@@ -60,11 +60,8 @@ def _key_places(pane: Pane, picture: Picture) -> list[Frame]:
 
 
 def _draw_curves(plot: Plot, mark: Curves) -> None:
-    """plotext draws a surface's mesh. The box and the strips' outlines are dotted."""
+    """Every line moves at each turn, so they are placed as points are: plotext would take longer than all the rest."""
     style = ink.FAINT if mark.role is Role.REFERENCE else ink.of_role(mark.role, mark.group)
-    if mark.role is Role.RESIDUAL and mark.group is None:
-        plot.frame.overlay(strokes.paths_layer(plot.canvas, mark.paths), style)
-        return
     if mark.role is Role.REFERENCE and mark.name and not plot.has_braille:
         return  # in letters, contours are only clutter
     for path in mark.paths:
