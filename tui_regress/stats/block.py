@@ -13,7 +13,7 @@ from tui_regress.base.progress import spans
 T = TypeVar("T")
 
 _CELLS_PER_BLOCK = 65_536  # few enough to stay in the processor's cache
-_CELLS_PER_BATCH = 500_000  # so many that threads seldom wait for each other to leave the interpreter
+_CELLS_PER_BATCH = 300_000  # so many that threads seldom wait for each other to leave the interpreter
 _FEWEST_ROWS_PER_BLOCK = 4096
 
 

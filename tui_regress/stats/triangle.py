@@ -13,7 +13,7 @@ from tui_regress.base.arrays import Floats
 
 _MOST_STACKED_ROWS = 8192
 _FEWEST_COLUMNS_TO_FREE_THREADS = 501  # numpy lets other threads run only while it factorises this many in one call
-_FEWEST_ROWS_PER_PIECE = 256
+_FEWEST_ROWS_PER_PIECE = 100
 _FEWEST_ROWS_PER_COLUMN = 2
 
 
