@@ -2,12 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Literal
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.blas import one_blas_thread
 from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
 from tui_regress.base.glyphs import in_ascii
@@ -88,7 +90,7 @@ class Result:
 
     def rows(self) -> dict[str, Floats]:
         """fitted, residual, leverage, std_residual and cooks_distance, for every row of the data. NaN is undefined."""
-        with self._cache.in_use():
+        with _working_with(self._cache):
             table = results.all_row_results(self._summary.model)
         return {name: values.copy() for name, values in table.columns().items()}
 
@@ -98,7 +100,7 @@ class Result:
         `data` is what `fit` takes. Raises `InputError` for a missing column or a level that the fit has not seen.
         """
         model = self._summary.model
-        with self._cache.in_use():
+        with _working_with(self._cache):
             if isinstance(data, str | os.PathLike):
                 path = os.fsdecode(data)
                 new_rows = load_new_rows(model, path, read_content(path), options)
@@ -114,7 +116,7 @@ class Result:
             raise InputError(f"kind must be one of {', '.join(REPORTS)}, not {kind!r}")
         if means is not None and not KINDS[kind].shows_fragility:
             raise InputError(f"a {kind} report cannot show means")
-        with self._cache.in_use():  # for the join too, since the pieces are made as they are asked for
+        with _working_with(self._cache):  # for the join too, since the pieces are made as they are asked for
             summary = self._summary
             if means is not None:
                 summary = replace(summary, means_of=category_named(summary.model, means))
@@ -122,7 +124,7 @@ class Result:
 
     def figure(self, path: str | os.PathLike[str], picture: str = "fit") -> None:
         """Writes what `--figure` does: PNG, SVG or PDF, by the path's ending. `picture` is as for `--picture`."""
-        with self._cache.in_use():
+        with _working_with(self._cache):
             save_figure(State(self._summary.doc).with_view(residuals="off"), os.fsdecode(path), picture)
 
     def __str__(self) -> str:
@@ -154,7 +156,7 @@ def fit(
     )
     dataset = _dataset(data, options)
     cache = Cache()
-    with cache.in_use():  # checking the request can fit it, and the result then reuses that fit
+    with _working_with(cache):  # checking the request can fit it, and the result then reuses that fit
         state = _first_state(dataset, formula, exclude, model_options)
     return _result(state.doc, cache)
 
@@ -179,20 +181,27 @@ def explore(
     model_options = _model_options(
         where=where, weights=weights, errors=errors, cluster=cluster, lags=lags, robust=robust
     )
-    with Cache().in_use():  # the app has its own
+    with _working_with(Cache()):  # the app has its own
         state = _first_state(dataset, formula, exclude, model_options)
     if not has_screen():
         raise InputError("explore needs a terminal; fit works without one")
     from tui_regress.ui.run import run
 
     style = terminal_style()
-    ending = run(state, style)
+    with one_blas_thread():
+        ending = run(state, style)
     if ending.status:
         print(ending.text if style.glyphs == "unicode" else in_ascii(ending.text), file=sys.stderr)
         raise SystemExit(ending.status)
     if ending.fit_is_unfinished:
         print("Finishing the fit...  (Ctrl+C cancels)", file=sys.stderr)
     return _result(ending.state.doc, Cache())
+
+
+@contextmanager
+def _working_with(cache: Cache) -> Iterator[None]:
+    with cache.in_use(), one_blas_thread():
+        yield
 
 
 def _dataset(data: object, options: ReadOptions | None) -> Dataset:
@@ -250,7 +259,7 @@ def _lag_count(lags: object) -> int | None:
 
 
 def _result(doc: Document, cache: Cache) -> Result:
-    with cache.in_use():
+    with _working_with(cache):
         summary = Summary(doc)
         request = doc.request
         whole = summary.model_result

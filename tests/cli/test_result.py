@@ -3,13 +3,16 @@
 import contextvars
 import gc
 import pickle
+import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import numpy as np
+import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
-from tui_regress import fit
+from tui_regress import InputError, fit
 from tui_regress.base.cache import Cache
 from tui_regress.regression import fitting
 from tui_regress.report.kinds import REPORTS
@@ -71,3 +74,29 @@ def test_a_request_that_is_checked_by_fitting_is_fitted_once(monkeypatch):
 def test_a_result_can_be_pickled():
     result = fit(columns(50), "y ~ x + z")
     assert everything_from(pickle.loads(pickle.dumps(result))) == everything_from(result)
+
+
+def blas_threads():
+    return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+
+def test_blas_keeps_to_one_thread_until_the_last_of_several_fits_ends():
+    if not blas_threads():
+        pytest.skip("this linear algebra library has no setting for its threads")
+    data = {"x": [1.0, 2, 3, 5], "y": [2.0, 1, 4, 3]}
+    seen = []
+
+    def rows():
+        """`fit` reads these while it holds the limit."""
+        other = threading.Thread(target=fit, args=[data])
+        other.start()
+        other.join()
+        seen.append(blas_threads())
+        yield 9
+
+    with threadpool_limits(2, user_api="blas"):
+        before = blas_threads()
+        with pytest.raises(InputError, match="no row 9"):
+            fit(data, exclude=rows())
+        assert seen == [{1}]
+        assert blas_threads() == before
