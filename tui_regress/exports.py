@@ -12,7 +12,6 @@ from tui_regress.base.rect import Size
 from tui_regress.base.saving import write_atomically
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.files.source import stamp_of
-from tui_regress.report.asked import summary_with_answers
 from tui_regress.report.kinds import FIGURE, KINDS, PREDICTIONS, data_file_beside, needs_data_file
 from tui_regress.report.summary import Summary
 from tui_regress.report.writers import ExportJob
@@ -32,6 +31,8 @@ def content(kind: str, state: State, summary: Summary, style: TerminalStyle = _C
 
 def perform(export: Export, state: State, style: TerminalStyle) -> Action:
     """Does the writing. Returns the change to the state that follows from it."""
+    from tui_regress.report.asked import summary_with_answers
+
     summary = replace(summary_with_answers(state), is_rounded=KINDS[export.kind].is_rounded)
     job = _job(state, summary, style._replace(depth=0))
     if export.path is None:

@@ -35,7 +35,10 @@ NOT_IN_REPORT = [
     "plotext",
     "rich",
     "textual",
+    "threadpoolctl",
     "tui_regress.draw",
+    "tui_regress.regression.effects",
+    "tui_regress.regression.means",
     "tui_regress.views",
 ]
 

@@ -17,7 +17,6 @@ from tui_regress.cli.slow_work import run_interruptibly, showing_progress
 from tui_regress.exports import content, save_figure
 from tui_regress.regression.fitting import model_for_report
 from tui_regress.regression.fragility import check_fragility
-from tui_regress.regression.means import category_named
 from tui_regress.regression.model import Model
 from tui_regress.report.kinds import KINDS, PREDICTIONS, SIDE_BY_SIDE_KINDS
 from tui_regress.report.model_notes import notes_naming_errors
@@ -35,7 +34,11 @@ def print_report(state: State, flags: Flags, style: TerminalStyle) -> None:
     def make_report() -> Iterable[bytes]:
         names = _coefficients_named(state.model, flags.fragility)
         fragilities = tuple(check_fragility(state.model, name) for name in names)
-        means_of = None if flags.means is None else category_named(state.model, flags.means)
+        means_of = None
+        if flags.means is not None:
+            from tui_regress.regression.means import category_named
+
+            means_of = category_named(state.model, flags.means)
         summary = Summary(state.doc, fragilities, means_of, is_rounded=kind.is_rounded)
         return content(kind_name, state, summary, style)
 

@@ -1,12 +1,12 @@
-"""Term tests and adjusted means, as tables that the text and Markdown reports both set."""
+"""Term tests and adjusted means, as tables that the text and Markdown reports both set.
+
+Each imports its work late, since most reports have none of these tables.
+"""
 
 from typing import NamedTuple
 
 from tui_regress.formula.terms import Variable
-from tui_regress.regression import means
-from tui_regress.regression.effects import category_name
 from tui_regress.regression.model import Model
-from tui_regress.regression.term_tests import term_table
 from tui_regress.report import r_style
 from tui_regress.report.summary import Summary
 
@@ -24,8 +24,9 @@ def answer_tables(summary: Summary) -> list[AnswerTable]:
     tables = [_term_tests(model)] if _has_joint_tests(model) else []
     if summary.means_of:
         tables.append(_means(model, summary.means_of))
-        if means.pairwise_differences(model, summary.means_of):
-            tables.append(_differences(model, summary.means_of))
+        differences = _differences(model, summary.means_of)
+        if differences:
+            tables.append(differences)
     return tables
 
 
@@ -37,6 +38,8 @@ def _has_joint_tests(model: Model) -> bool:
 
 
 def _term_tests(model: Model) -> AnswerTable:
+    from tui_regress.regression.term_tests import term_table
+
     terms = term_table(model)
     columns = {
         "Term": [term.label for term in terms],
@@ -48,6 +51,9 @@ def _term_tests(model: Model) -> AnswerTable:
 
 
 def _means(model: Model, category: Variable) -> AnswerTable:
+    from tui_regress.regression import means
+    from tui_regress.regression.effects import category_name
+
     levels = means.adjusted_means(model, category)
     found = [level.mean for level in levels]
     values, errors = r_style.estimate_columns([each.estimate for each in found], [each.std_error for each in found])
@@ -64,8 +70,12 @@ def _means(model: Model, category: Variable) -> AnswerTable:
     return AnswerTable(title, columns, means.means_notes(model, category))
 
 
-def _differences(model: Model, category: Variable) -> AnswerTable:
-    pairs = means.pairwise_differences(model, category)
+def _differences(model: Model, category: Variable) -> AnswerTable | None:
+    from tui_regress.regression.means import pairwise_differences
+
+    pairs = pairwise_differences(model, category)
+    if not pairs:
+        return None
     found = [pair.difference for pair in pairs]
     values, errors = r_style.estimate_columns([each.estimate for each in found], [each.std_error for each in found])
     columns = {
