@@ -79,6 +79,10 @@ def test_the_app_opens_a_lesson_file(folder):
         ("select = 7", "select names row 7, but the rows run from 1 to 6"),
         ("exclude = [0]", "counted from 1"),
         ("move = { row = 1 }", "move needs a row and its new y"),
+        (
+            'model = "lag(height) ~ span"\nmove = { row = 2, y = 1 }',
+            "move needs a response that is a column of numbers",
+        ),
         ("line = [1, nan]", "the intercept must be a number"),
         ('line = "mine"', 'line must be "best", "flat", or [slope, intercept]'),
         ('model = "height ~ poly(span, 2)"\nbest_line = "hidden"', "needs a model that is a straight line"),

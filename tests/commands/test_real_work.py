@@ -267,3 +267,15 @@ def test_on_large_data_a_drag_never_leaves_another_rows_weight_negative():
     assert live.state.grabbed and "a weight cannot be negative" in live.state.message
     assert live.state.request.edits == Edits()
     live.session.close()
+
+
+@pytest.mark.parametrize("formula", ["sex ~ body_mass_g", "lag(bill_depth_mm) ~ body_mass_g"])
+def test_a_response_that_is_no_column_of_numbers_takes_no_noise_but_can_be_grabbed(formula):
+    player = Player(from_sample("penguins", formula)).press(". n")
+    assert "Noise goes into a column of numbers" in player.screen and not player.state.past
+    assert "put back" in player.press("space").screen
+
+
+def test_an_added_point_cannot_be_grabbed_along_the_row_number_which_it_lacks():
+    player = Player().press("a space F").enter("y ~ 1").press("space")
+    assert "row is missing" in player.screen and not player.state.grabbed

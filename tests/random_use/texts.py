@@ -51,7 +51,19 @@ TERMS = [
     "{category}/{number}",
     "row",
 ]
-RESPONSES = [*["{number}"] * 6, "log({number})", "sqrt({number})", "I({number} > {value})", "I({number}/{other})"]
+RESPONSES = [
+    *["{number}"] * 4,
+    "log({number})",
+    "sqrt({number})",
+    "lag({number})",
+    "scale({number})",
+    "I({number} > {value})",
+    "I({number}/{other})",
+    "I({category} == {level})",
+    "as.numeric({category})",
+    "{category}",
+    "row",
+]
 CONDITIONS = [
     "{number} > {value}",
     "{number} <= {value}",
@@ -143,17 +155,21 @@ def _filled(templates, state, chance):
 
 def _blanks(state, chance):
     columns = [column for column in state.request.table.columns if not column.fault]
-    numbers = [column for column in columns if column.kind == "number"] or columns
+    numbers = [column for column in columns if column.kind != "text"] or columns
     number = chance.choice(numbers)
     category = chance.choice([column for column in columns if column.kind == "text"] or columns)
-    level = _some_cell(category, chance)
     return Blanks(
         number=quoted(number.name),
-        value=_some_cell(number, chance),
+        value=_in_formula(number, chance),
         other=quoted(chance.choice(numbers).name),
         category=quoted(category.name),
-        level=repr(level) if category.kind == "text" else level,
+        level=_in_formula(category, chance),
     )
+
+
+def _in_formula(column, chance):
+    cell = _some_cell(column, chance)
+    return cell if column.kind == "number" else repr(cell)
 
 
 def _some_cell(column, chance):

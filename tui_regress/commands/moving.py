@@ -44,7 +44,10 @@ def why_not_movable(state: State) -> str:
     row = state.view.selected
     if row >= state.request.row_count:
         return "there are no rows"
-    reason = why_unfit(state, selected_cells(state))
+    cells = selected_cells(state)
+    if math.isnan(cells[state.doc.predictor]):  # an added point has no row number for the x axis
+        return f"{state.doc.predictor} is missing"
+    reason = why_unfit(state, cells)
     if reason or not state.request.formula.absorbed or state.model.is_used(row):
         return reason
     return "it is excluded" if row in state.request.edits.excluded else "no other row is in its group"

@@ -12,6 +12,7 @@ from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Noise
 from tui_regress.regression.request import ModelRequest
 from tui_regress.state.dialogs import Menu, MenuItem
+from tui_regress.state.document import Document
 from tui_regress.state.state import State
 
 _NOISE_PER_SPREAD = 0.3
@@ -24,23 +25,25 @@ def add_noise(state: State) -> State:
     request = state.request
     if request.data.source.is_built_in or request.edits.noise:
         return _with_more_noise(state)
-    column = _next_noise(request).column
+    column = _next_noise(state.doc).column
     items = [MenuItem("Leave the data as it is", "", lambda now: now), MenuItem("Add noise", "", _with_more_noise)]
     about = f"Random noise in {column} changes every result. Your file is not written, and u undoes it."
     return state.with_dialog(Menu("Add noise to your data?", lambda _: items, about=about, searchable=False))
 
 
 def _with_more_noise(state: State) -> State:
-    noise = _next_noise(state.request)
+    noise = _next_noise(state.doc)
     size = f"{brief(noise.size)} in logs" if noise.relative else brief(noise.size)
     return with_edits(state, state.request.edits.with_noise(noise)).saying(f"Added noise to {noise.column}, sd {size}.")
 
 
-def _next_noise(request: ModelRequest) -> Noise:
+def _next_noise(doc: Document) -> Noise:
     """Sized to the response without its earlier noise, so that each press adds as much."""
-    response = request.formula.response
-    column = response.columns[0]
-    values = _some_included_values(request, column)
+    response = doc.request.formula.response
+    column = doc.response_column
+    if column is None:
+        raise InputError(f"Noise goes into a column of numbers, and {response.columns[0]} is not one.")
+    values = _some_included_values(doc.request, column)
     if not len(values):
         raise InputError("There are no points to add noise to.")
     relative = not response.is_bare and bool((values > 0).all())

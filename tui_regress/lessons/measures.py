@@ -86,8 +86,8 @@ def _raised_by(state: State) -> float:
     """The selected point, from where the data has it."""
     request = state.request
     row = state.view.selected
-    name = request.formula.response.columns[0]
-    if row >= len(request.table):
+    name = state.doc.response_column
+    if name is None or row >= len(request.table):
         return math.nan
     return float(state.model.data.cell(name, row) - request.table.column(name).values[row])
 

@@ -95,9 +95,7 @@ def build_scene(recipe: SceneRecipe, folder: DataFolder) -> Scene:
     state = folder.open(recipe.data, recipe.model)
     state = state.with_request(recipe.options.applied_to(state.request.excluding(recipe.excluded)))
     for row, y in recipe.moved:
-        check_row(row, state, "move")
-        response = state.request.formula.response.columns[0]
-        state = state.with_request(replace(state.request, edits=state.request.edits.with_cells(row - 1, {response: y})))
+        state = _with_point_moved(state, row, y)
     if recipe.selected:
         check_row(recipe.selected, state, "select")
         state = state.with_view(selected=recipe.selected - 1)
@@ -136,6 +134,15 @@ def _move_from(value: object) -> tuple[int, float]:
     if len(given) < 2:
         raise InputError("move needs a row and its new y, such as move = { row = 3, y = 12.5 }")
     return row_number(given["row"], "row"), number_from(given["y"], "y")
+
+
+def _with_point_moved(state: State, row: int, y: float) -> State:
+    check_row(row, state, "move")
+    request = state.request
+    column = state.doc.response_column
+    if column is None:
+        raise InputError(f"move needs a response that is a column of numbers, not {request.formula.response.label}")
+    return state.with_request(replace(request, edits=request.edits.with_cells(row - 1, {column: y})))
 
 
 def _with_line(state: State, recipe: SceneRecipe) -> State:

@@ -65,6 +65,14 @@ class Document:
             return self.chosen_predictor
         return predictors[0] if predictors else self.table.row_number_name
 
+    @property
+    def response_column(self) -> str | None:
+        """The one that noise and a point's height change. None where that is a category or a lag."""
+        formula = self.request.formula
+        name = formula.response.columns[0]
+        is_lag = any(lag.name == name for lag in formula.lags)
+        return None if is_lag or self.table.column(name).kind == "text" else name
+
     def with_request(self, request: ModelRequest) -> "Document":
         changed = replace(self, request=request)
         if request.formula != self.request.formula:

@@ -142,10 +142,10 @@ def _note_on_selected(state: State) -> str:
     """Its label; while it is grabbed, how far it has been lifted."""
     row = state.view.selected
     table = state.request.table
-    if not state.grabbed or row >= len(table):
+    response = state.doc.response_column
+    if not state.grabbed or row >= len(table) or response is None:
         return table.label(row)
     data = edited_data(state.request)
-    response = state.request.formula.response.columns[0]
     lift = data.cell(response, row) - data.table.column(response).values[row]
     if not lift:
         return ""
