@@ -1,4 +1,4 @@
-"""An exploration with any field changed, or whose data has changed, is refused in one line, or opens and can be used."""
+"""An exploration with any field changed, or whose data has changed, is refused in one line, or can be used."""
 
 import json
 import random
