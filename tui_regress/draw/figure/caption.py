@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from tui_regress.base.text import shorten
 from tui_regress.regression.errors.table import error_tag
@@ -13,23 +14,30 @@ from tui_regress.views.marks import Dots, Picture
 _WIDEST_SENTENCE = 600
 
 
+class Caption(NamedTuple):
+    """In paragraphs."""
+
+    main: list[str]
+    small_print: list[str]
+
+
 def panel_letter(number: int) -> str:
     return f"({ascii_lowercase[number]})"
 
 
-def caption(model: Model, pictures: Sequence[Picture]) -> list[str]:
-    """In paragraphs."""
+def caption(model: Model, pictures: Sequence[Picture]) -> Caption:
     request = model.request
     source = request.data.source
     heading = f"{shorten(request.formula.text, _WIDEST_SENTENCE)}, n = {model_result(model).n:,} ({source.title})."
-    paragraphs = [f"{heading} Standard errors: {error_tag(request) or 'classical'}."]
+    heading += f" Standard errors: {error_tag(request) or 'classical'}."
     on_model = [note for note in model_notes(model) if note not in request.table.notes]  # those are on reading the file
-    for label, notes in (("Shown", _picture_notes(pictures)), ("Notes", on_model)):
-        if notes:
-            paragraphs.append(f"{label}: {'; '.join(map(_as_clause, notes))}.")
-    if source.credit:
-        paragraphs.append(f"Data from {source.credit}.")
-    return paragraphs
+    credit = [f"Data from {source.credit}."] if source.credit else []
+    return Caption([heading, *_paragraph("Shown", _picture_notes(pictures))], [*_paragraph("Notes", on_model), *credit])
+
+
+def _paragraph(label: str, notes: list[str]) -> list[str]:
+    """One, or none if there are no notes."""
+    return [f"{label}: {'; '.join(map(_as_clause, notes))}."] if notes else []
 
 
 def _picture_notes(pictures: Sequence[Picture]) -> list[str]:

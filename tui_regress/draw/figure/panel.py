@@ -39,6 +39,9 @@ def draw_panel(figure: Figure, picture: Picture, width: float, height: float) ->
     for mark in picture.marks:
         if mark.role is not Role.SELECTED:
             PAINTERS[type(mark)](plot, mark)
+    if plot.is_scene:  # whose points come both before and after its surface
+        for name in sorted({mark.name for mark in picture.marks if isinstance(mark, marks.Dots)} & set(plot.key)):
+            plot.key[name] = plot.key.pop(name)
     draw_axes(plot, picture)
     draw_key(plot)
     return plot

@@ -11,7 +11,7 @@ from matplotlib.text import Text
 
 from tui_regress.base.errors import InputError
 from tui_regress.draw.figure import lettering
-from tui_regress.draw.figure.caption import caption, panel_letter
+from tui_regress.draw.figure.caption import Caption, caption, panel_letter
 from tui_regress.draw.figure.grid import Grid
 from tui_regress.draw.figure.key import key_height
 from tui_regress.draw.figure.lettering import LABEL_SIZE, POINTS_PER_INCH, SMALL_SIZE, TITLE_SIZE, legible, wrapped
@@ -28,7 +28,8 @@ _DOTS_PER_INCH_OF_IMAGES = 200  # inside an SVG or a PDF
 _MOST_PANELS_IN_TWO_COLUMNS = 6
 _WIDEST_TITLE = 150
 _TITLE_GAP = 6  # in points
-_CAPTION_LINE_SPACING = 1.45
+_CAPTION_LINE_SPACING = 1.4
+_SMALL_PRINT_SIZE = 7
 _PDF_TRUETYPE = 42  # which publishers ask for; it cannot hold the outlines of many CJK fonts
 _PDF_ANY_FONT = 3
 # With no date and no random ids, the same figure is the same file.
@@ -41,7 +42,8 @@ _PANEL_IN_GRID = (2.85, 2.0)
 _HEIGHT_OF_LEVEL = 0.3
 _LOWEST_PANEL = 0.9
 _TALLEST_PANEL = 7.5
-_CAPTION_GAP = 0.16
+_CAPTION_GAP = 0.12
+_SMALL_PRINT_GAP = 0.04
 _MARGIN = 0.08
 
 _STYLE = {
@@ -88,7 +90,7 @@ def figure_file(model: Model, pictures: Sequence[Picture], file_format: str) -> 
     return file.getvalue()
 
 
-def _figure(pictures: Sequence[Picture], paragraphs: Sequence[str]) -> Figure:
+def _figure(pictures: Sequence[Picture], words: Caption) -> Figure:
     """The axes have a fixed size, so that squares are square, and the figure grows to hold their text."""
     figure = Figure(dpi=_DOTS_PER_INCH)
     FigureCanvasAgg(figure)
@@ -101,7 +103,7 @@ def _figure(pictures: Sequence[Picture], paragraphs: Sequence[str]) -> Figure:
         _write_title(plot, title, rows[number // columns])
 
     grid = Grid(rows)
-    caption_height = _write_caption(figure, paragraphs, grid.width).get_window_extent().height / figure.dpi
+    caption_height = _write_caption(figure, words, grid.width)
     figure.set_size_inches(grid.width + 2 * _MARGIN, grid.height + _CAPTION_GAP + caption_height + 2 * _MARGIN)
     grid.place(figure, _MARGIN)
     return figure
@@ -124,13 +126,21 @@ def _write_title(plot: Plot, title: str, row: Sequence[Plot]) -> None:
     plot.axes.set_title(wrapped(legible(title, _WIDEST_TITLE), TITLE_SIZE, plot.width), y=1, pad=pad)
 
 
-def _write_caption(figure: Figure, paragraphs: Sequence[str], width: float) -> Text:
-    return figure.text(
-        _MARGIN,
-        _MARGIN,
-        "\n".join(wrapped(paragraph, SMALL_SIZE, width) for paragraph in paragraphs),
-        transform=figure.dpi_scale_trans,
-        fontsize=SMALL_SIZE,
-        linespacing=_CAPTION_LINE_SPACING,
-        verticalalignment="bottom",
-    )
+def _write_caption(figure: Figure, words: Caption, width: float) -> float:
+    """From the bottom up. Returns its height, in inches."""
+    height = 0.0
+    parts = [(words.small_print, _SMALL_PRINT_SIZE, LIGHT.quiet), (words.main, SMALL_SIZE, LIGHT.text)]
+    for paragraphs, size, colour in parts:
+        if paragraphs:
+            text = figure.text(
+                _MARGIN,
+                _MARGIN + height,
+                "\n".join(wrapped(paragraph, size, width) for paragraph in paragraphs),
+                transform=figure.dpi_scale_trans,
+                fontsize=size,
+                color=colour.hex,
+                linespacing=_CAPTION_LINE_SPACING,
+                verticalalignment="bottom",
+            )
+            height += text.get_window_extent().height / figure.dpi + _SMALL_PRINT_GAP
+    return height
