@@ -4,6 +4,7 @@ from numpy import nan
 from numpy.testing import assert_array_equal
 
 from tui_regress.data.table import NumberColumn
+from tui_regress.files.memory import table_from
 from tui_regress.formula.columns import rows_of, values_of
 from tui_regress.formula.conditions import condition_completions, parse_condition, parse_weights
 from tui_regress.formula.lags import with_lag_columns
@@ -121,3 +122,10 @@ def test_weights_must_be_numbers(trial, text):
 )
 def test_completions(trial, typed, start, choices):
     assert condition_completions(typed + " & x", len(typed), trial) == (start, choices)
+
+
+def test_a_long_column_of_names_is_completed_without_sorting_it():
+    table = table_from({"id": [f"id{row}" for row in range(60_000)]})
+    typed = 'id == "id5999'
+    assert condition_completions(typed, len(typed), table)[1][:3] == ['"id5999"', '"id59990"', '"id59991"']
+    assert "levels" not in vars(table.column("id"))

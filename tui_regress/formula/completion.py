@@ -9,6 +9,8 @@ from tui_regress.formula.spelling import quoted, quoted_string, unquoted
 from tui_regress.formula.tokens import Token, tokens
 
 _MOST_LEVELS_OFFERED = 200
+_ROWS_GLANCED_AT = 50_000
+_MOST_LEVELS_SORTED = 2000
 
 
 def complete(text: str, cursor: int, table: Table, *, offers_terms: bool) -> tuple[int, list[str]]:
@@ -66,7 +68,18 @@ def _levels(word: Token, column: TextColumn) -> list[str]:
     """Levels that start with the word, and then levels that hold it."""
     if word.kind == "string":
         return []
-    stem = (word.text[1:] if word.kind == "unclosed_string" else word.text).casefold()
-    starting = islice((level for level in column.levels if level.casefold().startswith(stem)), _MOST_LEVELS_OFFERED)
-    holding = islice((level for level in column.levels if stem in level.casefold()), _MOST_LEVELS_OFFERED)
+    typed = word.text[1:] if word.kind == "unclosed_string" else word.text
+    stem = typed.casefold()
+    levels = _levels_searched(column, typed)
+    starting = islice((level for level in levels if level.casefold().startswith(stem)), _MOST_LEVELS_OFFERED)
+    holding = islice((level for level in levels if stem in level.casefold()), _MOST_LEVELS_OFFERED)
     return [quoted_string(level) for level in dict.fromkeys([*starting, *holding])][:_MOST_LEVELS_OFFERED]
+
+
+def _levels_searched(column: TextColumn, typed: str) -> Sequence[str]:
+    """Sorting a long column of names would hold up the keys, so of those only some that start just so."""
+    if len(column) <= _ROWS_GLANCED_AT or column.cells.head(_ROWS_GLANCED_AT).n_unique() <= _MOST_LEVELS_SORTED:
+        return column.levels
+    cells = column.cells.cast(str)
+    starting = cells.filter(cells.str.starts_with(typed)).head(_ROWS_GLANCED_AT)
+    return starting.unique(maintain_order=True).head(_MOST_LEVELS_OFFERED).sort().to_list()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -159,9 +160,9 @@ def _number_in(text: str, given: Tree, subject: Tree) -> float:
 def _close_to(name: str, levels: Mapping[str, float]) -> str:
     from difflib import get_close_matches
 
-    by_folded = {level[:100].casefold(): level for level in list(levels)[:_MOST_LEVELS_SEARCHED]}
+    by_folded = {level[:100].casefold(): level for level in islice(levels, _MOST_LEVELS_SEARCHED)}
     close = get_close_matches(name[:100].casefold(), by_folded, n=3)
     if close:
         return f"did you mean {' or '.join(shown(by_folded[folded]) for folded in close)}?"
     most = 8
-    return f"its levels are {listed(map(shown, list(levels)[:most]), total=len(levels), most=most)}"
+    return f"its levels are {listed(map(shown, islice(levels, most)), total=len(levels), most=most)}"

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 
+from tui_regress.base.cache import cached
 from tui_regress.data.table import TextColumn
 from tui_regress.formula.dates import date_text
 from tui_regress.formula.learned import Knowledge
@@ -39,7 +40,13 @@ class TextLevels(Levels):
         return self.column.level_count
 
     def by_name(self) -> Mapping[str, float]:
-        return {name: float(position) for position, name in enumerate(self.column.levels)}
+        return _positions_of_levels(self.column)
+
+
+@cached(keep=2)
+def _positions_of_levels(column: TextColumn) -> Mapping[str, float]:
+    """A condition is read again at every key."""
+    return {name: float(position) for position, name in enumerate(column.levels)}
 
 
 class NumberLevels(Levels):
