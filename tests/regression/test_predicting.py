@@ -173,3 +173,10 @@ def test_a_transform_is_undone_to_the_last_digits_however_steep_it_is(transform,
     assert units.forecast(Predictions(transform(originals), no_margin, no_margin)).fit == pytest.approx(
         originals, rel=1e-13, abs=0
     )
+
+
+def test_a_predictor_whose_gaps_the_formula_fills_is_held_at_the_median_of_the_rest():
+    frame = FRAME.assign(x=FRAME.x.where(FRAME.index % 7 > 0))
+    model = model_from(frame, "y ~ ifelse(is.na(x), 0, x)")
+    held = held_values(model, ())
+    assert held == {"x": pytest.approx(frame.x.median())} and not prediction_warning(model, held)

@@ -16,6 +16,7 @@ from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.regression.reduced_table import ReducedTable, TouchedRows
 from tui_regress.stats.block import used_blocks
 from tui_regress.stats.inference import prediction_margins
+from tui_regress.stats.medians import median
 from tui_regress.stats.triangle import norm
 
 Levels = tuple[tuple[float, str], ...]  # each level's value in its column, and its name
@@ -58,14 +59,15 @@ def _predictor_summaries(reduced: ReducedTable, excluded: RowSet) -> dict[str, P
 
 
 def _summarise(reduced: ReducedTable, keep: Mask, predictor: str) -> PredictorSummary:
-    values = reduced.rows.data.column(predictor, slice(None))[keep]
+    values = reduced.rows.data.column(predictor, slice(None))
+    values = values[keep & np.isfinite(values)]  # a formula can use a row that lacks it, as is.na(x) does
     if not len(values):
         return PredictorSummary(math.nan, math.nan, math.nan)
     if reduced.rows.spec.formula.is_category(predictor):
         levels, counts = np.unique(values, return_counts=True)
         typical = levels[counts.argmax()]
     else:
-        typical = np.median(values, overwrite_input=True)
+        typical = median(values)
     return PredictorSummary(float(typical), float(values.min()), float(values.max()))
 
 
