@@ -19,7 +19,7 @@ from tui_regress.files.finish import finish_table
 from tui_regress.files.grid import Block
 from tui_regress.files.group_values import settle_group_values
 from tui_regress.files.kinds import interpret, sample_cells
-from tui_regress.files.log import ReadLog
+from tui_regress.files.log import ESTIMATE_MARGIN, ReadLog
 from tui_regress.files.names import distinct_names, leading_index_count, wanted_as_text
 from tui_regress.files.numbers import MarkVotes, choose_mark, count_votes
 from tui_regress.files.options import ignoring
@@ -112,10 +112,11 @@ def _holds_codes_as_text(position: int, cells: list[str], log: ReadLog) -> bool:
 
 def _gather(plans: list[ColumnPlan], first: Block, others: Iterable[Block], log: ReadLog) -> ColumnPieces:
     most_cells = min(log.file.byte_count, limits.MAX_CELLS)  # each cell takes a byte at least, for its separator
-    pieces = ColumnPieces(plans, expected_rows=min(log.file.expected_rows, most_cells // len(plans)))
+    expected_rows = min(int(ESTIMATE_MARGIN * log.file.expected_rows), most_cells // len(plans))
+    pieces = ColumnPieces(plans, expected_rows)
     marks = [plan.mark for plan in plans] if all(plan.is_numeric for plan in plans) else []
-    for block in chain([pieces.convert(first)], map_ahead(pieces.convert, others)):
-        limits.check_shape(pieces.row_count + len(block.lines), len(plans))
+    # The first block is done alone, so that the cutter knows of bare numbers before it starts on the next.
+    for block in chain([pieces.convert(pieces.place(first))], map_ahead(pieces.convert, map(pieces.place, others))):
         pieces.add(block)
         log.file.bare_marks = [] if block.other_cells else marks
     return pieces

@@ -9,15 +9,16 @@ import numpy as np
 import webencodings
 
 from tui_regress.base.errors import InputError
-from tui_regress.base.progress import spans, tick
+from tui_regress.base.progress import spans
 from tui_regress.files import limits
 from tui_regress.files.advice import Advice, quoted, refusal
 from tui_regress.files.content import Content
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions, ignoring
 
-_CACHE_BYTES = 1 << 18
+_CACHE_BYTES = 1 << 19  # few enough to stay in the processor's cache
 _START_BYTES = 1 << 16
+_SAMPLE_COUNT = 32
 _SAMPLE_CHARACTERS = 1000
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
 # Fixed-width exports fill out a word with a few NUL bytes. Lost data leaves more, and anywhere.
@@ -89,16 +90,21 @@ class TextFile:
         # Enough of the text to tell its format by.
         self.start = io.IncrementalNewlineDecoder(None, translate=True).decode(start, final=True)
         self._check_not_binary()
-        log.file.expected_rows = self._count("\n") or self._count("\r")
+        self._line_end = "\n" if "\n" in start or "\r" not in start else "\r"
+        log.file.expected_rows = self._estimate_line_count()
+        log.file.count_lines = self._count_lines
         log.file.byte_count = len(data)
-        limits.check_shape(log.file.expected_rows - 1, 1)
+        log.check_size(width=1, first_line=2)
 
-    def _count(self, char: str) -> int:
-        count = 0
-        for start in range(0, len(self._data), limits.PIECE_BYTES):
-            tick(0)
-            count += count_of(self._data[start : start + limits.PIECE_BYTES], char)
-        return count
+    def _estimate_line_count(self) -> int:
+        """From samples all along the file. It is exact for a small one."""
+        step = max(len(self._data) // _SAMPLE_COUNT, _START_BYTES)
+        starts = range(0, len(self._data), step)
+        sample = b"".join(self._data[start : start + _START_BYTES] for start in starts)
+        return count_of(sample, self._line_end) * len(self._data) // max(len(sample), 1)
+
+    def _count_lines(self) -> int:
+        return sum(count_of(self._data[span], self._line_end) for span in spans(len(self._data), limits.PIECE_BYTES))
 
     def pieces(self) -> Iterator[Piece]:
         for piece in self._whole_lines(errors="strict"):
@@ -116,25 +122,34 @@ class TextFile:
         return texts
 
     def _whole_lines(self, errors: str) -> Iterator[Piece]:
-        line = 1
-        unfinished = b""
+        lines = range(1, 1)  # those that have ended in `held`
+        held: list[bytes] = []
+        held_bytes = 0
+        line_bytes = 0  # of the line that has not ended
         for text in self._decoded(errors):
             encoded = text.encode()
             end = encoded.rfind(b"\n") + 1
-            limits.check_line_bytes(len(unfinished) + (encoded.find(b"\n") if end else len(encoded)))
-            if end:
-                piece = Piece.of(unfinished + memoryview(encoded)[:end], line)
-                yield piece
-                line = piece.numbers.stop
-                unfinished = b""
-            unfinished += encoded[end:]
-        if unfinished:
-            yield Piece.of(unfinished + b"\n", line)
+            limits.check_line_bytes(line_bytes + (encoded.find(b"\n") if end else len(encoded)))
+            line_bytes = len(encoded) - end if end else line_bytes + len(encoded)
+            lines = range(lines.start, lines.stop + count_of(encoded, "\n"))
+            limits.check_shape(lines.stop - 2, 1)
+            held_bytes += len(encoded)
+            if end and held_bytes >= limits.PIECE_BYTES:
+                yield Piece(b"".join([*held, encoded[:end]]), lines)
+                lines = range(lines.stop, lines.stop)
+                held = [encoded[end:]]
+                held_bytes = 0
+            else:
+                held.append(encoded)
+        if line_bytes:
+            yield Piece(b"".join([*held, b"\n"]), range(lines.start, lines.stop + 1))
+        elif lines:
+            yield Piece(b"".join(held), lines)
 
     def _decoded(self, errors: str) -> Iterator[str]:
         decoder = webencodings.IncrementalDecoder(self._encoding, errors=errors)
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        for span in spans(len(self._data), limits.PIECE_BYTES):
+        for span in spans(len(self._data), min(_CACHE_BYTES, limits.PIECE_BYTES)):
             is_last = span.stop == len(self._data)
             try:
                 text = decoder.decode(self._data[span], is_last)

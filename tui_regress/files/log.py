@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from tui_regress.base.arrays import Ints
 from tui_regress.base.text import counted, listed
 from tui_regress.data.table import Column, Table
+from tui_regress.files import limits
 from tui_regress.files.advice import Advice, ReadError, quoted, refusal
 from tui_regress.files.line_runs import LineRuns
 from tui_regress.files.options import ReadOptions, ignoring
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 EMPTY = "empty"  # the one reason to skip a line that needs no note
+ESTIMATE_MARGIN = 1.25  # the most that `expected_rows` is likely to be out by
 _MOST_NOTES = 20
 _MOST_RUNS_LISTED = 1000
 _MOST_BROKEN_LINES = 20_000  # reading stops here, since the file will be refused in any case
@@ -34,6 +36,7 @@ class FileFacts:
     aligned_lines: dict[int, str] = field(default_factory=dict)  # the first lines of aligned text, by number
     smallest_gap: int = 0  # in aligned text, the fewest spaces between two cells
     expected_rows: int = 0  # a guess, so that room for the values is taken once
+    count_lines: Callable[[], int] | None = None  # exactly, at the cost of a pass over the file
     byte_count: int = 0
     bare_marks: list[str | None] = field(default_factory=list)  # each column's decimal mark, while all are bare numbers
     has_typed_cells: bool = False  # whether the format tells the number 1 from the text "01"
@@ -72,6 +75,14 @@ class ReadLog:
         self._skipped: dict[str, LineRuns] = defaultdict(LineRuns)
         self._skipped_examples: dict[str, str] = {}
         self._broken: dict[int, _BrokenLine] = {}
+
+    def check_size(self, width: int, first_line: int) -> None:
+        """Refuses a file past the limits before it is read. Each line from `first_line` on counts as a row."""
+        most_rows = min(limits.MAX_ROWS, limits.MAX_CELLS // max(width, 1))
+        line_count = self.file.expected_rows
+        if self.file.count_lines and ESTIMATE_MARGIN * line_count > most_rows:
+            line_count = self.file.count_lines()
+        limits.check_shape(min(line_count, self.options.last or line_count) - first_line + 1, width)
 
     def record_choice(self, what: str, how: str) -> None:
         if how not in self._choices[what]:

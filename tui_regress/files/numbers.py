@@ -14,6 +14,7 @@ from tui_regress.files.spelling import EITHER_MARK, LOOKALIKES, MARKS, SIGN, mar
 MarkVotes = Counter[str]
 
 _PIECE_ROWS = 1 << 17
+_FEWEST_ROWS_IN_CHUNKS = 20_000
 _CELLS_FOR_SIGN = 100
 _NEGATIVE = r"^[^0-9]*[-(]|-$"
 
@@ -49,6 +50,12 @@ def plain_numbers(cells: pl.Series, mark: str | None) -> pl.Series:
         without_points = cells.str.replace(".", "x", literal=True)  # so that 1.234 is left for the slow reading
         cells = without_points.str.replace(",", ".", literal=True)
     return cells.cast(pl.Float64, strict=False)
+
+
+def copy_numbers(numbers: pl.Series, room: Floats) -> None:
+    """Null becomes NaN. Long chunks are copied singly, since joining them first would copy them twice."""
+    chunks = numbers.get_chunks() if len(numbers) > _FEWEST_ROWS_IN_CHUNKS else [numbers.rechunk()]
+    np.concatenate([chunk.to_numpy() for chunk in chunks], out=room)
 
 
 def numbers_among(texts: Iterable[str], mark: str | None) -> Floats:

@@ -26,7 +26,9 @@ def read_table(data: Content, options: ReadOptions = _NO_OPTIONS) -> Table:
         _fill_excerpts((column.fault for column in table.columns), log)
         return table
     finally:
-        log.origin = Origin()  # it refers back to the log, and that cycle would keep the file's bytes in memory
+        # These refer back to the log, and that cycle would keep a pipe's bytes in memory.
+        log.origin = Origin()
+        log.file.count_lines = None
 
 
 def read_with_log(data: Content, log: ReadLog) -> Table:

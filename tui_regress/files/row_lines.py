@@ -23,6 +23,8 @@ class RowLines:
     @classmethod
     def of(cls, lines: Ints) -> "RowLines":
         """`lines` ascend."""
+        if len(lines) and lines[-1] - lines[0] == len(lines) - 1:
+            return cls(len(lines), np.array([0]), lines[:1].copy())
         first_rows = np.flatnonzero(np.diff(lines, prepend=-1) != 1)
         return cls(len(lines), first_rows, lines[first_rows])
 

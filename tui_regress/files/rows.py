@@ -37,10 +37,7 @@ def read_rows(pieces: Iterator[Rows], log: ReadLog) -> Table:
         if not all(row.is_empty for row in head):
             break
     layout = find_layout(head, log)
-    # Every line is counted as a row, so that a file past the limits is refused before it is read.
-    limits.check_shape(
-        min(log.file.expected_rows, log.options.last or limits.MAX_ROWS) - layout.start, len(layout.names)
-    )
+    log.check_size(len(layout.names), layout.start)
     if len(layout.names) == 1 and any("," in cell for row in head for cell in row.cells):
         log.note("the file is read as one column, with commas inside its cells (see --separator)")
     blocks = RowFilter(layout, log).data_blocks(chain([head], rest, pieces))
@@ -94,20 +91,23 @@ class RowFilter:
 
     def _filter(self, piece: Rows) -> Iterator[Block]:
         if isinstance(piece, list):
-            yield self._filter_rows(piece)
+            yield from self._filter_rows(piece)
         elif piece.is_parsed:
             self._skip_empty_lines(piece.empty_lines)
             if len(piece):
-                yield Block.of(self._accept_data(int(piece.lines[0]), int(piece.lines[-1])), self._width)
+                yield from self._blocks_of(self._accept_data(int(piece.lines[0]), int(piece.lines[-1])))
                 yield piece
         else:
             yield from self._filter_block(piece)
 
-    def _filter_rows(self, rows: list[Row]) -> Block:
+    def _filter_rows(self, rows: list[Row]) -> list[Block]:
         data = []
         for row in rows:
             data += self._examine(row)
-        return Block.of(data, self._width)
+        return self._blocks_of(data)
+
+    def _blocks_of(self, rows: list[Row]) -> list[Block]:
+        return [Block.of(rows, self._width)] if rows else []
 
     def _filter_block(self, block: Block) -> Iterator[Block]:
         """Only rows that a rule could apply to are looked at one by one."""
@@ -125,9 +125,9 @@ class RowFilter:
             self._mark_gap()
 
         if not fits or not len(block):
-            yield Block.of(accepted, self._width)
+            yield from self._blocks_of(accepted)
             return
-        yield Block.of([row for row in accepted if row.line < block.lines[0]], self._width)
+        yield from self._blocks_of([row for row in accepted if row.line < block.lines[0]])
         is_data = ~to_examine
         is_data[to_examine] = np.isin(block.lines[to_examine], [row.line for row in accepted])
         data = block.where(is_data)
