@@ -12,6 +12,9 @@ from tui_regress.base.errors import InputError
 Kind = Literal["number", "date", "text"]
 Doubt = Literal["decimal mark", "date order", "percent", "dash", "hours or minutes"]
 
+_FIRST_ROWS = 1000
+_REPEATS = 4
+
 
 @dataclass
 class ColumnBuilder:
@@ -50,10 +53,12 @@ class ColumnBuilder:
     def drop_rows(self, rows: list[int]) -> None:
         """`rows` ascend."""
         if self.kind == "text":
-            self.cells = self.cells.filter(~np.isin(np.arange(len(self.cells)), rows))
+            is_kept = np.ones(len(self.cells), bool)
+            is_kept[rows] = False
+            self.cells = self.cells.filter(is_kept)
             self.na_rows = _renumbered(self.na_rows[~np.isin(self.na_rows, rows)], rows)
         else:
-            self.values = np.delete(self.values, rows)
+            self.values = _without(self.values, rows)
             self.retain(~np.isin(self.rows, rows))
             self.rows = _renumbered(self.rows, rows)
 
@@ -65,6 +70,20 @@ class ColumnBuilder:
         if index < len(self.rows) and self.rows[index] == row:
             return cast(str, self.cells[index])
         return None
+
+
+def distinct_cells(cells: pl.Series) -> pl.Series:
+    """Each cell at least once, for a quick look at a long column. Repeats go only if the first rows have many."""
+    first = cells.head(_FIRST_ROWS)
+    return cells.unique() if len(cells) > len(first) > _REPEATS * first.n_unique() else cells
+
+
+def _without(values: Floats, rows: list[int]) -> Floats:
+    """Moves the later values up in place, since totals are mostly last and a copy would double the memory."""
+    first = rows[0]
+    end = len(values) - len(rows)
+    values[first:end] = np.delete(values[first:], np.subtract(rows, first))
+    return values[:end]
 
 
 def _renumbered(rows: Ints, dropped: list[int]) -> Ints:

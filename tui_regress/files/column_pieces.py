@@ -6,6 +6,7 @@ Each step takes many columns at once, so that a wide table costs little more tha
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ import polars as pl
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.files import limits
 from tui_regress.files.builder import ColumnBuilder
-from tui_regress.files.grid import Block
+from tui_regress.files.grid import Block, no_lines
 from tui_regress.files.numbers import MarkVotes, copy_numbers, plain_numbers
 from tui_regress.files.row_lines import RowLines
 
@@ -31,12 +32,11 @@ class ColumnPlan:
     votes: MarkVotes = field(default_factory=MarkVotes)
 
 
-class _OtherCells(NamedTuple):
-    """Cells of numeric columns that are not bare numbers."""
+class _Cells(NamedTuple):
+    """Those of one column in one block that have not become numbers."""
 
-    cells: pl.Series
-    positions: Ints
-    rows: Ints
+    texts: pl.Series
+    rows: Ints  # where they belong, unless in a text column
 
 
 class Placed(NamedTuple):
@@ -51,8 +51,7 @@ class Converted(NamedTuple):
     """What is left of a block once its numbers are in place."""
 
     lines: RowLines
-    other_cells: list[_OtherCells]
-    texts: dict[int, pl.Series]
+    cells: dict[int, _Cells]  # by position
 
 
 class ColumnPieces:
@@ -62,15 +61,10 @@ class ColumnPieces:
         self._plans = plans
         self._expected_rows = expected_rows
         self._row_count = 0
-        self._numeric_by_mark: dict[str | None, list[int]] = defaultdict(list)
-        for plan in plans:
-            if plan.is_numeric:
-                self._numeric_by_mark[plan.mark].append(plan.position)
         self._arrays: dict[int, list[Floats]] = {plan.position: [] for plan in plans if plan.is_numeric}
         self._used = 0  # rows of each column's last array
         self._size = 0
-        self._texts: dict[int, list[pl.Series]] = {plan.position: [] for plan in plans if not plan.is_numeric}
-        self._other_cells = [_OtherCells(pl.Series(dtype=pl.String), np.empty(0, np.intp), np.empty(0, np.intp))]
+        self._cells = [[_Cells(pl.Series(dtype=pl.String), no_lines())] for _ in plans]
         self._lines: list[RowLines] = []
 
     def place(self, block: Block) -> Placed:
@@ -92,25 +86,23 @@ class ColumnPieces:
         self._size = size
 
     def convert(self, placed: Placed) -> Converted:
-        block = placed.block
-        columns = block.cells.get_columns()
-        other_cells = []
-        for mark, numeric in self._numeric_by_mark.items():
-            unparsed = {}
-            for position in numeric:
-                if columns[position].dtype == pl.String:
-                    unparsed[position] = columns[position]
-                else:
-                    copy_numbers(columns[position], placed.room[position])
-            if unparsed:
-                other_cells += _convert_numbers(unparsed, mark, placed)
-        texts = {position: columns[position].cast(pl.String).str.strip_chars() for position in self._texts}
-        return Converted(RowLines.of(block.lines), other_cells, texts)
+        columns = placed.block.cells.get_columns()
+        cells = {}
+        unparsed_by_mark: dict[str | None, dict[int, pl.Series]] = defaultdict(dict)
+        for plan, column in zip(self._plans, columns, strict=True):
+            if not plan.is_numeric:
+                cells[plan.position] = _Cells(column.cast(pl.String).str.strip_chars(), no_lines())
+            elif column.dtype == pl.String:
+                unparsed_by_mark[plan.mark][plan.position] = column
+            else:
+                copy_numbers(column, placed.room[plan.position])
+        for mark, unparsed in unparsed_by_mark.items():
+            cells |= _convert_numbers(unparsed, mark, placed)
+        return Converted(RowLines.of(placed.block.lines), cells)
 
     def add(self, block: Converted) -> None:
-        for position, cells in block.texts.items():
-            self._texts[position].append(cells)
-        self._other_cells += block.other_cells
+        for position, cells in block.cells.items():
+            self._cells[position].append(cells)
         self._lines.append(block.lines)
 
     def lines(self) -> RowLines:
@@ -118,38 +110,39 @@ class ColumnPieces:
 
     def hand_over(self) -> list[ColumnBuilder]:
         """Lets go of the pieces, so that the builders can free them."""
-        other = self._other_cells_by_position()
         builders = []
-        for plan in self._plans:
+        for plan, pieces in zip(self._plans, self._cells, strict=True):
+            cells = pl.concat([piece.texts for piece in pieces], rechunk=False)
             if plan.is_numeric:
-                start, stop = np.searchsorted(other.positions, [plan.position, plan.position + 1]).tolist()
-                values = self._take_values(plan.position)
-                builder = ColumnBuilder(plan.name, "number", other.cells[start:stop], other.rows[start:stop], values)
+                rows = np.concatenate([piece.rows for piece in pieces])
+                builders.append(ColumnBuilder(plan.name, "number", cells, rows, self._take_values(plan.position)))
             else:
-                builder = ColumnBuilder(plan.name, "text", pl.concat(self._texts.pop(plan.position), rechunk=False))
-            builders.append(builder)
+                builders.append(ColumnBuilder(plan.name, "text", cells))
+            pieces.clear()
         return builders
 
     def _take_values(self, position: int) -> Floats:
         *full, last = self._arrays.pop(position)
         return np.concatenate([*full, last[: self._used]]) if full else last[: self._used]
 
-    def _other_cells_by_position(self) -> _OtherCells:
-        cells, positions, rows = zip(*self._other_cells, strict=True)
-        self._other_cells = []
-        all_positions = np.concatenate(positions)
-        order = np.argsort(all_positions, kind="stable")
-        return _OtherCells(pl.concat(cells).gather(order), all_positions[order], np.concatenate(rows)[order])
 
-
-def _convert_numbers(columns: dict[int, pl.Series], mark: str | None, placed: Placed) -> list[_OtherCells]:
-    positions = list(columns)
+def _convert_numbers(columns: dict[int, pl.Series], mark: str | None, placed: Placed) -> dict[int, _Cells]:
+    """Returns the cells that are not bare numbers."""
+    height = len(placed.block)
     cells = pl.concat(columns.values(), rechunk=False)
     numbers = plain_numbers(cells, mark)
-    for position, values in zip(positions, numbers.to_numpy().reshape(len(positions), -1), strict=True):
-        placed.room[position][:] = values
+    for index, position in enumerate(columns):
+        copy_numbers(numbers.slice(index * height, height), placed.room[position])
     if numbers.null_count() == cells.null_count():
-        return []
-    found = (numbers.is_null() & cells.is_not_null()).arg_true()
-    which, rows = np.divmod(found.to_numpy().astype(np.intp), len(placed.block))
-    return [_OtherCells(cells.gather(found).str.strip_chars(), np.take(positions, which), rows + placed.first_row)]
+        return {}
+
+    is_unread = numbers.is_null() & cells.is_not_null()
+    texts = cells.filter(is_unread).str.strip_chars().rechunk()
+    places = is_unread.arg_true().to_numpy().astype(np.intp)
+    bounds = np.searchsorted(places, height * np.arange(len(columns) + 1)).tolist()
+    rows = places % height + placed.first_row
+    unread = {}
+    for position, (start, stop) in zip(columns, pairwise(bounds), strict=True):
+        if start < stop:
+            unread[position] = _Cells(texts[start:stop], rows[start:stop])
+    return unread

@@ -8,6 +8,7 @@ import polars as pl
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import spans
+from tui_regress.files.ahead import map_ahead
 
 DAY_OR_MONTH = "<"  # in a format, `<` and `>` stand for the day and the month, in either order
 SHORT_YEAR = "%y"
@@ -89,19 +90,20 @@ def has_any_order(form: str) -> bool:
 
 def parse_dates(cells: pl.Series, order: str, times_alone: bool, century: int | None) -> ParsedDates:
     days = np.full(len(cells), np.nan)
-    formats = set()
-    for span in spans(len(cells), _PIECE_ROWS):
-        unread_rows = np.flatnonzero(cells[span].is_not_null().to_numpy()) + span.start
+
+    def parse_span(span: slice) -> set[str]:
+        unread = cells[span].rechunk()
+        unread_rows = np.arange(span.start, span.stop)
         tried: set[str] = set()
-        while len(unread_rows) and len(tried) < _MOST_FORMATS:
-            unread = cells.gather(unread_rows)
-            form = _untried_format(unread, tried, times_alone)
-            if form is None:
-                break
+        while len(tried) < _MOST_FORMATS and (form := _untried_format(unread.drop_nulls(), tried, times_alone)):
             tried.add(form)
-            days[unread_rows] = _parse(unread, form, order, century)
-            unread_rows = unread_rows[np.isnan(days[unread_rows])]
-        formats |= tried
+            parsed = _parse(unread, form, order, century)
+            days[unread_rows] = parsed
+            unread = unread.filter(np.isnan(parsed))
+            unread_rows = unread_rows[np.isnan(parsed)]
+        return tried
+
+    formats = set[str]().union(*map_ahead(parse_span, spans(len(cells), _PIECE_ROWS)))
     return ParsedDates(days, formats)
 
 

@@ -6,7 +6,7 @@ import polars as pl
 from tui_regress.base.arrays import Mask
 from tui_regress.base.text import counted, listed
 from tui_regress.files.advice import quoted
-from tui_regress.files.builder import ColumnBuilder, Kind
+from tui_regress.files.builder import ColumnBuilder, Kind, distinct_cells
 from tui_regress.files.date_columns import read_dates
 from tui_regress.files.log import ReadLog
 from tui_regress.files.number_columns import dashes_may_be_zeros, read_numbers, read_zeros
@@ -101,18 +101,27 @@ def _drop_missing_cells(builder: ColumnBuilder, is_present: Mask, log: ReadLog) 
 
 def _tidy_text(builder: ColumnBuilder, log: ReadLog) -> None:
     cells = builder.cells
+    distinct = distinct_cells(cells)
     missing_words = [word for word in MISSING_TEXT if word not in log.options.literal]
-    is_absent = cells.is_in(missing_words).fill_null(False)
-    if is_absent.any():
+    is_missing_word = distinct.is_in(missing_words).fill_null(False)
+    if is_missing_word.any():
+        is_absent = cells.is_in(missing_words).fill_null(False)
         builder.na_rows = (is_absent & (cells == "NA")).arg_true().to_numpy().astype(np.intp)
         cells = cells.set(is_absent, None)
+        distinct = distinct.filter(~is_missing_word)
 
-    if cells.drop_nulls().first() in _LOGICALS and cells.is_in(_LOGICALS).all():
+    if distinct.drop_nulls().first() in _LOGICALS and distinct.is_in(_LOGICALS).all():
         cells = cells.str.to_uppercase()
         builder.na_rows = builder.na_rows[:0]
-    elif cells.str.len_bytes().sum() != cells.str.len_chars().sum():
-        cells = cells.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
+    else:
+        beyond_ascii = distinct.filter(distinct.str.len_bytes() != distinct.str.len_chars())
+        if (_normalised(beyond_ascii) != beyond_ascii).any():
+            cells = _normalised(cells)
     builder.cells = cells
+
+
+def _normalised(cells: pl.Series) -> pl.Series:
+    return cells.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
 
 
 def _blank_named_cells(builder: ColumnBuilder, log: ReadLog) -> int:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from tui_regress.base.arrays import Floats
+from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.progress import spans
+from tui_regress.files.ahead import map_ahead
 from tui_regress.files.spelling import EITHER_MARK, LOOKALIKES, MARKS, SIGN, marks_of, number_pattern
 
 MarkVotes = Counter[str]
@@ -22,6 +23,14 @@ _NEGATIVE = r"^[^0-9]*[-(]|-$"
 class ParsedNumbers(NamedTuple):
     values: Floats  # NaN where a cell is no number
     sign: str | None  # the currency or percent sign that was dropped
+
+
+class _Formatted(NamedTuple):
+    """Numbers that are written with more than digits and a decimal mark."""
+
+    cells: pl.Series
+    rows: Ints
+    sign: str | None
 
 
 def count_votes(cells: Iterable[str]) -> MarkVotes:
@@ -68,25 +77,36 @@ def numbers_among(texts: Iterable[str], mark: str | None) -> Floats:
 def parse_numbers(cells: pl.Series, mark: str) -> ParsedNumbers:
     """A cell with another sign than the column's usual one is in other units, so it is not read."""
     values = np.empty(len(cells))
-    sign = None
-    for span in spans(len(cells), _PIECE_ROWS):
-        part = cells[span]
-        values[span] = plain_numbers(part, mark).to_numpy()
+    signs: list[str] = []  # the first is the column's
+
+    def read_plain(span: slice) -> _Formatted:
+        copy_numbers(plain_numbers(cells[span], mark), values[span])
         unread = np.flatnonzero(np.isnan(values[span]))
-        if len(unread):
-            formatted = part.gather(unread).str.replace_many(LOOKALIKES)
-            is_valid = formatted.str.contains(number_pattern(mark))
-            sign = sign or _usual_sign(formatted.filter(is_valid))
-            values[span][unread] = _formatted_numbers(formatted, is_valid, mark, sign)
-    return ParsedNumbers(values, sign)
+        texts = cells[span].gather(unread).str.replace_many(LOOKALIKES)
+        is_valid = texts.str.contains(number_pattern(mark))
+        valid = texts.filter(is_valid)
+        return _Formatted(valid, unread[is_valid.fill_null(False).to_numpy()] + span.start, _usual_sign(valid))
+
+    def with_sign_of_column(formatted: _Formatted) -> _Formatted:
+        if formatted.sign:
+            signs.append(formatted.sign)
+        return formatted._replace(sign=signs[0] if signs else None)
+
+    parts = map(with_sign_of_column, map_ahead(read_plain, spans(len(cells), _PIECE_ROWS)))
+    for rows, numbers in map_ahead(lambda part: (part.rows, _formatted_numbers(part.cells, mark, part.sign)), parts):
+        values[rows] = numbers
+    return ParsedNumbers(values, signs[0] if signs else None)
 
 
 def _usual_sign(cells: pl.Series) -> str | None:
-    signs = cells.filter(cells.str.contains(SIGN)).head(_CELLS_FOR_SIGN).str.extract(SIGN, 0)
+    signed = cells.head(_CELLS_FOR_SIGN)
+    if not signed.str.contains(SIGN).all():
+        signed = cells.filter(cells.str.contains(SIGN)).head(_CELLS_FOR_SIGN)
+    signs = signed.str.extract(SIGN, 0)
     return Counter[str](signs).most_common(1)[0][0] if len(signs) else None
 
 
-def _formatted_numbers(cells: pl.Series, is_valid: pl.Series, mark: str, sign: str | None) -> Floats:
+def _formatted_numbers(cells: pl.Series, mark: str, sign: str | None) -> Floats:
     group_mark = EITHER_MARK.replace(mark, "")
     to_drop = [group_mark, "(", ")", " ", "'"]
     if sign:
@@ -94,4 +114,4 @@ def _formatted_numbers(cells: pl.Series, is_valid: pl.Series, mark: str, sign: s
     digits = pl.col("cell").str.replace_many(to_drop, [""]).str.replace(mark, ".", literal=True).str.strip_chars("-")
     size = digits.cast(pl.Float64, strict=False)
     value = pl.when(pl.col("cell").str.contains(_NEGATIVE)).then(-size).otherwise(size)
-    return cells.to_frame("cell").select(pl.when(is_valid).then(value)).to_series().to_numpy()
+    return cells.to_frame("cell").select(value).to_series().to_numpy()

@@ -8,7 +8,6 @@ import polars as pl
 
 from tui_regress.base.arrays import Ints, Mask
 from tui_regress.data.table import Table
-from tui_regress.files import limits
 from tui_regress.files.advice import Advice
 from tui_regress.files.columns import read_columns
 from tui_regress.files.grid import HEAD_ROWS, Block, Row, Rows, no_lines

@@ -73,8 +73,8 @@ class Separator:
             in_gap &= (codes == _TAB) | has_blank_neighbour
         follows_gap_or_line_end = np.roll(in_gap | (codes == _NEWLINE), 1)
         is_surplus = in_gap & follows_gap_or_line_end
-        codes = np.where(in_gap, np.uint8(ord(self.char)), codes).compress(~is_surplus)
-        return codes[1:].tobytes().replace(self.char.encode() + b"\n", b"\n")
+        marked = np.where(in_gap, np.uint8(ord(self.char)), codes)
+        return bytes(marked[~is_surplus][1:]).replace(self.char.encode() + b"\n", b"\n")
 
     def records(self, lines: list[str], start: int = 0, skip_spaces: bool = True) -> Iterator[tuple[list[str], int]]:
         """Each record's cells, and the index of the line after it. Stops at a quote that is not closed."""

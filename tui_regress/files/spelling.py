@@ -52,15 +52,21 @@ def number_pattern(mark: str) -> str:
 
 _NUMBER = {mark: re.compile(number_pattern(mark)) for mark in MARKS}
 _ZERO = re.compile(ACCOUNTING_ZERO)
+# Digits other than zero are alike to the patterns, so cells have few shapes, and the answers for those are kept.
+_TO_SHAPE = str.maketrans(dict.fromkeys("23456789", "1"))
 _TO_ASCII = str.maketrans(LOOKALIKES)
 
 
-@lru_cache(maxsize=4096)
 def marks_of(cell: str) -> str:
     """The decimal marks under which the cell is a number: none, one or both."""
-    if cell.lower().lstrip("+-") in ("inf", "infinity") or _ZERO.match(cell):
+    return _marks_of_shape(cell[:_LONGEST_NUMBER].translate(_TO_SHAPE))
+
+
+@lru_cache(maxsize=4096)
+def _marks_of_shape(shape: str) -> str:
+    if shape.lower().lstrip("+-") in ("inf", "infinity") or _ZERO.match(shape):
         return EITHER_MARK
-    plain = cell[:_LONGEST_NUMBER].translate(_TO_ASCII)
+    plain = shape.translate(_TO_ASCII)
     return "".join(mark for mark in MARKS if _NUMBER[mark].match(plain))
 
 

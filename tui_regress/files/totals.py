@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple, SupportsFloat
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Floats
 from tui_regress.base.errors import InputError
-from tui_regress.base.progress import tick
+from tui_regress.base.progress import spans, tick
 from tui_regress.files.advice import quoted, refusal
-from tui_regress.files.builder import ColumnBuilder
+from tui_regress.files.builder import ColumnBuilder, distinct_cells
 from tui_regress.files.log import ReadLog
 from tui_regress.files.row_lines import RowLines
 
@@ -53,6 +53,21 @@ class _Agreement(NamedTuple):
     filled: int
 
 
+class _Scope(NamedTuple):
+    """Rows that a total might sum up."""
+
+    start: int
+    stop: int
+    left_out: tuple[int, ...] = ()
+
+    @property
+    def row_count(self) -> int:
+        return self.stop - self.start - len(set(self.left_out))
+
+    def values(self, column: Floats) -> Floats:
+        return np.delete(column, self.left_out) if self.left_out else column[self.start : self.stop]
+
+
 def find_totals(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) -> list[int]:
     """The rows to drop, ascending. Raises where a row may be a total and may be data."""
     columns = [builder.values for builder in builders if builder.kind == "number"]
@@ -70,9 +85,9 @@ def find_totals(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) ->
     doubtful: list[int] = []
     previous = -1
     for row, label in labels.items():
-        scopes = [np.arange(previous + 1, row)]
+        scopes = [_Scope(previous + 1, row)]
         if row in closing or row == 0:
-            scopes.append(np.delete(np.arange(len(lines)), [*totals, *doubtful, *closing, row]))
+            scopes.append(_Scope(0, len(lines), (*totals, *doubtful, *closing, row)))
         verdict = _judge(columns, row, label, row in closing, scopes)
         if verdict == "total":
             totals.append(row)
@@ -97,7 +112,7 @@ def find_totals(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) ->
 
 
 def _judge(
-    columns: list[Floats], row: int, label: str, is_closing: bool, scopes: list[Ints]
+    columns: list[Floats], row: int, label: str, is_closing: bool, scopes: list[_Scope]
 ) -> Literal["total", "doubtful", "data"]:
     """`scopes` are the sets of rows that the row might sum up."""
     statistics = _statistics(label, _ALL_LABELS) if is_closing else (np.sum,)
@@ -142,9 +157,9 @@ def _sum_labels(builders: list[ColumnBuilder]) -> dict[int, str]:
     """Totals and subtotals anywhere in the table."""
     labels = {}
     for builder in builders:
-        if not len(builder.cells):
-            continue
         tick(1)
+        if not len(builder.cells) or not distinct_cells(builder.cells).str.contains(_SUM_LABEL).any():
+            continue
         found = builder.cells.str.contains(_SUM_LABEL).arg_true()
         if len(found) > _MOST_SUBTOTALS:
             continue
@@ -157,13 +172,13 @@ def _sum_labels(builders: list[ColumnBuilder]) -> dict[int, str]:
     return labels
 
 
-def _agreement(columns: list[Floats], row: int, scope: Ints, statistics: _Statistics) -> _Agreement:
+def _agreement(columns: list[Floats], row: int, scope: _Scope, statistics: _Statistics) -> _Agreement:
     """Zeros prove nothing, and are not counted."""
     filled = [column for column in columns if np.isfinite(column[row]) and column[row] != 0]
     agreeing = 0
     for column in filled:
         tick(1)
-        values = column[scope]
+        values = scope.values(column)
         values = values[np.isfinite(values)]
         if len(values) > 1 and any(_rounds_to(statistic, values, column[row]) for statistic in statistics):
             agreeing += 1
@@ -181,12 +196,12 @@ def _rounds_to(statistic: _Statistic, values: Floats, shown: float) -> bool:
     return bool(abs(float(statistic(values)) - shown) <= tolerance + _ROUNDING_ERROR * abs(shown))
 
 
-def _is_far_larger(columns: list[Floats], row: int, scope: Ints) -> bool:
+def _is_far_larger(columns: list[Floats], row: int, scope: _Scope) -> bool:
     """Whether the row looks like a total that is out of date."""
     filled = [column for column in columns if np.isfinite(column[row])]
-    if not filled or len(scope) < _FEWEST_ROWS:
+    if not filled or scope.row_count < _FEWEST_ROWS:
         return False
-    return all(abs(column[row]) / 2 > np.fmax.reduce(np.abs(column[scope])) for column in filled)
+    return all(abs(column[row]) / 2 > np.fmax.reduce(np.abs(scope.values(column))) for column in filled)
 
 
 @np.errstate(all="ignore")
@@ -210,7 +225,7 @@ def _check_block_of_statistics(
         is_set_apart = log.is_empty_line(line - 1) and lines[row - 1] - lines[0] == row - 1
         if line in log.to_keep or not (np.mean in statistics or is_set_apart):
             continue
-        agreeing, filled = _agreement(columns, row, np.arange(row), (np.mean,))
+        agreeing, filled = _agreement(columns, row, _Scope(0, row), (np.mean,))
         if agreeing == filled and agreeing >= (1 if label else 2):
             block = lines.at(range(row, len(lines))).tolist()
             cause = f"{log.file.unit} {line} holds the means of the rows above it, so a summary may start there"
@@ -219,9 +234,8 @@ def _check_block_of_statistics(
 
 
 def _ends_with_sum(column: Floats) -> bool:
-    total = column[:-1].sum()
-    if np.isnan(total):
-        total = np.nansum(column[:-1])
+    terms = column[:-1]
+    total = sum(np.nansum(terms[span]) for span in spans(len(terms)))
     return bool(np.isclose(total, column[-1], rtol=_UNLABELLED_TOLERANCE, atol=0))
 
 
