@@ -1,6 +1,14 @@
 """A file of many pieces obeys the same rules as a small one, wherever the oddity is."""
 
+import bz2
+import gzip
+import io
+import json
+import lzma
+import zipfile
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from tui_regress.base.progress import Cancelled, watched_by
@@ -103,3 +111,59 @@ def test_rows_between_many_comments_keep_their_lines(read, monkeypatch):
 
 def test_what_lies_past_the_last_line_is_not_refused(read):
     assert len(read(with_line("é,1,2").encode("latin-1"), last=ODD - 800)) == ODD - 801
+
+
+def zipped(data):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("data.csv", data)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zipped])
+def test_compressed_text_is_read_as_it_expands(read, refusal, pack):
+    np.testing.assert_array_equal(read(pack(with_line("").encode())).column("x").values, X)
+    assert refusal(pack(with_line("r,1..5,2").encode())).excerpt == ((ODD, "r,1..5,2"),)
+
+
+@pytest.mark.parametrize("options", [{}, {"last": 100}])
+@pytest.mark.parametrize("damage", [b"r77,", b"r7\xff,", b'"r7,'])
+def test_damage_is_found_however_little_of_the_file_is_wanted(refusal, options, damage):
+    stored = gzip.compress(with_line("").encode(), compresslevel=0)
+    assert "damaged" in str(refusal(stored.replace(b"r70,", damage), **options))
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("layout", ["{}", '{{"data": {}}}'])
+def test_a_json_document_may_be_one_long_line(read, cells, monkeypatch, pack, layout):
+    monkeypatch.setattr(limits, "MAX_LINE_BYTES", 1000)
+    records = [{"x": x, "late": 1.234 if row > 200 else None} for row, x in enumerate(X.tolist())]
+    table = cells(read(pack(layout.format(json.dumps(records)).encode())))
+    assert table == {"x": list(X), "late": [record["late"] for record in records]}
+
+
+def test_a_stata_file_is_the_same_in_several_runs(read, cells, monkeypatch):
+    early = np.arange(40) < 5
+    frame = pd.DataFrame(
+        {
+            "x": np.where(early, X[:40], np.nan).astype("float32"),
+            "day": pd.Series(pd.date_range("2031-01-01", periods=40)).where(~early),
+            "moment": pd.Series(pd.date_range("2031-01-01", periods=40, freq="h")).where(~early),
+            "group": pd.Categorical(np.where(early, "low", "high"), ["low", "high"]),
+            "name": [f"r{row}" for row in range(40)],
+        }
+    )
+    frame.to_stata(file := io.BytesIO(), write_index=False, convert_dates={"day": "td", "moment": "tc"})
+    whole = read(file.getvalue())
+    monkeypatch.setattr(limits, "PIECE_CELLS", 10)
+    in_runs = read(file.getvalue())
+    assert cells(in_runs) == cells(whole)
+    assert [column.kind for column in in_runs.columns] == ["number", "date", "date", "text", "text"]
+    assert in_runs.column("group").levels == ("low", "high")
+    assert in_runs.column("x").relative_precision > 0
+
+
+def test_a_table_outgrows_the_room_that_its_start_suggests(read):
+    long_rows = "".join(f"{'r' * 300}{row},{x}\n" for row, x in enumerate(X[:40]))
+    short_rows = "".join(f"r,{x}\n" for x in X[40:])
+    table = read(gzip.compress(f"id,x\n{long_rows}{short_rows}".encode(), compresslevel=0))
+    np.testing.assert_array_equal(table.column("x").values, X)

@@ -15,7 +15,7 @@ import polars as pl
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.files import limits
 from tui_regress.files.builder import ColumnBuilder
-from tui_regress.files.grid import Block, no_lines
+from tui_regress.files.grid import Block, no_lines, spell_for_reading
 from tui_regress.files.numbers import MarkVotes, copy_numbers, plain_numbers
 from tui_regress.files.row_lines import RowLines
 
@@ -91,7 +91,7 @@ class ColumnPieces:
         unparsed_by_mark: dict[str | None, dict[int, pl.Series]] = defaultdict(dict)
         for plan, column in zip(self._plans, columns, strict=True):
             if not plan.is_numeric:
-                cells[plan.position] = _Cells(column.cast(pl.String).str.strip_chars(), no_lines())
+                cells[plan.position] = _Cells(_as_text(column), no_lines())
             elif column.dtype == pl.String:
                 unparsed_by_mark[plan.mark][plan.position] = column
             else:
@@ -124,6 +124,12 @@ class ColumnPieces:
     def _take_values(self, position: int) -> Floats:
         *full, last = self._arrays.pop(position)
         return np.concatenate([*full, last[: self._used]]) if full else last[: self._used]
+
+
+def _as_text(column: pl.Series) -> pl.Series:
+    if column.dtype == pl.String:
+        return column.str.strip_chars()
+    return pl.Series([spell_for_reading(value, None) for value in column], dtype=pl.String)
 
 
 def _convert_numbers(columns: dict[int, pl.Series], mark: str | None, placed: Placed) -> dict[int, _Cells]:

@@ -6,8 +6,7 @@ import io
 import lzma
 import re
 import zipfile
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -15,14 +14,13 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.progress import tick
 from tui_regress.files import limits
 from tui_regress.files.advice import Advice, quoted, refusal
+from tui_regress.files.content import START_BYTES, Content, ContentFile, Stream
 from tui_regress.files.damage import refusing_damage
-from tui_regress.files.decoding import count_of
+from tui_regress.files.decoding import JSON_START, count_of
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.separators import estimate_width
 from tui_regress.files.signatures import Format, format_of
-
-_Opener = Callable[[], IO[bytes] | io.BufferedIOBase]
 
 _MODULES = {"gzip": gzip, "bzip2": bz2, "xz": lzma}
 _WORKBOOK_PARTS = ("xl/workbook.xml", "xl/workbook.bin", "content.xml")
@@ -34,23 +32,72 @@ _ORDINARY_RATIO = 20
 _ORDINARY_BYTES = 64 * limits.MIB
 
 
-def is_workbook(zip_data: bytes) -> bool:
+def is_workbook(zip_data: Content) -> bool:
     with refusing_damage(_damaged("zip or workbook")):
-        names = zipfile.ZipFile(io.BytesIO(zip_data)).namelist()
+        names = _archive(zip_data).namelist()
     if "word/document.xml" in names or "ppt/presentation.xml" in names:
         raise InputError("the file is a Word or PowerPoint document; copy the table to a spreadsheet, and save it")
     return any(name.lower().replace("\\", "/") in _WORKBOOK_PARTS for name in names)
 
 
-def expand(data: bytes, compression: Format, log: ReadLog) -> bytes:
-    log.record_choice("compression", compression)
-    with refusing_damage(_damaged(compression)):
+class CompressedFile:
+    """It is expanded afresh each time that it is gone through, so it is never held whole."""
+
+    def __init__(self, data: Content, compression: Format, log: ReadLog) -> None:
+        log.record_choice("compression", compression)
+        self._data = data
+        self._compression = compression
+        self._member = None
+        self._stored_size = len(data)
+        self.is_checked = False  # whether it is known to be sound and within the limits
         if compression == "zip":
-            archive = zipfile.ZipFile(io.BytesIO(data))
-            member = _choose_member(archive, log)
-            limits.check_expanded_bytes(member.file_size)
-            return _read_whole(partial(archive.open, member), member.compress_size)
-        return _read_whole(lambda: _MODULES[compression].open(io.BytesIO(data)), len(data))
+            with refusing_damage(_damaged(compression)):
+                self._member = _choose_member(_archive(data), log)
+            limits.check_expanded_bytes(self._member.file_size)
+            self._stored_size = self._member.compress_size
+
+    def stream(self) -> Stream:
+        file = ContentFile(self._data).buffered()
+        with refusing_damage(_damaged(self._compression)), self._open(file) as expanded:
+            sample = expanded.read(limits.PIECE_BYTES)
+            size = self._member.file_size if self._member else len(sample) * len(self._data) // max(file.tell(), 1)
+        limits.check_expanded_bytes(len(sample))
+        self.is_checked = len(sample) < limits.PIECE_BYTES
+        return Stream(sample[:START_BYTES], sample, size, self._parts)
+
+    def check_whole(self) -> None:
+        """The checksum comes last, so only the end of the file shows that its start was sound."""
+        if not self.is_checked:
+            for _ in self._parts(is_kept=False):
+                pass
+
+    def _open(self, file: IO[bytes]) -> IO[bytes] | io.BufferedIOBase:
+        if self._member:
+            return zipfile.ZipFile(file).open(self._member)
+        expanded: io.BufferedIOBase = _MODULES[self._compression].open(file)
+        return expanded
+
+    def _parts(self, is_kept: bool = True) -> Iterator[bytes]:
+        size = 0
+        text_meter = None
+        file = ContentFile(self._data).buffered()
+        with refusing_damage(_damaged(self._compression)), self._open(file) as expanded:
+            while part := expanded.read(limits.part_bytes()):
+                tick(file.tell() / len(self._data) if is_kept else 0)
+                if size == 0 and format_of(part) == "text":
+                    text_meter = _TextMeter(part)
+                size += len(part)
+                limits.check_expanded_bytes(size)
+                if text_meter:
+                    text_meter.add(part)
+                if is_kept and size > max(_ORDINARY_BYTES, _ORDINARY_RATIO * min(file.tell(), self._stored_size)):
+                    self.check_whole()  # so that a file past the limits is refused before it fills memory
+                yield part
+        self.is_checked = True
+
+
+def _archive(data: Content) -> zipfile.ZipFile:
+    return zipfile.ZipFile(ContentFile(data).buffered())
 
 
 def _damaged(kind: str) -> str:
@@ -76,47 +123,12 @@ def _choose_member(archive: zipfile.ZipFile, log: ReadLog) -> zipfile.ZipInfo:
     return files[name]
 
 
-def _read_whole(open_stream: _Opener, stored_size: int) -> bytes:
-    ordinary_size = max(_ORDINARY_BYTES, _ORDINARY_RATIO * stored_size)
-    kept = io.BytesIO()
-    pieces = _checked_pieces(open_stream)
-    for piece in pieces:
-        kept.write(piece)
-        if kept.tell() > ordinary_size:
-            break
-    else:
-        return kept.getvalue()
-
-    # Going through the rest without keeping it refuses a file past the limits before it fills memory.
-    for _ in pieces:
-        pass
-    kept.seek(0)
-    for piece in _checked_pieces(open_stream):
-        kept.write(piece)
-    return kept.getvalue()
-
-
-def _checked_pieces(open_stream: _Opener) -> Iterator[bytes]:
-    size = 0
-    text_meter = None
-    with open_stream() as stream:
-        while piece := stream.read(limits.PIECE_BYTES):
-            tick(0)
-            # A file of one piece is small, so its reader can be left to check the limits.
-            if size == 0 and format_of(piece) == "text" and len(piece) == limits.PIECE_BYTES:
-                text_meter = _TextMeter(estimate_width(piece))
-            size += len(piece)
-            limits.check_expanded_bytes(size)
-            if text_meter:
-                text_meter.add(piece)
-            yield piece
-
-
 class _TextMeter:
     """Holds text to the limits as it is expanded."""
 
-    def __init__(self, width: int) -> None:
-        self._width = width
+    def __init__(self, start: bytes) -> None:
+        self._is_json = bool(JSON_START.match(start[:START_BYTES].decode("utf-8-sig", "replace")))
+        self._width = 1 if self._is_json else estimate_width(start)
         self._line_count = 0
         self._bytes_without_line_end = 0
 
@@ -127,5 +139,6 @@ class _TextMeter:
             self._bytes_without_line_end = 0
         else:
             self._bytes_without_line_end += len(piece)
-        limits.check_line_bytes(self._bytes_without_line_end)
+        if not self._is_json:
+            limits.check_line_bytes(self._bytes_without_line_end)
         limits.check_shape(self._line_count - 1, self._width)

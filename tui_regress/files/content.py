@@ -4,11 +4,19 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from tui_regress.base.errors import InputError
-from tui_regress.base.progress import tick
+from tui_regress.base.progress import spans, tick
 from tui_regress.files import limits
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+START_BYTES = 1 << 16  # that a format is told by
+_SAMPLE_COUNT = 32
+_SAMPLE_BYTES = 1 << 14
 
 
 class StoredFile:
@@ -26,7 +34,7 @@ class StoredFile:
         try:
             with open(self._path, "rb") as file:
                 file.seek(start)
-                part = file.read(stop - start)
+                part = file.read(max(stop - start, 0))
                 status = os.fstat(file.fileno())
         except OSError as error:
             raise _unreadable(self._path, error) from None
@@ -45,6 +53,54 @@ class StoredFile:
 
 # Either kind has a length and can be sliced, so `content[:]` is all of it as bytes.
 Content = bytes | StoredFile
+
+
+class ContentFile(io.RawIOBase):
+    """Content as a file, for libraries that read one."""
+
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        origins = {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: len(self._content)}
+        self._position = max(origins[whence] + offset, 0)
+        return self._position
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        room = memoryview(buffer)
+        part = self._content[self._position : self._position + len(room)]
+        room[: len(part)] = part
+        self._position += len(part)
+        return len(part)
+
+    def buffered(self) -> io.BufferedReader:
+        return io.BufferedReader(self, limits.part_bytes())
+
+
+class Stream(NamedTuple):
+    """Bytes that can be gone through in order, any number of times."""
+
+    start: bytes
+    sample: bytes  # as typical of the whole as can be had cheaply
+    expected_size: int
+    parts: Callable[[], Iterator[bytes]]  # which reports progress
+
+
+def stream_of(content: Content) -> Stream:
+    step = max(len(content) // _SAMPLE_COUNT, _SAMPLE_BYTES)
+    samples = [content[start : start + _SAMPLE_BYTES] for start in range(0, len(content), step)]
+
+    def parts() -> Iterator[bytes]:
+        return (content[span] for span in spans(len(content), limits.part_bytes()))
+
+    return Stream(content[:START_BYTES], b"".join(samples), len(content), parts)
 
 
 def content_of(path: str) -> Content:
@@ -73,9 +129,19 @@ def _unreadable(path: str, error: OSError) -> InputError:
 
 
 def _read_to_end(read: Callable[[int], bytes]) -> bytes:
+    def checked_parts() -> Iterator[bytes]:
+        size = 0
+        while part := read(limits.part_bytes()):
+            tick(0)
+            size += len(part)
+            limits.check_stored_bytes(size)
+            yield part
+
+    return joined(checked_parts())
+
+
+def joined(parts: Iterable[bytes]) -> bytes:
+    """As `b"".join`, in half the memory."""
     whole = io.BytesIO()  # grows in place, and hands over its bytes without a copy
-    while piece := read(limits.PIECE_BYTES):
-        tick(0)
-        limits.check_stored_bytes(whole.tell() + len(piece))
-        whole.write(piece)
+    whole.writelines(parts)
     return whole.getvalue()

@@ -3,22 +3,22 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import webencodings
 
 from tui_regress.base.errors import InputError
-from tui_regress.base.progress import spans
 from tui_regress.files import limits
 from tui_regress.files.advice import Advice, quoted, refusal
-from tui_regress.files.content import Content
+from tui_regress.files.content import Stream
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ReadOptions, ignoring
 
-_CACHE_BYTES = 1 << 19  # few enough to stay in the processor's cache
-_START_BYTES = 1 << 16
-_SAMPLE_COUNT = 32
+JSON_START = re.compile(r'(?:\s*(?://|#|```)[^\n]*\n){0,100}\s*(?P<json>(?:\[\s*)?\{\s*["}]|\[\s*\[\s*[-"\d])')
+
+_CACHE_BYTES = 1 << 19
 _SAMPLE_CHARACTERS = 1000
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
 # Fixed-width exports fill out a word with a few NUL bytes. Lost data leaves more, and anywhere.
@@ -79,32 +79,26 @@ class Piece(NamedTuple):
 class TextFile:
     """A file's text, which can be gone through more than once."""
 
-    def __init__(self, data: Content, log: ReadLog) -> None:
-        self._data = data
+    def __init__(self, stream: Stream, log: ReadLog) -> None:
+        self._stream = stream
         self._log = log
         self._encoding = log.options.encoding or "utf-8"
         if not self._encoding.isascii() or webencodings.lookup(self._encoding) is None:
             known = "utf-8, utf-16le, windows-1252 or shift_jis"
             raise InputError(f"--encoding {quoted(self._encoding)} is not known; try {known}")
-        start, _ = webencodings.decode(data[:_START_BYTES], self._encoding)
-        # Enough of the text to tell its format by.
+        start, _ = webencodings.decode(stream.start, self._encoding)
         self.start = io.IncrementalNewlineDecoder(None, translate=True).decode(start, final=True)
+        self.is_json = bool(JSON_START.match(self.start))
         self._check_not_binary()
-        self._line_end = "\n" if "\n" in start or "\r" not in start else "\r"
-        log.file.expected_rows = self._estimate_line_count()
+        self._line_end = "\r" if b"\n" not in stream.sample and b"\r" in stream.sample else "\n"
+        sample_lines = count_of(stream.sample, self._line_end)
+        log.file.expected_rows = sample_lines * stream.expected_size // max(len(stream.sample), 1)
         log.file.count_lines = self._count_lines
-        log.file.byte_count = len(data)
+        log.file.byte_count = stream.expected_size
         log.check_size(width=1, first_line=2)
 
-    def _estimate_line_count(self) -> int:
-        """From samples all along the file. It is exact for a small one."""
-        step = max(len(self._data) // _SAMPLE_COUNT, _START_BYTES)
-        starts = range(0, len(self._data), step)
-        sample = b"".join(self._data[start : start + _START_BYTES] for start in starts)
-        return count_of(sample, self._line_end) * len(self._data) // max(len(sample), 1)
-
     def _count_lines(self) -> int:
-        return sum(count_of(self._data[span], self._line_end) for span in spans(len(self._data), limits.PIECE_BYTES))
+        return sum(count_of(part, self._line_end) for part in self._stream.parts())
 
     def pieces(self) -> Iterator[Piece]:
         for piece in self._whole_lines(errors="strict"):
@@ -122,58 +116,62 @@ class TextFile:
         return texts
 
     def _whole_lines(self, errors: str) -> Iterator[Piece]:
-        lines = range(1, 1)  # those that have ended in `held`
+        first_line = 1
+        line_count = 0
         held: list[bytes] = []
         held_bytes = 0
-        line_bytes = 0  # of the line that has not ended
-        for text in self._decoded(errors):
-            encoded = text.encode()
-            end = encoded.rfind(b"\n") + 1
-            limits.check_line_bytes(line_bytes + (encoded.find(b"\n") if end else len(encoded)))
-            line_bytes = len(encoded) - end if end else line_bytes + len(encoded)
-            lines = range(lines.start, lines.stop + count_of(encoded, "\n"))
-            limits.check_shape(lines.stop - 2, 1)
-            held_bytes += len(encoded)
+        unended_bytes = 0  # of the last line so far
+        for text, line_count in self._decoded(errors):
+            end = text.rfind(b"\n") + 1
+            if not self.is_json:  # a whole document is often one line
+                limits.check_line_bytes(unended_bytes + (text.find(b"\n") if end else len(text)))
+            unended_bytes = len(text) - end if end else unended_bytes + len(text)
+            held_bytes += len(text)
             if end and held_bytes >= limits.PIECE_BYTES:
-                yield Piece(b"".join([*held, encoded[:end]]), lines)
-                lines = range(lines.stop, lines.stop)
-                held = [encoded[end:]]
+                yield Piece(b"".join([*held, text[:end]]), range(first_line, line_count + 1))
+                first_line = line_count + 1
+                held = [text[end:]]
                 held_bytes = 0
             else:
-                held.append(encoded)
-        if line_bytes:
-            yield Piece(b"".join([*held, b"\n"]), range(lines.start, lines.stop + 1))
-        elif lines:
-            yield Piece(b"".join(held), lines)
+                held.append(text)
+        if unended_bytes:
+            held.append(b"\n")
+            line_count += 1
+        if line_count >= first_line:
+            yield Piece(b"".join(held), range(first_line, line_count + 1))
 
-    def _decoded(self, errors: str) -> Iterator[str]:
+    def _decoded(self, errors: str) -> Iterator[tuple[bytes, int]]:
+        """Each part as UTF-8, with the number of lines that have ended so far."""
         decoder = webencodings.IncrementalDecoder(self._encoding, errors=errors)
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        for span in spans(len(self._data), min(_CACHE_BYTES, limits.PIECE_BYTES)):
-            is_last = span.stop == len(self._data)
+        line_count = 0
+        for part in chain(self._stream.parts(), [b""]):
             try:
-                text = decoder.decode(self._data[span], is_last)
+                text = decoder.decode(part, final=not part)
             except UnicodeDecodeError as error:
-                raise self._undecodable(span.stop - len(error.object) + error.start) from None
-            self._log.record_choice("encoding", decoder.encoding.name)
-            yield newlines.decode(text, is_last)
+                before, _ = decoder.encoding.codec_info.decode(error.object[: error.start], "replace")
+                line = 1 + line_count + newlines.decode(before, final=True).count("\n")
+                raise self._undecodable(line, decoder.encoding.name) from None
+            if decoder.encoding:
+                self._log.record_choice("encoding", decoder.encoding.name)
+            encoded = newlines.decode(text, final=not part).encode()
+            line_count += count_of(encoded, "\n")
+            limits.check_shape(line_count - 1, 1)
+            yield encoded, line_count
 
-    def _undecodable(self, position: int) -> InputError:
-        before, encoding = webencodings.decode(self._data[:position], self._encoding)
-        line = 1 + max(before.count("\n"), before.count("\r"))
+    def _undecodable(self, line: int, encoding: str) -> InputError:
         advice = [
             Advice(f"Read it as {script}", ReadOptions(encoding=name))
             for name, script in _COMMON_ENCODINGS.items()
             if self._can_decode(name)
         ]
-        cause = f"line {line} is not {encoding.name.upper()} text, so the file's encoding must be named"
+        cause = f"line {line} is not {encoding.upper()} text, so the file's encoding must be named"
         return refusal(cause, self._log.options, advice, [line])
 
     def _can_decode(self, encoding: str) -> bool:
         """So that the advice does not lead to the same refusal further down."""
-        parts = (self._data[span] for span in spans(len(self._data), limits.PIECE_BYTES))
         try:
-            for _ in webencodings.iter_decode(parts, encoding, errors="strict")[0]:
+            for _ in webencodings.iter_decode(self._stream.parts(), encoding, errors="strict")[0]:
                 pass
         except UnicodeDecodeError:
             return False

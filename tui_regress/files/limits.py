@@ -14,8 +14,13 @@ MAX_SPARSE_CELLS = 10_000_000  # in a table with less than one filled cell in SP
 SPARSE_RATIO = 50
 MAX_LINE_BYTES = 16 * MIB
 
-PIECE_BYTES = 4 * MIB  # how much is read between two ticks
-PIECE_CELLS = 100_000  # the same, where each cell is a Python object
+PIECE_BYTES = 4 * MIB  # how much text is cut into cells at once
+PIECE_CELLS = 100_000  # how many are handled at once, where each is a Python object
+
+
+def part_bytes() -> int:
+    """A piece is read and decoded in parts that stay in the processor's cache."""
+    return PIECE_BYTES // 8
 
 
 def check_stored_bytes(count: int) -> None:

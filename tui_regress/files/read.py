@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from tui_regress.base.errors import InputError
 from tui_regress.data.table import Table
 from tui_regress.files.advice import ReadError
-from tui_regress.files.content import Content
+from tui_regress.files.content import START_BYTES, Content, Stream, joined, stream_of
 from tui_regress.files.log import Origin, ReadLog
 from tui_regress.files.options import ReadOptions
-from tui_regress.files.signatures import SIGNATURE_BYTES, format_of
+from tui_regress.files.signatures import Format, format_of
 
 _NO_OPTIONS = ReadOptions()
 _MOST_LAYERS = 2  # of compression, as for a gzip file in a zip archive
@@ -38,39 +38,58 @@ def read_with_log(data: Content, log: ReadLog) -> Table:
 
 
 def _read_any_format(data: Content, log: ReadLog, layers_left: int) -> Table:
-    file_format = format_of(data[:SIGNATURE_BYTES])
+    file_format = format_of(data[:START_BYTES])
     if file_format == "text":
-        return _read_text(data, log)
-    data = data[:]
+        return _read_text(stream_of(data), log)
     if file_format in ("gzip", "bzip2", "xz", "zip"):
-        from tui_regress.files.compression import expand, is_workbook
+        from tui_regress.files.compression import is_workbook
 
         if file_format != "zip" or not is_workbook(data):
-            if not layers_left:
-                raise InputError("the file is compressed several times over; unpack it first")
-            return _read_any_format(expand(data, file_format, log), log, layers_left - 1)
+            return _read_compressed(data, file_format, log, layers_left)
     if file_format in ("zip", "xls"):
         from tui_regress.files.workbook import read_workbook
 
-        return read_workbook(data, log)
+        return read_workbook(data[:], log)
     if file_format in ("Parquet", "Feather", "Arrow stream"):
         from tui_regress.files.arrow import read_arrow
 
-        return read_arrow(data, file_format, log)
+        return read_arrow(data[:], file_format, log)
     from tui_regress.files.statistical import read_statistical
 
     return read_statistical(data, file_format, log)
 
 
-def _read_text(data: Content, log: ReadLog) -> Table:
-    from tui_regress.files.decoding import TextFile
-    from tui_regress.files.delimited import read_delimited
-    from tui_regress.files.records import is_json, read_json
+def _read_compressed(data: Content, compression: Format, log: ReadLog, layers_left: int) -> Table:
+    from tui_regress.files.compression import CompressedFile
 
-    text = TextFile(data, log)
+    if not layers_left:
+        raise InputError("the file is compressed several times over; unpack it first")
+    file = CompressedFile(data, compression, log)
+    stream = file.stream()
+    if file.is_checked:  # it is so small that the sample is all of it
+        return _read_any_format(stream.sample, log, layers_left - 1)
+    if format_of(stream.start) != "text":
+        return _read_any_format(joined(stream.parts()), log, layers_left - 1)
+    try:
+        table = _read_text(stream, log)
+    except InputError:
+        file.check_whole()  # damage would be the true cause
+        raise
+    file.check_whole()
+    return table
+
+
+def _read_text(stream: Stream, log: ReadLog) -> Table:
+    from tui_regress.files.decoding import TextFile
+
+    text = TextFile(stream, log)
     log.origin.texts_of_lines = text.texts_of_lines
-    if is_json(text.start):
+    if text.is_json:
+        from tui_regress.files.records import read_json
+
         return read_json(text, log)
+    from tui_regress.files.delimited import read_delimited
+
     return read_delimited(text, log)
 
 

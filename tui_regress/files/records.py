@@ -2,10 +2,10 @@
 
 import io
 import json
-import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import polars as pl
@@ -16,18 +16,20 @@ from tui_regress.base.progress import spans, tick
 from tui_regress.data.table import Table
 from tui_regress.files import limits
 from tui_regress.files.advice import refusal
+from tui_regress.files.ahead import map_ahead
 from tui_regress.files.columns import read_columns
-from tui_regress.files.decoding import Piece, TextFile, count_of
+from tui_regress.files.decoding import JSON_START, Piece, TextFile, count_of
 from tui_regress.files.grid import HEAD_ROWS, Block, spell_for_reading
 from tui_regress.files.json_documents import records_of
 from tui_regress.files.log import EMPTY, ReadLog
 from tui_regress.files.names import ROW_NAMES
 
 _COMMENT_MARKS = ("//", "#", "```")
-_START = re.compile(r'(?:\s*(?://|#|```)[^\n]*\n){0,100}\s*(?P<json>(?:\[\s*)?\{\s*["}]|\[\s*\[\s*[-"\d])')
 _PIECE_RECORDS = 20_000
 _DEEPEST_NESTING = 10
+_NUMBER_TYPES = {int, float, type(None)}
 
+_Schema = dict[str, type[pl.DataType]]
 _Numbered = list[tuple[int, object]]  # records, each with its line or its number
 
 
@@ -38,10 +40,6 @@ class _FloatAsWritten(float):
         self.text = text
 
 
-def is_json(start: str) -> bool:
-    return bool(_START.match(start))
-
-
 def read_json(text: TextFile, log: ReadLog) -> Table:
     reader = _RecordReader(log, as_written=False)
     blocks = reader.blocks(text)
@@ -49,9 +47,10 @@ def read_json(text: TextFile, log: ReadLog) -> Table:
         log.raise_if_broken()
         raise InputError("the file has no rows of data")
     log.file.has_typed_cells = True
+    log.file.expected_rows = sum(map(len, blocks))
     log.file.text_positions = reader.text_positions()
     log.origin.cells_of_lines = partial(_cells_as_written, text, log)
-    return read_columns(list(reader.keys), _widened(blocks, len(reader.keys)), log)
+    return read_columns([_valid_text(key) for key in reader.keys], _widened(blocks, len(reader.keys)), log)
 
 
 def _cells_as_written(text: TextFile, log: ReadLog, lines: Ints) -> list[pl.Series]:
@@ -79,6 +78,7 @@ class _RecordReader:
         if as_written:
             self._spell = _spell_as_written
         self._first_records: list[dict[str, object]] = []
+        self._numeric_keys: set[str] = set()
         self._row_count = 0
         self._filled_count = 0
 
@@ -88,7 +88,7 @@ class _RecordReader:
             return list(self._blocks_of_lines(text.pieces()))
         whole = b"".join(piece.text for piece in text.pieces()).decode()
         # Comments above the document give way to empty lines, so that an error has the right line number.
-        start = _START.match(whole)
+        start = JSON_START.match(whole)
         position = start.start("json") if start else 0
         document = whole[position:].rstrip().removesuffix("```")
         return self._blocks_of_document("\n" * whole.count("\n", 0, position) + document)
@@ -120,33 +120,41 @@ class _RecordReader:
         log.file.unit = "record"
         log.record_choice("format", layout)
         log.origin.texts_of_lines = lambda wanted: {n: json.dumps(records[n - 1], ensure_ascii=False) for n in wanted}
-        numbered = list(enumerate(records, 1))
-        return [self._block_of(numbered[span]) for span in spans(len(numbered), _PIECE_RECORDS)]
+        numbered = enumerate(records, 1)
+        blocks = [self._block_of(list(islice(numbered, HEAD_ROWS)))]
+        self._numeric_keys = self._keys_of_numbers()
+        for _ in spans(len(records) - HEAD_ROWS, _PIECE_RECORDS):
+            blocks.append(self._block_of(list(islice(numbered, _PIECE_RECORDS))))
+        return blocks
 
     def _blocks_of_lines(self, pieces: Iterator[Piece]) -> Iterator[Block]:
         head, after_head = next(pieces).split(HEAD_ROWS)
         yield self._block_of(self._records_of(head))
-        options = self._log.options
-        can_use_polars = not (self._as_written or options.skip or options.last or options.decimal == ",")
-        numeric_keys = set() if options.text else self._numeric_keys()
-        for piece in chain([after_head], pieces):
-            cells = None
-            if can_use_polars and self.keys and piece.text:
-                self._check_room_for(len(piece.numbers), filled_count=count_of(piece.text, ":"))
-                cells = _parse_flat_records(piece, self.keys, numeric_keys)
-                if cells is None and numeric_keys:
-                    numeric_keys = set()
-                    cells = _parse_flat_records(piece, self.keys, numeric_keys)
+        self._numeric_keys = self._keys_of_numbers()
+        for piece, cells in map_ahead(_parse_if_flat, map(self._with_schema, chain([after_head], pieces))):
             if cells is None:
                 yield self._block_of(self._records_of(piece))
             else:
                 self._count(len(cells), filled_count=sum(cells.count().row(0)))
+                if pl.Float64 not in cells.dtypes:
+                    self._numeric_keys = set()
                 yield Block(np.arange(piece.numbers.start, piece.numbers.stop), cells)
 
-    def _numeric_keys(self) -> set[str]:
-        """Those that have held nothing but numbers. Parsing them as such takes half the time."""
-        records = self._first_records
-        return {key for key in self.keys if records and all(type(each.get(key)) in (int, float) for each in records)}
+    def _with_schema(self, piece: Piece) -> tuple[Piece, _Schema]:
+        """The schema is empty if polars is not to be tried."""
+        options = self._log.options
+        if self._as_written or options.skip or options.last or options.decimal == "," or not piece.text:
+            return piece, {}
+        self._check_room_for(len(piece.numbers), filled_count=count_of(piece.text, ":"))
+        return piece, {key: pl.Float64 if key in self._numeric_keys else pl.String for key in self.keys}
+
+    def _keys_of_numbers(self) -> set[str]:
+        """Those that have held nothing but numbers and gaps. Reading them as such takes half the time."""
+        options = self._log.options
+        if self._as_written or options.text or options.decimal == ",":
+            return set()
+        types = {key: {type(record.get(key)) for record in self._first_records} for key in self.keys}
+        return {key for key in self.keys if types[key] & {int, float} and types[key] <= _NUMBER_TYPES}
 
     def _records_of(self, piece: Piece) -> _Numbered:
         log = self._log
@@ -178,16 +186,24 @@ class _RecordReader:
                 log.reject(line, "is not a JSON object")
             elif not log.is_past_last(line):
                 lines.append(line)
-                rows.append(dict(self._flattened(record, "")))
-                self.keys |= dict.fromkeys(rows[-1])
+                rows.append(dict(_flattened(record, "")) if dict in map(type, record.values()) else record)
                 if len(self._first_records) < HEAD_ROWS:
                     self._first_records.append(record)
+        self.keys |= dict.fromkeys(chain.from_iterable(rows))
         self._count(len(rows), filled_count=sum(map(len, rows)))
-        cells = [
-            pl.Series(str(position), [row.get(key) for row in rows], pl.String)
-            for position, key in enumerate(self.keys)
-        ]
-        return Block(np.array(lines, np.intp), pl.DataFrame(cells))
+        columns = {str(position): self._cells_of(key, rows) for position, key in enumerate(self.keys)}
+        return Block(np.array(lines, np.intp), pl.DataFrame(columns))
+
+    def _cells_of(self, key: str, rows: list[dict[str, object]]) -> pl.Series:
+        values = [row.get(key) for row in rows]
+        if key in self._numeric_keys and set(map(type, values)) <= _NUMBER_TYPES:
+            with suppress(OverflowError):  # as text, a whole number of any length can be read
+                return pl.Series(np.array(values, np.float64), nan_to_null=True)
+        texts = [None if value is None else self._spell(value) for value in values]
+        try:
+            return pl.Series(texts, dtype=pl.String)
+        except UnicodeEncodeError:
+            return pl.Series([text and _valid_text(text) for text in texts], dtype=pl.String)
 
     def _check_room_for(self, row_count: int, filled_count: int) -> None:
         rows = self._row_count + row_count
@@ -200,13 +216,14 @@ class _RecordReader:
         self._row_count += row_count
         self._filled_count += filled_count
 
-    def _flattened(self, record: dict[str, object], prefix: str) -> Iterator[tuple[str, str]]:
-        """Nested objects give names such as `size.width`."""
-        for key, value in record.items():
-            if isinstance(value, dict) and prefix.count(".") < _DEEPEST_NESTING:
-                yield from self._flattened(value, f"{prefix}{key}.")
-            else:
-                yield _valid_text(prefix + key), _valid_text(self._spell(value))
+
+def _flattened(record: dict[str, object], prefix: str) -> Iterator[tuple[str, object]]:
+    """Nested objects give names such as `size.width`."""
+    for key, value in record.items():
+        if isinstance(value, dict) and prefix.count(".") < _DEEPEST_NESTING:
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def _is_line_by_line(text: TextFile) -> bool:
@@ -222,16 +239,26 @@ def _is_line_by_line(text: TextFile) -> bool:
     return second.startswith(b"{") or (is_whole_record and bool(second))
 
 
-def _parse_flat_records(piece: Piece, keys: dict[str, None], numeric_keys: set[str]) -> pl.DataFrame | None:
-    """The cells, if each line is a flat record with no new key."""
+def _parse_if_flat(task: tuple[Piece, _Schema]) -> tuple[Piece, pl.DataFrame | None]:
+    piece, schema = task
     text = piece.text
-    if b"[" in text or not text.startswith(b"{") or count_of(text, "{") != len(piece.numbers):
-        return None
-    if numeric_keys and (b"true" in text or b"false" in text):  # polars would take them for 1 and 0
-        return None
+    if not schema or b"[" in text or not text.startswith(b"{") or count_of(text, "{") != len(piece.numbers):
+        return piece, None
+    cells = None
+    # Polars would take true and false for 1 and 0.
+    if pl.Float64 in schema.values() and b"true" not in text and b"false" not in text:
+        cells = _parse_flat_records(piece, schema)
+    if cells is None:
+        cells = _parse_flat_records(piece, dict.fromkeys(schema, pl.String))
+    return piece, cells
+
+
+def _parse_flat_records(piece: Piece, schema: _Schema) -> pl.DataFrame | None:
+    """The cells, if each line is a record with no new key."""
+    text = piece.text
     try:
-        cells = pl.read_ndjson(text, schema={key: pl.Float64 if key in numeric_keys else pl.String for key in keys})
-    except pl.exceptions.PolarsError:
+        cells = pl.read_ndjson(text, schema=schema)
+    except (pl.exceptions.PolarsError, UnicodeEncodeError):
         return None
     if len(cells) != len(piece.numbers):
         return None

@@ -144,8 +144,7 @@ def estimate_width(start: bytes) -> int:
     whole_lines = start[:_SAMPLE_BYTES].splitlines()[:-1]
     lines = whole_lines or start.splitlines()[:2]
     lines = [line for line in lines if line.strip() and not line.startswith(b"#")][-_LAST_SAMPLE_LINES:]
-    is_json = start.lstrip().startswith((b"[", b"{"))
-    if not lines or is_json:
+    if not lines:
         return 1
     return max(1, usual_width(choose_separator(lines, None).cut_singly(lines)))
 

@@ -22,7 +22,7 @@ Format = Literal[
     "text",
 ]
 
-SIGNATURE_BYTES = 1024
+_SIGNATURE_BYTES = 1024
 _SAS_START = rb"\x00{12}\xc2\xea\x81"
 
 _READABLE: dict[Format, bytes] = {
@@ -72,7 +72,7 @@ _UNREADABLE = {
 
 def format_of(data: bytes) -> Format:
     """Refuses a format that is known but cannot be read, and says how to convert it."""
-    start = data[:SIGNATURE_BYTES]
+    start = data[:_SIGNATURE_BYTES]
     for name, signature in _READABLE.items():
         if re.match(signature, start, re.DOTALL):
             return name

@@ -1,12 +1,11 @@
 """Stata, SPSS and SAS files, through pyreadstat."""
 
-import io
 import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 import pyreadstat
@@ -16,10 +15,14 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.progress import Cancelled, tick
 from tui_regress.data.table import Table
 from tui_regress.files import limits
+from tui_regress.files.content import Content, ContentFile
 from tui_regress.files.damage import refusing_damage
 from tui_regress.files.log import ReadLog
 from tui_regress.files.signatures import Format
 from tui_regress.files.typed import TypedFrame, cells_of_rows, read_typed, spell_object
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 _Labels = Mapping[float | str, str]
 
@@ -32,6 +35,7 @@ _READERS: dict[Format, Callable[..., Any]] = {
 }
 _END_BYTES = 1000
 _TRANSPORT_RECORD_BYTES = 80
+_MOST_RUNS = 16  # the labels and long texts are read again for each
 _WITH_OWN_MISSING_CODES = ("Stata", "SPSS", "SAS")
 _NO_ANSWER = re.compile(
     r"(?i)missing|refus|don.?t know|do not know|no (?:answer|response)|unknown|inapplicable"
@@ -39,37 +43,40 @@ _NO_ANSWER = re.compile(
 )
 
 
-class _TickingFile(io.BytesIO):
+class _TickingFile(ContentFile):
     """Reports progress as the library reads. An exception cannot pass through the library, so it is kept for later."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: Content, share_done: float | None) -> None:
+        """Without `share_done`, the position in the file stands for it."""
         super().__init__(data)
-        self._size = len(data)
-        self._next_tick = 0
-        self.cancellation: BaseException | None = None
+        self._share_done = share_done
+        self.interruption: BaseException | None = None
 
-    def read(self, size: int | None = -1) -> bytes:
-        if self.cancellation:
-            return b""
-        if self.tell() >= self._next_tick:
-            self._next_tick = self.tell() + limits.PIECE_BYTES // 4
-            try:
-                tick(self.tell() / self._size)
-            except (Cancelled, KeyboardInterrupt) as cancellation:
-                self.cancellation = cancellation
-        return super().read(size)
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        if self.interruption:
+            return 0
+        try:
+            tick(min(self.tell() / len(self._content), 1) if self._share_done is None else self._share_done)
+            return super().readinto(buffer)
+        except (Cancelled, KeyboardInterrupt, InputError) as interruption:
+            self.interruption = interruption
+            return 0
 
 
-def read_statistical(data: bytes, file_format: Format, log: ReadLog) -> Table:
+def read_statistical(data: Content, file_format: Format, log: ReadLog) -> Table:
     log.record_choice("format", file_format)
     if _lacks_its_end(data, file_format):
         raise InputError(f"the {file_format} file is damaged or cut short")
     read = partial(_read, data, file_format, log)
-    _, metadata = read(metadataonly=True)
+    _, metadata = read(metadataonly=True, share_done=0)
     limits.check_shape(metadata.number_rows or 0, metadata.number_columns)
-    # Some formats do not say how many rows they have, so one too many is asked for.
-    row_limit = min(limits.MAX_ROWS, limits.MAX_CELLS // max(metadata.number_columns, 1)) + 1
-    frame, metadata = read(row_limit=row_limit) if not metadata.number_rows else read()
+    frames = []
+    runs = _runs_of_rows(file_format, metadata.number_rows, max(metadata.number_columns, 1))
+    for rows in runs:
+        cells, metadata = read(share_done=len(frames) / len(runs) if len(runs) > 1 else None, **rows)
+        frames.append(cells)
+    frame = pl.concat(frames, how="vertical_relaxed", rechunk=False)
+    frames.clear()
     limits.check_shape(len(frame), frame.width)
 
     columns = []
@@ -88,28 +95,41 @@ def read_statistical(data: bytes, file_format: Format, log: ReadLog) -> Table:
     return read_typed(TypedFrame(labelled, labelled_codes=labelled_codes), log)
 
 
-def _lacks_its_end(data: bytes, file_format: Format) -> bool:
+def _lacks_its_end(data: Content, file_format: Format) -> bool:
     """The library does not miss Stata's labels, which come last, nor the last rows where no count is stored."""
     if file_format == "SAS transport":
         return len(data) % _TRANSPORT_RECORD_BYTES != 0
     if file_format == "SPSS portable":
         return not data[-_END_BYTES:].rstrip(b"\r\n\x1a\0 ").endswith(b"Z")
-    return data.startswith(b"<stata_dta>") and b"</stata_dta>" not in data[-_END_BYTES:]
+    return data[:_END_BYTES].startswith(b"<stata_dta>") and b"</stata_dta>" not in data[-_END_BYTES:]
 
 
-def _read(data: bytes, file_format: Format, log: ReadLog, **settings: object) -> tuple[Any, Any]:
+def _runs_of_rows(file_format: Format, row_count: int | None, width: int) -> list[dict[str, int]]:
+    """The library makes a Python object of each cell, which takes several times the memory of the finished table."""
+    if not row_count:
+        # Some formats do not say how many rows they have, so one too many is asked for.
+        return [{"row_limit": min(limits.MAX_ROWS, limits.MAX_CELLS // width) + 1}]
+    if file_format != "Stata":  # in the others, it may have to read all the rows above a run
+        return [{}]
+    size = max(limits.PIECE_CELLS // width, row_count // _MOST_RUNS) + 1
+    return [{"row_offset": start, "row_limit": size} for start in range(0, row_count, size)]
+
+
+def _read(
+    data: Content, file_format: Format, log: ReadLog, share_done: float | None = None, **settings: object
+) -> tuple[Any, Any]:
     """The cells and the metadata."""
     settings.setdefault("output_format", "polars")
     if log.options.encoding and file_format != "SPSS portable":
         settings["encoding"] = log.options.encoding
-    file = _TickingFile(data)
+    file = _TickingFile(data, share_done)
     message = f"the {file_format} file is damaged or cut short, or its text needs --encoding"
     try:
         with refusing_damage(message), warnings.catch_warnings(action="ignore"):
-            cells, metadata = _READERS[file_format](file, **settings)
+            cells, metadata = _READERS[file_format](file.buffered(), **settings)
     finally:
-        if file.cancellation:
-            raise file.cancellation
+        if file.interruption:
+            raise file.interruption
     return cells, metadata
 
 
