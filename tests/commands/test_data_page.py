@@ -216,5 +216,5 @@ def test_a_trend_beside_a_season_is_read_by_the_year():
 def test_a_lag_is_listed_as_the_kind_of_column_that_it_lags():
     player = Player(panel_state("y ~ lag(arm) + lag(day)"), (140, 42)).press("7 /").key("paste lag(arm").press("enter")
     assert "lag(arm) · predictor" in player.words and "3 levels · 1 missing" in player.words
-    assert [item.label for item in player.press("t").state.dialog.items(player.state)] == ["i  Interaction with…"]
+    assert [item.label for item in player.press("t").state.dialog.items] == ["i  Interaction with…"]
     assert "2020-01-01 to 2021-04-19" in player.press("escape /").key("paste lag(day").press("enter").words

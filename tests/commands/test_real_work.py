@@ -128,7 +128,7 @@ def test_a_kind_that_would_be_refused_says_why():
 
 def test_clusters_are_offered_absorbed_first_and_two_can_be_chosen():
     player = panel("y ~ x | firm").press(CLUSTERS)
-    assert [item.label for item in player.state.dialog.items(player.state)][:3] == ["firm", "size", "arm"]
+    assert [item.label for item in player.state.dialog.items][:3] == ["firm", "size", "arm"]
     assert "120 clusters, absorbed" in player.screen
     assert player.press("space a r m enter").request.errors.clusters == ("firm", "arm")
     assert "arm has only 3 clusters, too few to trust" in player.press("2").words

@@ -36,7 +36,7 @@ def test_the_palette_goes_to_the_pane_that_a_command_needs():
 def test_the_palette_leaves_out_what_needs_a_mode_or_a_cursor():
     def labels(keys):
         state = Player().press(keys).state
-        return {item.label for item in state.dialog.items(state)}
+        return {item.label for item in state.dialog.items}
 
     assert not {"Drop it", "Return to it", "Next step of the lesson", "Command palette"} & labels(":")
     assert "Drop it" in labels("space :")

@@ -17,7 +17,7 @@ ADVICE = " ".join(f"word{number}" for number in range(130))
 
 def showing_menu(size=(80, 24), **fields):
     items = [MenuItem(f"remedy {number}", "", lambda state: state) for number in range(3)]
-    return Player(from_sample().with_dialog(Menu("Cannot read it", lambda _: items, **fields)), size)
+    return Player(from_sample().with_dialog(Menu("Cannot read it", items, **fields)), size)
 
 
 @pytest.mark.parametrize("keys", ["1", "2", "3", "4", "5", "6", "x", "?", "v", "F", "Q", "z"])

@@ -92,7 +92,7 @@ class RandomUser:
         if self.chance.random() < 0.15:
             player.key(self.chance.choice(LIST_KEYS))
             return
-        items = menu.matches(player.state)
+        items = menu.matches
         if not items:
             player.key("ctrl+u")
             return

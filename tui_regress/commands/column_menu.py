@@ -74,7 +74,7 @@ def choose_use(state: State) -> State:
     keys = {use.key: partial(_close_and_run, use.item.choose) for use in uses}
     items = [replace(use.item, label=f"{use.key}  {use.item.label}", keys=keys) for use in uses]
     title = f"How to use {name}"
-    return state.with_dialog(Menu(title, lambda _: items, hints=_HINTS, searchable=False, docked=True))
+    return state.with_dialog(Menu(title, items, hints=_HINTS, searchable=False, docked=True))
 
 
 def _close_and_run(action: Action, state: State) -> State:
@@ -144,7 +144,7 @@ def _choose_partner(name: str, state: State) -> State:
     left_out = {name, *formula.response.columns}
     partners = [partner for partner in column_list(state).names if partner not in left_out]
     items = [_formula_item(state, name, partner, _Interaction(partner)) for partner in partners]
-    return state.with_dialog(Menu(f"Interaction of {name} with", lambda _: items, docked=True))
+    return state.with_dialog(Menu(f"Interaction of {name} with", items, docked=True))
 
 
 @dataclass(frozen=True)

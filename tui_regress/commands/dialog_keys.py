@@ -100,7 +100,7 @@ def _edited_query(query: str, key: str) -> str:
 
 
 def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:
-    items = menu.matches(state)
+    items = menu.matches
     item = items[min(menu.cursor, len(items) - 1)] if items else None
     if key == "enter":
         if menu.enter_only_closes:
@@ -121,7 +121,7 @@ def _press_in_menu(state: State, menu: Menu[State], key: str) -> State:
 
 def _press_on_item(state: State, menu: Menu[State], item: MenuItem[State], key: str) -> State:
     """The search is cleared for the next choice, and the cursor stays on the item."""
-    labels = [each.label for each in menu.items(state)]
+    labels = [each.label for each in menu.items]
     menu = replace(menu, query="", cursor=labels.index(item.label), enter_only_closes=True)
     return item.keys[key](state.with_dialog(menu))
 

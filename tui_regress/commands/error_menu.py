@@ -37,7 +37,7 @@ def choose_errors(state: State) -> State:
     detail = f"by {weights.text}" if weights else "none; some rows can count for more than others"
     items.append(MenuItem("Weights…", detail, type_weights))
     title = f"Standard errors, and what each gives for {coefficient_in_focus(state).name}"
-    return state.with_dialog(Menu(title, lambda _: items, searchable=False, cursor=cursor, docked=True))
+    return state.with_dialog(Menu(title, items, searchable=False, cursor=cursor, docked=True))
 
 
 def _items_for(kind: ErrorKind, state: State) -> list[MenuItem[State]]:
@@ -93,7 +93,6 @@ def _type_lags(state: State) -> State:
         about,
         submit,
         text=text,
-        cursor=len(text),
         text_is_suggestion=True,
         preview=preview,
         docked=True,
@@ -129,7 +128,7 @@ def _choose_clusters(state: State, first: str | None = None) -> State:
     if first is None:
         hints.append(Hint("space", "by it and a second"))
     title = "Cluster by" if first is None else f"Cluster by {first} and"
-    return state.with_dialog(Menu(title, lambda _: items, hints=(*hints, Hint("esc", "cancel")), docked=True))
+    return state.with_dialog(Menu(title, items, hints=(*hints, Hint("esc", "cancel")), docked=True))
 
 
 def _cluster_item(state: State, column: ClusterColumn, first: str | None) -> MenuItem[State]:

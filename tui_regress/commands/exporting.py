@@ -35,7 +35,7 @@ def export_menu(state: State) -> State:
     items = [_item(kind, state) for kind, about in KINDS.items() if about.is_in_menu]
     items.append(MenuItem("Models side by side", "those tried: text, Markdown, LaTeX", _models_menu))
     items.append(MenuItem(KINDS[PREDICTIONS].label, KINDS[PREDICTIONS].detail, _ask_for_new_rows))
-    return state.with_dialog(Menu("Export", lambda _: items, hints=_EXPORT_HINTS))
+    return state.with_dialog(Menu("Export", items, hints=_EXPORT_HINTS))
 
 
 def _item(kind: str, state: State) -> MenuItem[State]:
@@ -55,7 +55,7 @@ def _models_menu(state: State) -> State:
         items.insert(0, MenuItem(f"Fit them on the {shared_count:,} rows that they share", "", _with_rows_switched))
     elif state.view.on_shared_rows:
         items.append(MenuItem("Fit each on its own rows", "", _with_rows_switched))
-    menu = Menu("Models side by side", lambda _: items, hints=_EXPORT_HINTS, about=about, searchable=False)
+    menu = Menu("Models side by side", items, hints=_EXPORT_HINTS, about=about, searchable=False)
     return state.with_dialog(menu)
 
 
@@ -106,7 +106,6 @@ def _ask_where(kind: str, state: State, suggestion: str = "", about: str = "Save
         about=about,
         submit=partial(_write_to, kind),
         text=text,
-        cursor=len(text),
         complete=complete_path,
         text_is_suggestion=True,
     )
@@ -145,7 +144,7 @@ def _write_to(kind: str, state: State, text: str) -> State:
         MenuItem("Give another name", "", partial(_ask_where, kind, suggestion=text)),
         MenuItem("Overwrite it", "", lambda now: now.with_effect(export)),
     ]
-    return state.with_dialog(Menu("Overwrite?", lambda _: items, about=f"{existing[0]} exists.", searchable=False))
+    return state.with_dialog(Menu("Overwrite?", items, about=f"{existing[0]} exists.", searchable=False))
 
 
 def _is_as_last_saved(state: State, path: Path) -> bool:

@@ -46,7 +46,7 @@ def _with_prompt(
         return condition_completions(text, cursor, now.request.table)
 
     text = current.text if current else ""
-    prompt = Prompt(title, about, submit, text=text, cursor=len(text), complete=complete, preview=preview, docked=True)
+    prompt = Prompt(title, about, submit, text=text, complete=complete, preview=preview, docked=True)
     return state.with_dialog(prompt)
 
 

@@ -56,7 +56,7 @@ def apply_remedy(state: State) -> State:
     items = [_menu_item(state, finding, remedy, focus) for remedy in finding.remedies]
     menu = Menu[State](
         f"{finding.kind}: which remedy?",
-        lambda _: items,
+        items,
         hints=_MENU_HINTS,
         about=advice_sentence(finding),
         searchable=False,

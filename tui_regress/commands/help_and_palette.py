@@ -48,7 +48,7 @@ def show_palette(state: State, commands: Iterable[Command]) -> State:
     items.append(MenuItem("Shuffle y, for the slopes of no effect and a p-value", "", sampling.shuffle))
     items += [MenuItem("Weights…", "", filtering.type_weights), opening.OPEN_FILE_ITEM, opening.NEW_TABLE_ITEM]
     items += opening.sample_items()
-    return state.with_dialog(Menu("Commands", lambda _: items))
+    return state.with_dialog(Menu("Commands", items))
 
 
 def _palette_items(state: State, command: Command) -> list[MenuItem[State]]:

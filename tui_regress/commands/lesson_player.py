@@ -107,14 +107,14 @@ def choose_step(state: State) -> State:
     for number, step in enumerate(lesson.steps):
         tick = "✓" if step.goal and progress.results.get(number, StepResult()).was_done else ""
         items.append(MenuItem(f"{number + 1:>2} {step.title}", tick, partial(go_to, lesson, number)))
-    return state.with_dialog(Menu(lesson.title, lambda _: items, cursor=cursor))
+    return state.with_dialog(Menu(lesson.title, items, cursor=cursor))
 
 
 def choose_lesson(state: State) -> State:
     own = [progress.lesson for progress in state.lessons_played if progress.lesson.path]
     lessons = [*own, *map(built_in_lesson, BUILT_IN)]
     items = [MenuItem(lesson.title, lesson.about, partial(start, lesson)) for lesson in lessons]
-    return state.with_dialog(Menu("Lessons", lambda _: items))
+    return state.with_dialog(Menu("Lessons", items))
 
 
 def _place(state: State) -> LessonPlace:
@@ -173,7 +173,7 @@ def _ask(question: Question, state: State) -> State:
     items = [MenuItem(choice, "", partial(_predict, choice)) for choice in question.choices]
     items.append(MenuItem("Pass", "", partial(_predict, "")))
     # The cursor starts on Pass, so that skipping along with Enter records no answer that was not meant.
-    menu: Menu[State] = Menu(title, lambda _: items, searchable=False, docked=True, cursor=len(items) - 1)
+    menu: Menu[State] = Menu(title, items, searchable=False, docked=True, cursor=len(items) - 1)
     return state.with_dialog(menu)
 
 
@@ -208,7 +208,7 @@ def _confirm_starting_again(progress: Progress, state: State) -> State:
     if not any(result.prediction for result in progress.results.values()):
         return start_again(state)
     items = [MenuItem("Keep my answers", "", lambda now: now), MenuItem("Forget them, and start", "", start_again)]
-    return state.with_dialog(Menu("Start again?", lambda _: items, searchable=False))
+    return state.with_dialog(Menu("Start again?", items, searchable=False))
 
 
 def _with_ending_menu(state: State) -> State:
@@ -219,7 +219,7 @@ def _with_ending_menu(state: State) -> State:
         *_record_items(progress),
     ]
     about = "You have finished the lesson. Your answers are also printed when you quit."
-    return state.with_dialog(Menu("The end", lambda _: items, about=about, searchable=False))
+    return state.with_dialog(Menu("The end", items, about=about, searchable=False))
 
 
 def _ask_where_to_save(progress: Progress, state: State) -> State:
@@ -228,7 +228,6 @@ def _ask_where_to_save(progress: Progress, state: State) -> State:
         about="Save as",
         submit=partial(_save_record, progress),
         text=_RECORD_FILE,
-        cursor=len(_RECORD_FILE),
         complete=complete_path,
         text_is_suggestion=True,
     )

@@ -94,7 +94,7 @@ def type_line(state: State) -> State:
         MenuItem("The selected point", row, moving.type_point),
         MenuItem("Your line", "its slope and intercept", ask_for_line),
     ]
-    return state.with_dialog(Menu("Type values for which?", lambda _: items, searchable=False))
+    return state.with_dialog(Menu("Type values for which?", items, searchable=False))
 
 
 def _point_was_handled_last(state: State) -> bool:
@@ -120,7 +120,7 @@ def ask_for_line(state: State) -> State:
     text = f"{_editable(place.slope, hand.steps.slope)} {_editable(place.height, hand.steps.height)}"
     meaning_of_b = "height b at the mean of x" if hand.pivots_at_mean else "intercept b"
     about = f"The slope w, then the {meaning_of_b}; or one: b=1.5"
-    return state.with_dialog(Prompt("Your line", about, submit, text=text, cursor=len(text), text_is_suggestion=True))
+    return state.with_dialog(Prompt("Your line", about, submit, text=text, text_is_suggestion=True))
 
 
 def switch_pivot(state: State) -> State:

@@ -20,7 +20,7 @@ def type_formula(state: State) -> State:
 
     text = state.request.formula.text
     about = "As in R: y ~ a + log(b) + I(a^2) + a:group, y ~ . or y ~ a | firm + year"
-    prompt = Prompt("Formula", about, with_formula_text, text=text, cursor=len(text), complete=complete, docked=True)
+    prompt = Prompt("Formula", about, with_formula_text, text=text, complete=complete, docked=True)
     return state.with_dialog(prompt)
 
 

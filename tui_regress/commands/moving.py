@@ -110,7 +110,7 @@ def type_point(state: State) -> State:
     text = y_text if is_x_fixed else f"{x_text} {y_text}"
     about = f"Its {y_name}" if is_x_fixed else f"{x_name}, then {y_name}; or one: y=1.5"
     title = f"Place the point: {row_name(state.request.table, state.view.selected)}"
-    return state.with_dialog(Prompt(title, about, submit, text=text, cursor=len(text), text_is_suggestion=True))
+    return state.with_dialog(Prompt(title, about, submit, text=text, text_is_suggestion=True))
 
 
 def add_point(state: State) -> State:

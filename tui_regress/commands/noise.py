@@ -28,7 +28,7 @@ def add_noise(state: State) -> State:
     column = _next_noise(state.doc).column
     items = [MenuItem("Leave the data as it is", "", lambda now: now), MenuItem("Add noise", "", _with_more_noise)]
     about = f"Random noise in {column} changes every result. Your file is not written, and u undoes it."
-    return state.with_dialog(Menu("Add noise to your data?", lambda _: items, about=about, searchable=False))
+    return state.with_dialog(Menu("Add noise to your data?", items, about=about, searchable=False))
 
 
 def _with_more_noise(state: State) -> State:

@@ -43,7 +43,7 @@ def row_menu(state: State) -> State:
     keys = {choice.key: partial(_with_menu_closed, choice.action) for choice in choices}
     items = [MenuItem(choice.label, choice.key, choice.action, keys) for choice in choices]
     title = f"Selected: {row_name(request.table, row)}"
-    return state.with_dialog(Menu(title, lambda _: items, searchable=False, docked=True))
+    return state.with_dialog(Menu(title, items, searchable=False, docked=True))
 
 
 def open_or_plot_term(state: State) -> State:

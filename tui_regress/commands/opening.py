@@ -32,7 +32,7 @@ _MOST_RECENT_ITEMS = 10
 def open_menu(state: State) -> State:
     simulate = MenuItem("Simulate…", "", ask_for_simulation)
     items = [OPEN_FILE_ITEM, NEW_TABLE_ITEM, simulate, *sample_items(), *_recent_items()]
-    return state.with_dialog(Menu("Open", lambda _: items))
+    return state.with_dialog(Menu("Open", items))
 
 
 def ask_for_file(state: State) -> State:
@@ -66,7 +66,7 @@ def ask_for_simulation(state: State) -> State:
 
     text = (state.request.data.source.simulation or PLANE).text
     about = "y = β0 + β1·x1 + … + ε. beta starts with the intercept; mean and sd are the predictors'."
-    return state.with_dialog(Prompt("Simulate", about, submit, text=text, cursor=len(text)))
+    return state.with_dialog(Prompt("Simulate", about, submit, text=text))
 
 
 def sample_items() -> list[MenuItem[State]]:

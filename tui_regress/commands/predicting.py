@@ -54,7 +54,7 @@ def type_held(state: State) -> State:
         return _holding(now, name, parse_date(text) if axis.is_date else parse_number(text))
 
     text = cell_text(state.model.data.table.column(name), held_value(state.model, name, state.view.held))
-    prompt = Prompt("Predict", f"The value of {name}", submit, text=text, cursor=len(text), text_is_suggestion=True)
+    prompt = Prompt("Predict", f"The value of {name}", submit, text=text, text_is_suggestion=True)
     return state.with_dialog(prompt)
 
 
@@ -80,7 +80,7 @@ def _ask_for_target(state: State) -> State:
         if len(numbers) == 1:
             return _solving(Target(numbers[0], response), now)
         items = [MenuItem(name, "", partial(_solving, Target(name, response))) for name in numbers]
-        return now.with_dialog(Menu("Solve for", lambda _: items, about="The other predictors stay as they are held."))
+        return now.with_dialog(Menu("Solve for", items, about="The other predictors stay as they are held."))
 
     title = f"Solve for {numbers[0]}" if len(numbers) == 1 else "Solve"
     return state.with_dialog(Prompt(title, f"The value of {units.name}", submit))

@@ -31,13 +31,13 @@ def with_editing_key(prompt: Prompt[State], key: str) -> Prompt[State]:
     after = prompt.text[prompt.cursor :]
     match key:
         case "left":
-            return replace(prompt, cursor=max(prompt.cursor - 1, 0))
+            return _with_text(prompt, before[:-1], before[-1:] + after)
         case "right":
-            return replace(prompt, cursor=min(prompt.cursor + 1, len(prompt.text)))
+            return _with_text(prompt, before + after[:1], after[1:])
         case "home" | "ctrl+a" | "up":
-            return replace(prompt, cursor=0)
+            return _with_text(prompt, "", prompt.text)
         case "end" | "ctrl+e" | "down":
-            return replace(prompt, cursor=len(prompt.text))
+            return _with_text(prompt, prompt.text, "")
         case "backspace" if prompt.text_is_suggestion:
             return _with_text(prompt, "", after)
         case "delete":
@@ -60,4 +60,4 @@ def after_deleting(before_cursor: str, key: str) -> str:
 
 
 def _with_text(prompt: Prompt[State], before_cursor: str, after_cursor: str) -> Prompt[State]:
-    return replace(prompt, text=before_cursor + after_cursor, cursor=len(before_cursor))
+    return replace(prompt, text=before_cursor + after_cursor, cursor_from_end=len(after_cursor))

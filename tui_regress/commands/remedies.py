@@ -21,7 +21,7 @@ from tui_regress.storage.loading import load_again
 
 def remedy_menu(error: InputError, choose: Callable[[Remedy, State], State]) -> Menu[State]:
     items = [MenuItem(remedy.label, "", partial(choose, remedy)) for remedy in error.remedies]
-    return Menu("How should this be read?", lambda _: items, about=str(error), excerpt=error.excerpt, searchable=False)
+    return Menu("How should this be read?", items, about=str(error), excerpt=error.excerpt, searchable=False)
 
 
 def offer_remedies(

@@ -65,7 +65,6 @@ def retype_cell(state: State) -> State:
         about,
         partial(_with_cell_typed, column, row),
         text=text,
-        cursor=len(text),
         complete=partial(_level_completions, column) if isinstance(column, TextColumn) else None,
         text_is_suggestion=True,
         docked=True,

@@ -58,7 +58,7 @@ def choose_baseline(state: State) -> State:
         MenuItem(level, "", partial(_with_baseline, category, line.term, level), is_current=level == levels[0])
         for level in levels
     ]
-    return state.with_dialog(Menu(f"Baseline of {category_name(category)}", lambda _: items))
+    return state.with_dialog(Menu(f"Baseline of {category_name(category)}", items))
 
 
 def _with_baseline(category: Variable, term: int, level: str, state: State) -> State:

@@ -51,7 +51,6 @@ def ask_for_rows(state: State, news: str = "", faulty_lines: Sequence[str] = ())
         news or f"The numbers, after a name if you like: {example}, or Ada {example}",
         partial(_with_line_typed, waiting),
         text=text,
-        cursor=len(text),
         submit_lines=partial(_with_lines_pasted, waiting),
         hints=_HINTS_FOR_CORRECTING if faulty_lines else _HINTS,
         error=_fault_in(text, typed) if faulty_lines else "",
@@ -104,7 +103,7 @@ def _selected_index(state: State) -> int:
 
 def _ask_for_correction(state: State, about: str, text: str, submit: Callable[[State, str], State]) -> State:
     title = f"Correct {row_name(state.request.table, state.view.selected)}"
-    prompt = Prompt(title, about, submit, text=text, cursor=len(text), text_is_suggestion=True, docked=True)
+    prompt = Prompt(title, about, submit, text=text, text_is_suggestion=True, docked=True)
     return state.with_dialog(prompt)
 
 

@@ -175,7 +175,7 @@ def _lines_below_entry(state: State, prompt: Prompt[State]) -> list[Inked]:
 
 
 def _menu_layout(state: State, menu: Menu[State]) -> _MenuLayout:
-    items = menu.items(state)
+    items = menu.items
     search_rows = 1 if menu.searchable else 0
     has_previews = any(item.preview for item in items)
     warning_rows = _WARNING_ROWS if has_previews and not menu.error else 0
@@ -203,7 +203,7 @@ def _paint_menu(screen: Frame, state: State, menu: Menu[State]) -> Sequence[Hint
         if not menu.query:
             inside.write(_ENTRY_COLUMN + 2, len(heading), "type to search", ink.FAINT)
 
-    items = menu.matches(state)
+    items = menu.matches
     if not items:
         inside.write(1, top, "Nothing matches.", ink.QUIET)
         return menu.hints
@@ -211,7 +211,7 @@ def _paint_menu(screen: Frame, state: State, menu: Menu[State]) -> Sequence[Hint
     shown = screenful(len(items), cursor, inside.height - top - warning_rows)
     shown_items = items[shown.start : shown.stop]
     previews = _previews(shown_items)
-    has_marks = any(item.is_current for item in menu.items(state))
+    has_marks = any(item.is_current for item in menu.items)
     _paint_items(inside, top, _item_texts(shown_items, previews, has_marks), cursor - shown.start)
     if warning_rows:
         warning_top = max(inside.height - warning_rows, top + len(shown))
@@ -249,8 +249,7 @@ def _item_texts(items: Sequence[MenuItem[State]], previews: Sequence[ItemPreview
 
 def _menu_heading(state: State, menu: Menu[State], room: int) -> list[list[Inked]]:
     """Its error or what it is about, which may hold advice and so comes first; then as much of the excerpt as fits."""
-    about = menu.about if isinstance(menu.about, str) else menu.about(state)
-    text = _error_text(menu) or about
+    text = _error_text(menu) or menu.about
     style = ink.WARNING if menu.error else ink.STRONG
     lines = wrap_whole(text, _text_width(state, menu)) if text else []
     heading = [[(line, style)] for line in lines[: max(room, _FEWEST_ABOUT_LINES)]]

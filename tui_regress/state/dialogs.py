@@ -40,7 +40,7 @@ class Prompt(Generic[StateT]):
     submit: Callable[[StateT, str], StateT]
     _: KW_ONLY
     text: str = ""
-    cursor: int = 0
+    cursor_from_end: int = 0
     # From the text and the cursor: where the word being typed starts, and the words that could replace it.
     complete: Callable[[StateT, str, int], tuple[int, list[str]]] | None = None
     text_is_suggestion: bool = False  # typing replaces it
@@ -52,6 +52,10 @@ class Prompt(Generic[StateT]):
     offer: Offer[StateT] | None = None
     error: str = ""
     error_span: tuple[int, int] = (0, 0)  # the part of the text that the error is about
+
+    @property
+    def cursor(self) -> int:
+        return len(self.text) - self.cursor_from_end
 
 
 @dataclass(frozen=True)
@@ -68,10 +72,10 @@ class MenuItem(Generic[StateT]):
 @dataclass(frozen=True)
 class Menu(Generic[StateT]):
     title: str
-    items: Callable[[StateT], Sequence[MenuItem[StateT]]]
+    items: Sequence[MenuItem[StateT]]
     _: KW_ONLY
     hints: tuple[Hint, ...] = (Hint("↑↓", "choose"), Hint("enter", "do it"), Hint("esc", "cancel"))
-    about: str | Callable[[StateT], str] = ""
+    about: str = ""
     excerpt: tuple[tuple[int, str], ...] = ()  # numbered lines of a file, shown under `about`
     searchable: bool = True
     cancel: Callable[[StateT], StateT] | None = None  # takes back what the items' keys did
@@ -82,7 +86,8 @@ class Menu(Generic[StateT]):
     cursor: int = 0
     error: str = ""
 
-    def matches(self, state: StateT) -> list[MenuItem[StateT]]:
+    @property
+    def matches(self) -> list[MenuItem[StateT]]:
         """The items that hold every word typed: an exact match first, then those that begin with the query."""
         query = self.query.casefold()
 
@@ -93,7 +98,7 @@ class Menu(Generic[StateT]):
             label = item.label.casefold()
             return label != query, not label.startswith(query)
 
-        return sorted(filter(holds_every_word, self.items(state)), key=rank)
+        return sorted(filter(holds_every_word, self.items), key=rank)
 
 
 @dataclass(frozen=True, kw_only=True)
