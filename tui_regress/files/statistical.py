@@ -70,7 +70,7 @@ def read_statistical(data: Content, file_format: Format, log: ReadLog) -> Table:
     read = partial(_read, data, file_format, log)
     _, metadata = read(metadataonly=True, share_done=0)
     limits.check_shape(metadata.number_rows or 0, metadata.number_columns)
-    frames = []
+    frames: list[pl.DataFrame] = []
     runs = _runs_of_rows(file_format, metadata.number_rows, max(metadata.number_columns, 1))
     for rows in runs:
         cells, metadata = read(share_done=len(frames) / len(runs) if len(runs) > 1 else None, **rows)
