@@ -7,7 +7,7 @@ import pytest
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import Cancelled, watched_by
-from tui_regress.stats.absorb import direct, iterative, multigrid, within
+from tui_regress.stats.absorb import direct, iterative, multigrid, sparse, within
 from tui_regress.stats.absorb.groups import groups_of, is_nested, without_singletons
 from tui_regress.stats.absorb.within import Absorber
 
@@ -65,13 +65,16 @@ DESIGNS = {
 }
 
 
-@pytest.fixture(params=["direct", "direct and sparse", "iterative"])
+@pytest.fixture(params=["direct", "direct and sparse", "iterative", "iterative for weak links"])
 def method(request, monkeypatch):
     if request.param == "direct and sparse":
         monkeypatch.setattr(direct, "_SMALL_TABLE", 0)
         monkeypatch.setattr(direct, "_TABLE_CELLS_PER_ROW", 0)
-        monkeypatch.setattr(direct, "_BLOCK_CELLS", 1000)
-    if request.param == "iterative":
+        monkeypatch.setattr(sparse, "_BLOCK_CELLS", 1000)
+        monkeypatch.setattr(sparse, "_COST_OF_LOOKING_UP", 5)
+    if request.param == "iterative for weak links":
+        monkeypatch.setattr(iterative, "MOST_PLAIN_ITERATIONS", 0)
+    if request.param.startswith("iterative"):
         monkeypatch.setattr(within, "MOST_DIRECT_LEVELS", 0)
         monkeypatch.setattr(multigrid, "_COARSEST_NODES", 4)
     return request.param
@@ -102,9 +105,9 @@ def test_residuals_rank_and_leverages_agree_with_explicit_dummies(name, weighted
     vectors, sizes, _ = np.linalg.svd(weighted_dummies(effects, weights)[0], full_matrices=False)
     basis = vectors[:, sizes > 1e-10 * sizes[0]]
     leverages = absorber.leverages()
-    assert absorber.rank_is_exact or (method == "iterative" and len(effects) > 2)
+    assert absorber.rank_is_exact or (method.startswith("iterative") and len(effects) > 2)
     assert absorber.rank == basis.shape[1] if absorber.rank_is_exact else basis.shape[1] <= absorber.rank <= N
-    assert leverages.is_exact or (method == "iterative" and len(effects) > 1)
+    assert leverages.is_exact or (method.startswith("iterative") and len(effects) > 1)
     assert 0 <= leverages.values.min() <= leverages.values.max() <= 1
     if leverages.is_exact:
         assert leverages.values == pytest.approx((basis**2).sum(axis=1), abs=1e-9)
@@ -154,6 +157,23 @@ def test_a_long_chain_takes_far_fewer_iterations_than_it_has_links(monkeypatch):
     assert absorber.rank == 20_000 + 10_000 - 1
 
 
+def two_islands_with_one_bridge(draw):
+    island = np.arange(40_000) % 2
+    first, second = 300 * island + draw.integers(300, size=40_000), 100 * island + draw.integers(100, size=40_000)
+    second[0] = 199
+    return effects_of(first, second)
+
+
+@pytest.mark.parametrize("bridge_weight", [1, 1e-2, 2e-4, 1e-6])
+def test_one_row_that_links_two_well_linked_sets_is_fitted_exactly(bridge_weight, monkeypatch):
+    monkeypatch.setattr(within, "MOST_DIRECT_LEVELS", 0)
+    draw = np.random.default_rng(8)
+    weights = np.ones(40_000)
+    weights[0] = bridge_weight
+    residuals = Absorber(two_islands_with_one_bridge(draw), weights).residuals(draw.normal(size=40_000))
+    assert abs(residuals[0]) * bridge_weight**0.5 < 1e-9
+
+
 def test_a_solve_that_does_not_converge_is_refused(monkeypatch):
     monkeypatch.setattr(iterative, "MOST_ITERATIONS", 2)
     absorber = Absorber(effects_of(*chain(24_000, 3000)), None)
@@ -170,13 +190,15 @@ def test_absorbing_can_be_cancelled(method):
         absorber.residuals(np.sin(ROWS))
 
 
-def test_a_panel_of_firms_and_years_needs_no_scipy():
+def test_neither_a_panel_nor_many_well_linked_levels_need_scipy():
     script = """
 import sys, numpy as np
 from tui_regress.stats.absorb.groups import groups_of
 from tui_regress.stats.absorb.within import Absorber
 rows = np.arange(1000.0)
 Absorber([groups_of(rows // 10), groups_of(rows % 10)], None).residuals(np.sin(rows))
+effects = [groups_of(codes * 1.0) for codes in np.random.default_rng(0).integers(1500, size=(3, 60_000))]
+Absorber(effects, None).residuals(np.sin(np.arange(60_000)))
 print("scipy" in sys.modules)
 """
     checkout = Path(__file__).parents[2]

@@ -13,7 +13,7 @@ from tui_regress.stats.absorb.groups import Groups
 
 _TABLE_CELLS_PER_ROW = 4
 _SMALL_TABLE = 1_000_000
-_BLOCK_CELLS = 4_000_000
+_MOST_LEVELS_INVERTED_WHOLE = 64
 _CACHED_CELLS = 65_536
 _ZERO_PIVOT = 1e-13  # as a share of the trace
 
@@ -31,7 +31,7 @@ class DirectSolver:
             factor = np.linalg.cholesky(matrix[np.ix_(self._free, self._free)])
         except np.linalg.LinAlgError:
             raise design.convergence_error() from None
-        self._inverse_factor = np.linalg.inv(factor)
+        self._inverse_factor = _inverse_of_triangle(factor)
 
     def fit(self, column: Floats, tolerance: float) -> Step:
         """The fit is as close as rounding allows, whatever the tolerance."""
@@ -45,9 +45,12 @@ class DirectSolver:
         design = self._design
         inverse = np.zeros((design.level_count, design.level_count))
         inverse[np.ix_(self._free, self._free)] = self._inverse_factor.T @ self._inverse_factor
-        variances = (
-            self._sparse_group_terms(inverse) if self._table is None else self._group_terms(inverse, self._table)
-        )
+        if self._table is None:
+            from tui_regress.stats.absorb.sparse import group_terms
+
+            variances = group_terms(design, inverse)
+        else:
+            variances = self._group_terms(inverse, self._table)
         for span in spans(design.row_count):
             row_levels = design.row_levels(span)
             for first, second in product(row_levels, repeat=2):
@@ -73,23 +76,18 @@ class DirectSolver:
         run_in_parallel(add_terms, list(spans(design.row_count)))
         return variances
 
-    def _sparse_group_terms(self, inverse: Floats) -> Floats:
-        """As `_group_terms`, with no table: a block of groups at a time."""
-        from tui_regress.stats.absorb.sparse import level_shares
 
-        design = self._design
-        groups = design.largest.codes
-        row_levels = design.row_levels()
-        means = level_shares(design)
-        variances = np.zeros(design.row_count)
-        for block in spans(design.largest.count, _BLOCK_CELLS // design.level_count):
-            rows = np.flatnonzero((groups >= block.start) & (groups < block.stop))
-            places = groups[rows] - block.start
-            products = means[block] @ inverse
-            variances[rows] += (means[block] * products).sum(axis=1)[places]
-            for levels in row_levels:
-                variances[rows] -= 2 * products[places, levels[rows]]
-        return variances
+def _inverse_of_triangle(lower: Floats) -> Floats:
+    """By halves, since `inv` makes no use of the zeros."""
+    if len(lower) <= _MOST_LEVELS_INVERTED_WHOLE:
+        return np.asarray(np.linalg.inv(lower))
+    first = slice(None, len(lower) // 2)
+    second = slice(len(lower) // 2, None)
+    inverse = np.zeros_like(lower)
+    inverse[first, first] = _inverse_of_triangle(lower[first, first])
+    inverse[second, second] = _inverse_of_triangle(lower[second, second])
+    inverse[second, first] = -inverse[second, second] @ (lower[second, first] @ inverse[first, first])
+    return inverse
 
 
 def _equations(design: Design, table: Floats | None) -> tuple[Floats, Mask]:

@@ -1,30 +1,59 @@
 """Solves for the other effects by preconditioned conjugate gradients, where they have many levels."""
 
 import math
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Floats
+from tui_regress.base.parallel import map_in_parallel
 from tui_regress.base.progress import tick
 from tui_regress.stats.absorb.design import Design, Step
 from tui_regress.stats.absorb.graph import component_count
-from tui_regress.stats.absorb.multigrid import Multigrid
-from tui_regress.stats.absorb.sparse import SparseEquations
+from tui_regress.stats.absorb.groups import Groups
 
 MOST_ITERATIONS = 5000
+MOST_PLAIN_ITERATIONS = 40  # beyond these, the set-up for weak links pays
+
 _TYPICAL_ITERATIONS = 30
 _GREATEST_REDUCTION = 1e-8  # in one solve; past it, rounding errors can make redundant levels diverge
+_LIGHTEST_PLAIN_WEIGHT = 1e-4  # of the heaviest; a link made of lighter rows could escape the trial
 
 
-@dataclass(frozen=True)
-class _Block:
-    """Part of the preconditioner. Any two effects form a graph; a block solves the equations of one such pair."""
+class _Equations(Protocol):
+    """The normal equations of the other effects, once the largest is removed."""
 
-    levels: Ints
-    signs: Floats
-    multigrid: Multigrid
+    def right_side(self, column: Floats) -> Floats:
+        """For a column that is already demeaned."""
+
+    def times(self, coefficients: Floats) -> Floats: ...
+
+    def solve_roughly(self, right_side: Floats) -> Floats: ...
+
+
+class _PlainEquations:
+    """Need no set-up, and take a few iterations where many rows link the levels."""
+
+    def __init__(self, design: Design) -> None:
+        self._design = design
+        self._level_weights = np.concatenate([effect.sums(design.weights) for effect in design.others])
+
+    def right_side(self, column: Floats) -> Floats:
+        return self._sums_within_groups(column.copy())  # what rounding left of the means would have no solution
+
+    def times(self, coefficients: Floats) -> Floats:
+        column = np.zeros(self._design.row_count)
+        self._design.subtract_levels(column, -coefficients)
+        return self._sums_within_groups(column)
+
+    def solve_roughly(self, right_side: Floats) -> Floats:
+        return right_side / self._level_weights
+
+    def _sums_within_groups(self, column: Floats) -> Floats:
+        self._design.demean(column)
+        return self._design.level_sums(column)
 
 
 class IterativeSolver:
@@ -32,84 +61,98 @@ class IterativeSolver:
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        self._equations = SparseEquations(design)
-        self._blocks = _blocks(design, self._equations.base_rows)
+        self._equations = _equations_for(design)
         self.rank = _rank_bound(design)
         self.rank_is_exact = len(design.others) == 1
 
     def fit(self, column: Floats, tolerance: float) -> Step:
         """Stops when the fitted values are within about `tolerance` in norm, or have gained eight digits."""
         right_side = self._equations.right_side(column)
-        coefficients = np.zeros(len(right_side))
-        residual = right_side.copy()
-        direction = self._precondition(residual)
-        squared_error = float(residual @ direction)
-        goal = max(tolerance**2, _GREATEST_REDUCTION**2 * squared_error)
-
-        for iteration in range(MOST_ITERATIONS):
-            if abs(squared_error) <= goal:
-                return Step(coefficients=coefficients, size=math.sqrt(abs(coefficients @ right_side)))
-            tick(iteration / (iteration + _TYPICAL_ITERATIONS))
-            image = self._equations.times(direction)
-            curvature = float(direction @ image)
-            if not curvature > 0:
-                break
-            distance = squared_error / curvature
-            coefficients += distance * direction
-            residual -= distance * image
-            preconditioned = self._precondition(residual)
-            previous = squared_error
-            squared_error = float(residual @ preconditioned)
-            direction = preconditioned + (squared_error / previous) * direction
+        for iterate in islice(_conjugate_gradients(self._equations, right_side), MOST_ITERATIONS):
+            if iterate.error <= max(tolerance, _GREATEST_REDUCTION * iterate.first_error):
+                return Step(coefficients=iterate.solution, size=math.sqrt(abs(iterate.solution @ right_side)))
         raise self._design.convergence_error()
-
-    def _precondition(self, residual: Floats) -> Floats:
-        result = np.zeros(len(residual))
-        for block in self._blocks:
-            result[block.levels] += block.signs * block.multigrid.solve(block.signs * residual[block.levels])
-        return result
 
     def variances(self) -> Floats:
         """As the direct solver's, but from the diagonal of the matrix alone."""
+        variances, *others = map_in_parallel(self._variances_from, self._design.others)
+        for part in others:
+            variances += part
+        return variances
+
+    def _variances_from(self, effect: Groups) -> Floats:
         design = self._design
-        groups = design.largest.codes
-        weights = design.row_weights()
-        row_shares = weights / design.group_weights[groups]
-        variances = np.zeros(design.row_count)
-        for effect in design.others:
-            cells = design.largest.crossed_with(effect)
-            level_shares = cells.sums(weights)[cells.codes] / design.group_weights[groups]
-            diagonal = effect.sums(weights * (1 - level_shares))
-            inverse = np.divide(1.0, diagonal, out=np.zeros(effect.count), where=diagonal > 0)[effect.codes]
-            of_group_means = design.largest.sums(row_shares * level_shares * inverse)
-            variances += (1 - 2 * level_shares) * inverse + of_group_means[groups]
+        cells = design.largest.crossed_with(effect)
+        level_shares = cells.sums(design.weights)[cells.codes]
+        level_shares /= design.group_weights[design.largest.codes]
+        diagonal = effect.sums(design.weighted(1 - level_shares))
+        variances = np.divide(1.0, diagonal, out=np.zeros(effect.count), where=diagonal > 0)[effect.codes]
+        level_shares *= variances
+        variances -= 2 * level_shares
+        design.add_for_groups(variances, design.largest.sums(design.weighted(level_shares)) / design.group_weights)
         return variances
 
 
-def _blocks(design: Design, base_rows: Ints) -> list[_Block]:
-    weights = design.row_weights()
-    others = [
-        (effect, np.arange(levels.start, levels.stop))
-        for effect, levels in zip(design.others, design.level_ranges, strict=True)
-    ]
-    blocks = []
-    for effect, levels in others:
-        # Paired with the largest effect, whose groups each tie the levels that they meet to that of their base row.
-        multigrid = Multigrid(effect.count, starts=effect.codes, ends=effect.codes[base_rows], weights=weights)
-        blocks.append(_Block(levels=levels, signs=np.ones(effect.count), multigrid=multigrid))
-    for (first, first_levels), (second, second_levels) in combinations(others, 2):
-        # A row adds its two coefficients; with one sign changed it takes their difference, as an edge does.
-        levels = np.concatenate([first_levels, second_levels])
-        signs = np.repeat([1.0, -1.0], [first.count, second.count])
-        multigrid = Multigrid(len(levels), starts=first.codes, ends=first.count + second.codes, weights=weights)
-        blocks.append(_Block(levels=levels, signs=signs, multigrid=multigrid))
-    return blocks
+class _Iterate(NamedTuple):
+    solution: Floats
+    error: float  # roughly, the norm of what the fitted values still lack
+    first_error: float
+
+
+def _conjugate_gradients(equations: _Equations, right_side: Floats) -> Iterator[_Iterate]:
+    """Ever better solutions, from zero. They end only if rounding leaves no way to improve."""
+    solution = np.zeros(len(right_side))
+    residual = right_side.copy()
+    direction = equations.solve_roughly(residual)
+    squared_error = float(residual @ direction)
+    first_error = math.sqrt(abs(squared_error))
+    iteration = 0
+    while True:
+        yield _Iterate(solution, math.sqrt(abs(squared_error)), first_error)
+        tick(iteration / (iteration + _TYPICAL_ITERATIONS))
+        iteration += 1
+        image = equations.times(direction)
+        curvature = float(direction @ image)
+        if not curvature > 0:
+            return
+        distance = squared_error / curvature
+        solution = solution + distance * direction
+        residual -= distance * image
+        preconditioned = equations.solve_roughly(residual)
+        previous = squared_error
+        squared_error = float(residual @ preconditioned)
+        direction = preconditioned + (squared_error / previous) * direction
+
+
+def _equations_for(design: Design) -> _Equations:
+    plain = _PlainEquations(design)
+    has_light_rows = design.weights is not None and design.weights.min() < _LIGHTEST_PLAIN_WEIGHT
+    if not has_light_rows and _converge_quickly(plain, design):
+        return plain
+
+    from tui_regress.stats.absorb.weak_links import WeakLinkEquations  # imports scipy
+
+    return WeakLinkEquations(design)
+
+
+def _converge_quickly(equations: _Equations, design: Design) -> bool:
+    """Tried on a column of noise, which has a part along every weak link. Gives up once it falls behind."""
+    noise = np.random.default_rng(0).random(design.row_count)
+    design.demean(noise)
+    iterates = _conjugate_gradients(equations, equations.right_side(noise))
+    for iteration, iterate in enumerate(islice(iterates, MOST_PLAIN_ITERATIONS)):
+        if iterate.error <= _GREATEST_REDUCTION * iterate.first_error:
+            return True
+        if iterate.error > _GREATEST_REDUCTION ** ((iteration - 1) / MOST_PLAIN_ITERATIONS) * iterate.first_error:
+            break
+    return False
 
 
 def _rank_bound(design: Design) -> int:
     """An effect loses at least one level for each component that it forms with any one effect before it."""
     effects = [design.largest, *design.others]
-    rank = design.largest.count
-    for place, effect in enumerate(design.others, start=1):
-        rank += effect.count - max(component_count(earlier, effect) for earlier in effects[:place])
-    return min(rank, design.row_count)
+
+    def rank_added(place: int) -> int:
+        return effects[place].count - max(component_count(earlier, effects[place]) for earlier in effects[:place])
+
+    return min(design.largest.count + sum(map_in_parallel(rank_added, range(1, len(effects)))), design.row_count)

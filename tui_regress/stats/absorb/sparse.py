@@ -1,50 +1,65 @@
-"""The normal equations of the other effects, once the largest is removed, as sparse matrices."""
+"""The other effects' dummies as sparse matrices, for groups that each meet few of their levels."""
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
-from tui_regress.base.arrays import Floats
+from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.parallel import run_in_parallel
 from tui_regress.stats.absorb.design import Design
-from tui_regress.stats.absorb.graph import heaviest_members
 
-
-class SparseEquations:
-    """Built from each row's dummies less those of one base row in its group of the largest effect.
-
-    Demeaning gives these differences the same values as the dummies. But a group that stays at one level
-    has differences of exactly zero, so it adds neither work nor rounding error.
-    """
-
-    def __init__(self, design: Design) -> None:
-        self._design = design
-        self.base_rows = heaviest_members(design.largest, design.weights)[design.largest.codes]
-        dummies = _dummies(design)
-        self._differences = dummies - dummies[self.base_rows]
-
-        rows = np.arange(design.row_count)
-        membership = csr_array((design.row_weights(), (design.largest.codes, rows)))
-        self._group_sums = membership @ self._differences
-        weighted = diags_array(design.row_weights()) @ self._differences
-        self._products = (self._differences.T @ weighted).tocsr()
-
-    def right_side(self, column: Floats) -> Floats:
-        """For a column that is already demeaned."""
-        return np.asarray(self._differences.T @ self._design.weighted(column))
-
-    def times(self, coefficients: Floats) -> Floats:
-        """The matrix is not formed, since one group that meets many levels would fill it."""
-        group_means = (self._group_sums @ coefficients) / self._design.group_weights
-        return np.asarray(self._products @ coefficients - self._group_sums.T @ group_means)
+_BLOCK_CELLS = 1_000_000
+_COST_OF_LOOKING_UP = 20  # one cell of a matrix, beside that of a cell in a run of them
 
 
 def level_shares(design: Design) -> csr_array:
     """For each group of the largest effect, the share of its weight at each level of the others."""
     groups = design.largest.codes
     row_shares = design.row_weights() / design.group_weights[groups]
-    return csr_array((row_shares, (groups, np.arange(design.row_count)))) @ _dummies(design)
+    shares = csr_array((row_shares, (groups, np.arange(design.row_count)))) @ dummies_of(design)
+    shares.sort_indices()
+    return shares
 
 
-def _dummies(design: Design) -> csr_array:
+def dummies_of(design: Design) -> csr_array:
     levels = np.column_stack(design.row_levels()).ravel()
     row_starts = np.arange(0, len(levels) + 1, len(design.others))
     return csr_array((np.ones(len(levels)), levels, row_starts), shape=(design.row_count, design.level_count))
+
+
+def group_terms(design: Design, inverse: Floats) -> Floats:
+    """m'Vm - 2 d'Vm for each row: d its dummies, m its group's `level_shares`, V the inverse."""
+    shares = level_shares(design)
+    products = csr_array((_product_where_filled(shares, inverse), shares.indices, shares.indptr), shape=shares.shape)
+    groups = design.largest.codes
+    terms: Floats = (shares * products).sum(axis=1)[groups]
+    for levels in design.row_levels():
+        terms -= 2 * products[groups, levels]
+    return terms
+
+
+def _product_where_filled(shares: csr_array, matrix: Floats) -> Floats:
+    """The cells of `shares @ matrix` in which `shares` has a value. Groups that have equally many are done together."""
+    sizes = np.diff(shares.indptr)
+    level_count = len(matrix)
+    products = np.empty(shares.nnz)
+
+    def looks_up(size: int) -> bool:
+        return size * _COST_OF_LOOKING_UP < level_count
+
+    def fill(groups: Ints) -> None:
+        size = sizes[groups[0]]
+        cells = shares.indptr[groups, None] + np.arange(size)
+        levels = shares.indices[cells].astype(np.intp)
+        if looks_up(size):
+            among_levels = matrix.take(levels[:, :, None] * level_count + levels[:, None, :])
+            products[cells] = np.einsum("gij,gj->gi", among_levels, shares.data[cells])
+        else:
+            products[cells] = np.take_along_axis(shares[groups] @ matrix, levels, axis=1)
+
+    tasks = []
+    for size in np.unique(sizes).tolist():
+        groups = np.flatnonzero(sizes == size)
+        step = max(1, _BLOCK_CELLS // (size * size if looks_up(size) else level_count))
+        tasks += [groups[start : start + step] for start in range(0, len(groups), step)]
+    run_in_parallel(fill, tasks)
+    return products

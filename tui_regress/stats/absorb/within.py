@@ -11,6 +11,7 @@ from tui_regress.base.arrays import Floats
 from tui_regress.stats.absorb.design import Design, Step
 from tui_regress.stats.absorb.direct import DirectSolver
 from tui_regress.stats.absorb.groups import Groups
+from tui_regress.stats.absorb.iterative import IterativeSolver
 
 MOST_DIRECT_LEVELS = 2000  # in all effects but the largest
 
@@ -100,9 +101,6 @@ def _solver_for(design: Design) -> _Solver | None:
         return None
     if design.level_count <= MOST_DIRECT_LEVELS:
         return DirectSolver(design)
-
-    from tui_regress.stats.absorb.iterative import IterativeSolver  # imports scipy
-
     return IterativeSolver(design)
 
 
