@@ -42,7 +42,7 @@ def perform(export: Export, state: State, style: TerminalStyle) -> Action:
 
 def save_figure(state: State, path: str, picture: str) -> None:
     """Of the picture with this name, whichever page is showing."""
-    from tui_regress.commands.exporting import checked_path
+    from tui_regress.commands.export_paths import checked_path
 
     _save(FIGURE, _job(state, Summary(state.doc), _COLOURLESS, picture), checked_path(FIGURE, state, path))
 

@@ -1,8 +1,9 @@
 """The menu of ways to use the highlighted column, each with what it would give."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from tui_regress.base.errors import InputError
 from tui_regress.base.text import counted
 from tui_regress.commands.data_page import change_formula
 from tui_regress.commands.filtering import with_weights
+from tui_regress.commands.menu_shortcuts import shortcuts
 from tui_regress.data.table import Column, Table
 from tui_regress.formula import choose
 from tui_regress.formula.choose import FormulaChange
-from tui_regress.formula.seasons import HOUR, MONTH, WEEKDAY, Season
+from tui_regress.formula.seasons import HOUR, MONTH, WEEKDAY
 from tui_regress.formula.terms import Formula, quoted
 from tui_regress.regression.columns.sample import column_named
 from tui_regress.regression.fitting import model_of
@@ -22,8 +24,10 @@ from tui_regress.regression.options import clustered_by
 from tui_regress.regression.request import CLASSICAL_ERRORS, ModelRequest
 from tui_regress.regression.results import model_result
 from tui_regress.state.dialogs import Hint, ItemPreview, Menu, MenuItem
-from tui_regress.state.state import Action, State
+from tui_regress.state.state import State
 from tui_regress.views.column_list import column_list, highlighted_column, score_in_words
+
+T = TypeVar("T")
 
 _PREVIEWS_REMEMBERED = 64
 _SCORE_WIDTH = 15
@@ -36,6 +40,17 @@ _HINTS = (Hint("↑↓", "choose"), Hint("enter", "do it"), Hint("letter", "do t
 class _Use(NamedTuple):
     key: str
     item: MenuItem[State]
+
+
+@dataclass(frozen=True)
+class _ChangeWith(Generic[T]):
+    """A `FormulaChange` with one more argument. Unlike a partial, it equals its like, so its preview is remembered."""
+
+    change: Callable[[Formula, Table, str, T], Formula]
+    argument: T
+
+    def __call__(self, formula: Formula, table: Table, column: str) -> Formula:
+        return self.change(formula, table, column, self.argument)
 
 
 def choose_use(state: State) -> State:
@@ -71,14 +86,10 @@ def choose_use(state: State) -> State:
     if not uses:
         raise InputError(f"{name} is the response, and only a response of numbers can be transformed.")
 
-    keys = {use.key: partial(_close_and_run, use.item.choose) for use in uses}
+    keys = shortcuts({use.key: use.item.choose for use in uses})
     items = [replace(use.item, label=f"{use.key}  {use.item.label}", keys=keys) for use in uses]
     title = f"How to use {name}"
     return state.with_dialog(Menu(title, items, hints=_HINTS, searchable=False, docked=True))
-
-
-def _close_and_run(action: Action, state: State) -> State:
-    return action(state.with_dialog(None))
 
 
 def _formula_use(state: State, name: str, key: str, label: str, change: FormulaChange) -> _Use:
@@ -101,19 +112,9 @@ def _season_uses(state: State, column: Column) -> list[_Use]:
     for key, season in _SEASON_KEYS.items():
         is_current = any(variable.label == season.written(column.name) for variable in variables)
         if is_current or shortest_gap < _MOST_LEVELS_PER_GAP * season.days:
-            item = _formula_item(state, column.name, season.title, _WithSeason(season))
+            item = _formula_item(state, column.name, season.title, _ChangeWith(choose.toggle_season, season))
             uses.append(_Use(key, replace(item, is_current=is_current)))
     return uses
-
-
-@dataclass(frozen=True)
-class _WithSeason:
-    """A `FormulaChange` that is equal to another of the same season, so that its preview is remembered."""
-
-    season: Season
-
-    def __call__(self, formula: Formula, table: Table, column: str) -> Formula:
-        return choose.toggle_season(formula, table, column, self.season)
 
 
 def _cluster_use(request: ModelRequest, name: str) -> _Use:
@@ -143,18 +144,8 @@ def _choose_partner(name: str, state: State) -> State:
     formula = state.request.formula
     left_out = {name, *formula.response.columns}
     partners = [partner for partner in column_list(state).names if partner not in left_out]
-    items = [_formula_item(state, name, partner, _Interaction(partner)) for partner in partners]
+    items = [_formula_item(state, name, other, _ChangeWith(choose.toggle_interaction, other)) for other in partners]
     return state.with_dialog(Menu(f"Interaction of {name} with", items, docked=True))
-
-
-@dataclass(frozen=True)
-class _Interaction:
-    """A `FormulaChange` that is equal to another of the same partner, so that its preview is remembered."""
-
-    partner: str
-
-    def __call__(self, formula: Formula, table: Table, column: str) -> Formula:
-        return choose.toggle_interaction(formula, table, column, self.partner)
 
 
 @cached(keep=_PREVIEWS_REMEMBERED, cells=lambda request: request.cell_count)

@@ -8,14 +8,15 @@ from pathlib import Path
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.text import counted, listed
+from tui_regress.commands.export_paths import checked_path
 from tui_regress.commands.modelling import toggle_shared_rows
-from tui_regress.commands.paths import complete_path
-from tui_regress.files.source import Dataset, stamp_of
+from tui_regress.commands.paths import path_prompt
+from tui_regress.files.source import stamp_of
 from tui_regress.regression.fitting import model_for_report
 from tui_regress.regression.scoring import check_can_score, score_rows
-from tui_regress.report.kinds import KINDS, PREDICTIONS, SIDE_BY_SIDE_KINDS, check_ending, files_written
+from tui_regress.report.kinds import KINDS, PREDICTIONS, SIDE_BY_SIDE_KINDS, files_written
 from tui_regress.report.side_by_side import side_by_side
-from tui_regress.state.dialogs import Hint, Menu, MenuItem, Prompt
+from tui_regress.state.dialogs import Hint, Menu, MenuItem
 from tui_regress.state.effects import Export, Task
 from tui_regress.state.state import Action, State
 from tui_regress.storage.loading import read_content
@@ -68,7 +69,7 @@ def _ask_for_new_rows(state: State) -> State:
     formula = state.request.formula
     needed = dict.fromkeys([*formula.predictors, *formula.absorbed_columns])
     about = f"A file of new rows, with {listed(needed, most=_MOST_COLUMNS_NAMED) or 'any column'}"
-    return state.with_dialog(Prompt(KINDS[PREDICTIONS].label, about, _read_new_rows, complete=complete_path))
+    return state.with_dialog(path_prompt(KINDS[PREDICTIONS].label, about, _read_new_rows))
 
 
 def _read_new_rows(state: State, text: str) -> State:
@@ -101,15 +102,7 @@ def _copy(kind: str, state: State) -> State:
 
 def _ask_where(kind: str, state: State, suggestion: str = "", about: str = "Save as") -> State:
     text = suggestion or _suggested_path(kind, state)
-    prompt = Prompt(
-        title=KINDS[kind].label,
-        about=about,
-        submit=partial(_write_to, kind),
-        text=text,
-        complete=complete_path,
-        text_is_suggestion=True,
-    )
-    return state.with_dialog(prompt)
+    return state.with_dialog(path_prompt(KINDS[kind].label, about, partial(_write_to, kind), text))
 
 
 def _suggested_path(kind: str, state: State) -> str:
@@ -119,19 +112,6 @@ def _suggested_path(kind: str, state: State) -> str:
     name_without_extension = data.source.title.split(".")[0]
     stem = re.sub(r"\W+", "_", name_without_extension).strip("_") or "data"
     return stem + KINDS[kind].ending
-
-
-def checked_path(kind: str, state: State, text: str) -> Path:
-    """Where an export may be written."""
-    path = Path(os.path.expanduser(text.strip()))
-    if not path.name or "\0" in text or text.endswith(os.sep) or os.path.isdir(path):
-        raise InputError("Give a name for the file.")
-    inputs = _inputs(state)
-    for target in files_written(state.request, kind, path):
-        if any(_is_file_of(data, target) for data in inputs):
-            raise InputError(f"{target.name} is the input file, which is never written. Give another name.")
-    check_ending(kind, path)
-    return path
 
 
 def _write_to(kind: str, state: State, text: str) -> State:
@@ -153,22 +133,3 @@ def _is_as_last_saved(state: State, path: Path) -> bool:
     if saved is None or saved.stamp is None:
         return False
     return saved.path == os.path.abspath(path) and saved.stamp == stamp_of(saved.path)
-
-
-def _inputs(state: State) -> set[Dataset]:
-    """All the data that undo, redo or leaving the lesson could bring back, and any new rows."""
-    inputs = {state.new_rows} if state.new_rows else set()
-    for each in (state, state.own_work):
-        inputs.add(each.request.data)
-        inputs.update(step.doc.request.data for step in (*each.past, *each.future))
-    return inputs
-
-
-def _is_file_of(data: Dataset, path: Path) -> bool:
-    """Through links too. Piped data is known by its content."""
-    try:
-        if data.piped is not None:
-            return path.is_file() and path.stat().st_size == len(data.piped) and path.read_bytes() == data.piped
-        return data.source.kind == "file" and path.samefile(data.source.name)
-    except OSError:
-        return False

@@ -1,30 +1,22 @@
-"""Plays a lesson: moves between its steps, takes predictions, and keeps the record.
+"""Plays a lesson: moves between its steps, by key and by menu.
 
 It is imported late, so that only those who start a lesson wait for it.
 """
 
-import math
-import os
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from tui_regress.base.background import if_ready
-from tui_regress.base.errors import InputError
 from tui_regress.commands import history
-from tui_regress.commands.paths import complete_path
+from tui_regress.commands.lesson_answers import ask_for_prediction, ask_where_to_save
 from tui_regress.lessons import record
 from tui_regress.lessons.catalogue import BUILT_IN, built_in_lesson
 from tui_regress.lessons.measures import filled_in
-from tui_regress.lessons.reading import LONGEST_PREDICTION
 from tui_regress.lessons.verdict import verdict_on
-from tui_regress.state.dialogs import Menu, MenuItem, Prompt
-from tui_regress.state.effects import Task
-from tui_regress.state.lesson import Lesson, Progress, Question, Scene, StepResult
-from tui_regress.state.state import Action, LessonPlace, State
+from tui_regress.state.dialogs import Menu, MenuItem
+from tui_regress.state.lesson import Lesson, Progress, Scene, StepResult
+from tui_regress.state.state import LessonPlace, State
 from tui_regress.storage import bookmarks
-
-_RECORD_FILE = "answers.txt"
 
 
 def start(lesson: Lesson, state: State) -> State:
@@ -66,9 +58,9 @@ def go_on(state: State) -> State:
     question = progress.step.question
     state = replace(state, lesson=place)
     if question and progress.awaits_prediction:
-        return _ask(question, state)
+        return ask_for_prediction(question, state)
     if progress.number + 1 == len(progress.lesson.steps):
-        return _with_ending_menu(_with_progress(state, replace(progress, is_finished=True)))
+        return _with_ending_menu(state.with_progress(replace(progress, is_finished=True)))
     following = go_to(progress.lesson, progress.number + 1, state)
     if place.done and _place(following).progress.step.continues:
         return _continued(following, state)
@@ -96,7 +88,8 @@ def with_goal_checked(state: State) -> State:
         return state
     question = place.progress.step.question
     outcome = if_ready(lambda: filled_in(question.answer, state, place.start)) if question else ""
-    return _with_result(state, place.progress.result._replace(was_done=True, outcome=outcome or ""))
+    result = place.progress.result._replace(was_done=True, outcome=outcome or "")
+    return state.with_progress(place.progress.with_result(result))
 
 
 def choose_step(state: State) -> State:
@@ -154,51 +147,9 @@ def _leave(state: State) -> State:
     return history.unrecorded(own_work).saying("Your own work is back. Q returns to the lesson.")
 
 
-def _with_progress(state: State, progress: Progress) -> State:
-    return replace(state, lesson=_place(state)._replace(progress=progress))
-
-
-def _with_result(state: State, result: StepResult) -> State:
-    progress = _place(state).progress
-    if result == progress.result:
-        return state
-    return _with_progress(state, replace(progress, results={**progress.results, progress.number: result}))
-
-
-def _ask(question: Question, state: State) -> State:
-    """The question stays in the strip, and the dialog docks under it so as not to cover the picture."""
-    title = record.YOUR_PREDICTION
-    if not question.choices:
-        return state.with_dialog(Prompt(title, "Type a number, or nothing to pass.", _predict_number, docked=True))
-    items = [MenuItem(choice, "", partial(_predict, choice)) for choice in question.choices]
-    items.append(MenuItem("Pass", "", partial(_predict, "")))
-    # The cursor starts on Pass, so that skipping along with Enter records no answer that was not meant.
-    menu: Menu[State] = Menu(title, items, searchable=False, docked=True, cursor=len(items) - 1)
-    return state.with_dialog(menu)
-
-
-def _predict(prediction: str, state: State) -> State:
-    return _with_result(state, StepResult(prediction=prediction))
-
-
-def _predict_number(state: State, text: str) -> State:
-    text = text.strip()
-    if text and (len(text) > LONGEST_PREDICTION or not _is_number(text)):
-        raise InputError("Type one number, such as 0.5")
-    return _predict(text, state)
-
-
-def _is_number(text: str) -> bool:
-    """It is kept as it was typed, so a decimal comma or a percent sign does no harm."""
-    try:
-        return math.isfinite(float(text.removesuffix("%").replace(",", ".")))
-    except ValueError:
-        return False
-
-
 def _record_items(progress: Progress) -> list[MenuItem[State]]:
     return [
-        MenuItem("Save your answers…", record.score(progress), partial(_ask_where_to_save, progress)),
+        MenuItem("Save your answers…", record.score(progress), partial(ask_where_to_save, progress)),
         MenuItem("Start again", "forgets your answers", partial(_confirm_starting_again, progress)),
     ]
 
@@ -220,33 +171,3 @@ def _with_ending_menu(state: State) -> State:
     ]
     about = "You have finished the lesson. Your answers are also printed when you quit."
     return state.with_dialog(Menu("The end", items, about=about, searchable=False))
-
-
-def _ask_where_to_save(progress: Progress, state: State) -> State:
-    prompt = Prompt(
-        title="Your answers",
-        about="Save as",
-        submit=partial(_save_record, progress),
-        text=_RECORD_FILE,
-        complete=complete_path,
-        text_is_suggestion=True,
-    )
-    return state.with_dialog(prompt)
-
-
-def _save_record(progress: Progress, state: State, text: str) -> State:
-    path = Path(os.path.expanduser(text.strip()))
-    if not path.name or "\0" in text:
-        raise InputError("Give a name for the file.")
-    if os.path.lexists(path):
-        raise InputError(f"{path.name} exists. Give another name.")
-
-    def write() -> Action:
-        try:
-            with path.open("x", encoding="utf-8") as file:
-                file.writelines(f"{line}\n" for line in record.record_lines(progress))
-        except OSError as error:
-            raise InputError(f"could not write {path}: {error.strerror}") from None
-        return lambda now: now.saying(f"Saved your answers in {path}.")
-
-    return state.with_effect(Task(record.SAVING_ANSWERS, write))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tui_regress.base.errors import InputError
 from tui_regress.commands import editing, moving, terms, typed_table
 from tui_regress.commands.axes import with_new_axes
+from tui_regress.commands.menu_shortcuts import shortcuts
 from tui_regress.commands.navigation import show_page
 from tui_regress.formula.spec import INTERCEPT_TERM
 from tui_regress.regression.notes import row_name
@@ -40,7 +41,7 @@ def row_menu(state: State) -> State:
         choices.append(_Choice("=", "Correct it", typed_table.correct_row))
         choices.append(_Choice("D", "Delete it", typed_table.delete_row))
         choices.append(_Choice("a", "Type more rows", typed_table.ask_for_rows))
-    keys = {choice.key: partial(_with_menu_closed, choice.action) for choice in choices}
+    keys = shortcuts({choice.key: choice.action for choice in choices})
     items = [MenuItem(choice.label, choice.key, choice.action, keys) for choice in choices]
     title = f"Selected: {row_name(request.table, row)}"
     return state.with_dialog(Menu(title, items, searchable=False, docked=True))
@@ -67,10 +68,6 @@ def _plot_term(state: State, term: int) -> State:
     if name != state.doc.predictor:
         state = with_new_axes(state.with_doc(state.doc.with_predictor(name)))
     return show_page(state, pages.FIT).saying(f"The model along {name}; 2 goes back.")
-
-
-def _with_menu_closed(action: Action, state: State) -> State:
-    return action(state.with_dialog(None))
 
 
 def _in_fit_view(action: Action, state: State) -> State:

@@ -5,12 +5,11 @@ import time
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from tui_regress.base.cache import forget_results
 from tui_regress.base.errors import InputError
 from tui_regress.commands import history, lesson, typed_table
-from tui_regress.commands.paths import complete_path
+from tui_regress.commands.paths import path_prompt
 from tui_regress.commands.remedies import offer_remedies
 from tui_regress.data.catalogue import SAMPLES
 from tui_regress.data.simulate import PLANE, parse_simulation
@@ -23,7 +22,7 @@ from tui_regress.state.effects import Task
 from tui_regress.state.state import Action, State
 from tui_regress.storage.first_state import begin, for_the_app
 from tui_regress.storage.loading import load, read_content, sample_source
-from tui_regress.storage.opening import is_exploration, is_lesson_path, open_path
+from tui_regress.storage.opening import is_exploration, is_lesson_path, open_path, source_of_exploration
 
 _MOST_UNDOABLE_CELLS = 5_000_000  # larger data is let go when other data is opened; its autosaved copy remains
 _MOST_RECENT_ITEMS = 10
@@ -42,7 +41,7 @@ def ask_for_file(state: State) -> State:
             raise InputError("That is a folder." if os.path.isdir(path) else "There is no such file.")
         return _open_file(os.path.abspath(path), ReadOptions(), now)
 
-    return state.with_dialog(Prompt("Open a file", "A table, or a saved exploration", submit, complete=complete_path))
+    return state.with_dialog(path_prompt("Open a file", "A table, a saved exploration or a lesson", submit))
 
 
 OPEN_FILE_ITEM = MenuItem("Open a file…", "", ask_for_file)
@@ -123,10 +122,7 @@ def _options_used(path: str, content: Content, given: ReadOptions) -> ReadOption
     """An exploration's data is read with its saved options unless others are given, so a remedy adds to those."""
     if given != ReadOptions() or not is_exploration(content):
         return given
-    from tui_regress.storage.conversion import source_from_saved
-    from tui_regress.storage.saved import decode
-
-    return source_from_saved(decode(content[:], Path(path)).source).options
+    return source_of_exploration(path, content).options
 
 
 def _switch_to(opened: State, state: State) -> State:

@@ -1,14 +1,20 @@
-"""Completing a path in a prompt."""
+"""The prompt for a file's name, which Tab completes."""
 
 import os
+from collections.abc import Callable
 from itertools import islice
 
+from tui_regress.state.dialogs import Prompt
 from tui_regress.state.state import State
 
 _MOST_ENTRIES_READ = 5000
 
 
-def complete_path(_state: State, text: str, cursor: int) -> tuple[int, list[str]]:
+def path_prompt(title: str, about: str, submit: Callable[[State, str], State], suggestion: str = "") -> Prompt[State]:
+    return Prompt(title, about, submit, text=suggestion, complete=_complete_path, text_is_suggestion=True)
+
+
+def _complete_path(_state: State, text: str, cursor: int) -> tuple[int, list[str]]:
     """Where the name being typed starts, and the names that begin so. Hidden ones need their dot typed."""
     folder, typed = os.path.split(text[:cursor])
     names = []

@@ -15,7 +15,7 @@ from tui_regress.lessons.fields import Fields, one_of, quoted
 from tui_regress.state.state import State
 from tui_regress.storage.first_state import FormulaChoice, begin
 from tui_regress.storage.loading import file_source, load, read_content, sample_source
-from tui_regress.storage.opening import is_exploration, open_path
+from tui_regress.storage.opening import is_exploration, open_path, source_of_exploration
 
 DATA_FIELDS = ("file", "sample", "simulate")
 
@@ -85,10 +85,7 @@ class DataFolder:
         return f". Did you mean {quoted(nearest[0])}?" if nearest else ""
 
     def _check_data_of_exploration(self, path: str, content: Content) -> None:
-        from tui_regress.storage.conversion import source_from_saved  # late, as both need msgspec
-        from tui_regress.storage.saved import decode
-
-        source = source_from_saved(decode(content[:], Path(path)).source)
+        source = source_of_exploration(path, content)
         if source.kind == "file":
             self._path_of(source.name)
         _check_size(source)

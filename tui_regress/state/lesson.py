@@ -1,7 +1,7 @@
 """A lesson as its file declares it, and how far a student has come in one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from tui_regress.state.document import Document
@@ -90,3 +90,7 @@ class Progress:
     @property
     def awaits_prediction(self) -> bool:
         return self.step.question is not None and self.result.prediction is None
+
+    def with_result(self, result: StepResult) -> "Progress":
+        """Of the present step."""
+        return self if result == self.result else replace(self, results={**self.results, self.number: result})

@@ -135,6 +135,13 @@ class State:
     def with_view(self, **changes: Unpack[ViewChanges]) -> "State":
         return replace(self, view=replace(self.view, **changes))
 
+    def with_progress(self, progress: Progress) -> "State":
+        """In the lesson that is being played."""
+        assert self.lesson is not None
+        if progress is self.lesson.progress:
+            return self
+        return replace(self, lesson=self.lesson._replace(progress=progress))
+
     def with_dialog(self, dialog: Dialog | None) -> "State":
         return replace(self, dialog=dialog)
 

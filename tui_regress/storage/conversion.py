@@ -4,6 +4,7 @@ import math
 import os
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from msgspec import structs
 
@@ -22,6 +23,8 @@ from tui_regress.state.view import SortOrder, Target, View
 from tui_regress.stats.line import Line
 from tui_regress.storage import schema
 from tui_regress.storage.checksums import checksums_of
+
+_CONVERTED_VIEW_FIELDS = ("selected_row", "window", "map_window", "sort", "target")
 
 
 def saved_exploration(state: State, folder: Path | None) -> schema.SavedExploration:
@@ -149,39 +152,8 @@ def _saved_view(view: View) -> schema.SavedView:
         window=_saved_window(view.window),
         map_window=_saved_window(view.map_window),
         sort=(view.sort.column, view.sort.descending) if view.sort else None,
-        page=view.page,
-        focus=view.focus,
-        maximised=view.maximised,
-        zoomed=view.zoomed,
-        pivot_at_mean=view.pivot_at_mean,
-        step_notches=view.step_notches,
-        rate_notches=view.rate_notches,
-        adjuster=view.adjuster,
-        residuals=view.residuals,
-        show_map=view.show_map,
-        show_best=view.show_best,
-        show_bands=view.show_bands,
-        show_influence=view.show_influence,
-        raw_y=view.raw_y,
-        group_cursor=view.group_cursor,
-        coefficient_cursor=view.coefficient_cursor,
-        open_term=view.open_term,
-        effect_cursor=view.effect_cursor,
         target=view.target,
-        held=view.held,
-        held_cursor=view.held_cursor,
-        finding_cursor=view.finding_cursor,
-        tried=view.tried,
-        tried_cursor=view.tried_cursor,
-        on_shared_rows=view.on_shared_rows,
-        second_axis_cursor=view.second_axis_cursor,
-        yaw=view.yaw,
-        pitch=view.pitch,
-        zoom_notches=view.zoom_notches,
-        column_cursor=view.column_cursor,
-        highlighted_column=view.highlighted_column,
-        show_correlations=view.show_correlations,
-        correlation_cursor=view.correlation_cursor,
+        **_plain_view_fields(view),
     )
 
 
@@ -191,37 +163,12 @@ def view_from_saved(saved: schema.SavedView) -> View:
         window=_window_from_saved(saved.window),
         map_window=_window_from_saved(saved.map_window),
         sort=SortOrder(*saved.sort) if saved.sort else None,
-        page=saved.page,
-        focus=saved.focus,
-        maximised=saved.maximised,
-        zoomed=saved.zoomed,
-        pivot_at_mean=saved.pivot_at_mean,
-        step_notches=saved.step_notches,
-        rate_notches=saved.rate_notches,
-        adjuster=saved.adjuster,
-        residuals=saved.residuals,
-        show_map=saved.show_map,
-        show_best=saved.show_best,
-        show_bands=saved.show_bands,
-        show_influence=saved.show_influence,
-        raw_y=saved.raw_y,
-        group_cursor=saved.group_cursor,
-        coefficient_cursor=saved.coefficient_cursor,
-        open_term=saved.open_term,
-        effect_cursor=saved.effect_cursor,
         target=Target(*saved.target) if saved.target else None,
-        held=saved.held,
-        held_cursor=saved.held_cursor,
-        finding_cursor=saved.finding_cursor,
-        tried=saved.tried,
-        tried_cursor=saved.tried_cursor,
-        on_shared_rows=saved.on_shared_rows,
-        second_axis_cursor=saved.second_axis_cursor,
-        yaw=saved.yaw,
-        pitch=saved.pitch,
-        zoom_notches=saved.zoom_notches,
-        column_cursor=saved.column_cursor,
-        highlighted_column=saved.highlighted_column,
-        show_correlations=saved.show_correlations,
-        correlation_cursor=saved.correlation_cursor,
+        **_plain_view_fields(saved),
     )
+
+
+def _plain_view_fields(view: View | schema.SavedView) -> dict[str, Any]:
+    """Those that have the same name and type in the program and in the format."""
+    names = schema.SavedView.__struct_fields__
+    return {name: getattr(view, name) for name in names if name not in _CONVERTED_VIEW_FIELDS}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tui_regress.files.content import Content
 from tui_regress.files.options import ReadOptions
-from tui_regress.files.source import stamp_of
+from tui_regress.files.source import Source, stamp_of
 from tui_regress.state.state import SavedFile, State
 from tui_regress.storage.first_state import FormulaChoice, begin
 from tui_regress.storage.loading import file_source, load, read_content
@@ -20,6 +20,14 @@ _BYTE_ORDER_MARK_AND_SPACES = b"\xef\xbb\xbf \r\n\t"
 def is_exploration(content: Content) -> bool:
     start = content[:_BYTES_SEARCHED].lstrip(_BYTE_ORDER_MARK_AND_SPACES)
     return start.startswith(b"{") and (_FORMAT_MARK in start or _FORMAT_MARK in content[-_BYTES_SEARCHED:])
+
+
+def source_of_exploration(path: str, content: Content) -> Source:
+    """Where its data is, with no need to read that."""
+    from tui_regress.storage.conversion import source_from_saved  # late, as both need msgspec
+    from tui_regress.storage.saved import decode
+
+    return source_from_saved(decode(content[:], Path(path)).source)
 
 
 def is_lesson_path(path: str) -> bool:
