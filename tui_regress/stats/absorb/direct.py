@@ -31,7 +31,7 @@ class DirectSolver:
             factor = np.linalg.cholesky(matrix[np.ix_(self._free, self._free)])
         except np.linalg.LinAlgError:
             raise design.convergence_error() from None
-        self._inverse_factor = _inverse_of_triangle(factor)
+        self._inverse_factor = _inverse_of_triangle(np.asarray(factor, float))
 
     def fit(self, column: Floats, tolerance: float) -> Step:
         """The fit is as close as rounding allows, whatever the tolerance."""
