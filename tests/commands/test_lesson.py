@@ -179,3 +179,9 @@ def test_any_screen_can_show_a_step(size):
         assert len(player.lines) == size[1]
     if size[1] >= 12:
         assert "until MSE is below 2.6." in at_step("least-squares", 1, size).words
+
+
+@pytest.mark.parametrize(("number", "offered"), [(1, set()), (13, {"grab"}), (15, {"noise"})])
+def test_the_bottom_line_offers_no_wrong_turn(number, offered):
+    player = predict(at_step("least-squares", number, size=(200, 50)))
+    assert {"grab", "noise", "exclude", "variables", "filter"} & set(player.lines[-1].split()) == offered

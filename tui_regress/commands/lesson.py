@@ -9,6 +9,15 @@ from tui_regress.state.state import Action, State
 # Labels on the bottom line.
 _ALWAYS_WORKING = ("help", "quit")
 _SHOWING_BEST_LINE = ("fit", "descend", "influence", "predictor", "variables", "filter", "export")
+_LABELS_BY_CHANGE = {
+    "noise": ("noise",),
+    "move": ("grab", "retype"),
+    "exclude": ("exclude",),
+    "model": ("variables", "formula", "baseline", "remedy", "add/drop", "response", "transform"),
+    "filter": ("filter",),
+    "errors": ("errors",),
+    "axis": ("predictor",),
+}
 
 
 def move_by(state: State, count: int) -> State:
@@ -46,15 +55,19 @@ def open_lesson_file(path: str, state: State) -> State:
 
 
 def hints_that_work(state: State, hints: list[Hint]) -> list[Hint]:
-    """Without those for commands that the present step refuses."""
+    """Without those for commands that the present step refuses, or takes for a wrong turn."""
     if state.lesson is None:
         return hints
+    from tui_regress.lessons.wrong_turns import allowed_changes
+
     progress = state.lesson.progress
     if progress.awaits_prediction:
         return [Hint("enter", "make your prediction"), *(hint for hint in hints if hint.action in _ALWAYS_WORKING)]
+    allowed = allowed_changes(progress.step)
+    unwanted = [label for change, labels in _LABELS_BY_CHANGE.items() if change not in allowed for label in labels]
     if progress.step.best_line == "hidden":
-        return [hint for hint in hints if hint.action not in _SHOWING_BEST_LINE]
-    return hints
+        unwanted += _SHOWING_BEST_LINE
+    return [hint for hint in hints if hint.action not in unwanted]
 
 
 def check_allowed(before: State, after: State) -> None:

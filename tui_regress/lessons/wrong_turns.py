@@ -61,14 +61,20 @@ def changes_asked_for(goal: tuple[Condition, ...]) -> frozenset[str]:
     return frozenset(_ASKED_FOR_BY[condition.name] for condition in goal if condition.name in _ASKED_FOR_BY)
 
 
-def wrong_turn(state: State, step: Step, start: Scene) -> str:
-    """What is amiss and how to mend it; empty if nothing is."""
-    names = {condition.name for condition in step.goal}
+def allowed_changes(step: Step) -> frozenset[str]:
+    """With those that follow from them, or from the goal."""
     allowed = step.allowed
     if "model" in allowed:
         allowed |= {"axis"}
-    if "raised_by" in names:
+    if any(condition.name == "raised_by" for condition in step.goal):
         allowed |= {"move"}
+    return allowed
+
+
+def wrong_turn(state: State, step: Step, start: Scene) -> str:
+    """What is amiss and how to mend it; empty if nothing is."""
+    names = {condition.name for condition in step.goal}
+    allowed = allowed_changes(step)
     if "noise" in allowed and _moved_places(state.doc) == _moved_places(start.doc):
         allowed |= {"move"}  # noise alters the values of the points that the step itself moved
     for kind, change in CHANGES.items():
