@@ -13,6 +13,7 @@ import pytest
 
 from tui_regress.base.progress import Cancelled, watched_by
 from tui_regress.files import limits
+from tui_regress.files.grid import HEAD_ROWS
 
 COUNT, ODD = 4000, 3000
 X = np.random.default_rng(5).normal(size=COUNT).round(4)
@@ -167,3 +168,20 @@ def test_a_table_outgrows_the_room_that_its_start_suggests(read):
     short_rows = "".join(f"r,{x}\n" for x in X[40:])
     table = read(gzip.compress(f"id,x\n{long_rows}{short_rows}".encode(), compresslevel=0))
     np.testing.assert_array_equal(table.column("x").values, X)
+
+
+@pytest.mark.parametrize("line", ["r,1", "r,1,2,3", "7,1,2,"])
+def test_a_bad_line_is_named_at_the_start_of_a_piece(refusal, line):
+    lines = [*LINES[:HEAD_ROWS], line + "9", *LINES[HEAD_ROWS:]]
+    assert f"line {HEAD_ROWS + 1} has" in str(refusal("\n".join(lines)))
+
+
+@pytest.mark.parametrize("label", ["x^2", "\ufeffr", " r"])
+def test_a_piece_may_start_with_any_text(read, cells, label):
+    table = cells(read("id,x\n" + "".join(f"{label},{x}\n" for x in X)))
+    assert table == {"id": [label.strip()] * COUNT, "x": list(X)}
+
+
+@pytest.mark.parametrize("footer", ["Source: ledger,,", "The end,,", "\nNote 1,2,"])
+def test_a_footer_of_full_width_is_skipped(read, footer):
+    assert len(read("\n".join([*LINES, footer]))) == COUNT

@@ -136,3 +136,8 @@ def test_a_full_row_is_no_footer_whatever_its_label(read):
 
 def test_a_bad_first_row_does_not_replace_the_header(refusal):
     assert "line 2: 'late' in column 'y'" in str(refusal("who,y\nAl,late\nBo,2\nCy,3\n"))
+
+
+def test_words_below_a_gap_in_a_column_of_words_are_data(read, cells):
+    table = read("group\nlow\nhigh\n\nlow\nhigh\nlow\n\nSource: a survey\n")
+    assert cells(table) == {"group": ["low", "high", None, "low", "high", "low"]}

@@ -2,8 +2,8 @@
 
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from tui_regress.base.errors import InputError, Remedy
 from tui_regress.base.text import shorten
@@ -20,8 +20,7 @@ _LONGEST_FLAG_VALUE = 100
 _FLAGS_OF_FREE_TEXT = ("missing", "literal", "zero", "fill", "text", "sheet", "member")
 
 
-@dataclass(frozen=True)
-class Advice:
+class Advice(NamedTuple):
     label: str  # an order, such as "Leave out line 4"
     flags: ReadOptions  # those to add to the ones already given
 

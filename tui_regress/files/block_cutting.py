@@ -1,7 +1,7 @@
 """Cutting regular text into blocks, with polars. Nothing here changes the log, so pieces can be cut on any thread."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from tui_regress.files.separators import Separator
 
 _PADDING_SAMPLE_BYTES = 2000
 _FEWEST_BLOCK_CELLS = 2000  # the csv module is quicker for fewer
+_SAFE_START = re.compile(rb'[-"0-9A-Za-w]')
 _NEWLINE, _QUOTE = b'\n"'
 
 
@@ -24,8 +25,7 @@ class Part(NamedTuple):
     block: Block | None  # None if the lines need a closer look
 
 
-@dataclass(frozen=True)
-class BlockCutter:
+class BlockCutter(NamedTuple):
     separator: Separator
     width: int
     log: ReadLog
@@ -125,11 +125,14 @@ class BlockCutter:
         if has_quoted_cells and self._is_padded(text) and f'{self._char} "'.encode() in text:
             return None  # polars does not see a quote that follows a space
         schema = {str(index): column_type for index, column_type in enumerate(types)}
-        # With a header of ours in front, polars cannot take the first bytes for a compressed stream.
-        header = self._char.join(schema).encode() + b"\n"
+        # Polars would take some starts for a compressed stream, or drop them. A header prevents that, but costs a copy.
+        needs_header = not _SAFE_START.match(text)
+        if needs_header:
+            text = self._char.join(schema).encode() + b"\n" + text
         try:
             return pl.read_csv(
-                header + text,
+                text,
+                has_header=needs_header,
                 separator=self._char,
                 schema=schema,
                 quote_char='"' if has_quoted_cells else None,

@@ -32,6 +32,8 @@ _CLOCK = re.compile(
     r"(?P<half> ?[AaPp][Mm])?(?P<zone>Z| UTC| GMT| ?[-+]\d\d(?::?\d\d)?)?$"
 )
 _HUNDREDS_OF_HOURS = re.compile(r"\d{3,6}:[0-5]\d:[0-5]\d(?:\.\d+)?")
+# Every date has one of these, so most words and numbers need not be tried against the patterns above.
+_COULD_BE_DATE = re.compile(r"\d[-/:]\d|\d\.\d\d?\.\d|[A-Za-z]{3}[-/., ]{0,2}\d")
 _DATE_LENGTHS = range(4, 51)
 _MOST_FORMATS = 12
 _CELLS_FOR_FORMAT = 100
@@ -47,7 +49,7 @@ class ParsedDates(NamedTuple):
 
 def date_format(cell: str) -> str | None:
     """The format that a date or a time is written in, going by its shape alone."""
-    if len(cell) not in _DATE_LENGTHS:
+    if len(cell) not in _DATE_LENGTHS or not _COULD_BE_DATE.search(cell):
         return None
     time_format = ""
     clock = _CLOCK.search(cell)

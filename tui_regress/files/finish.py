@@ -10,7 +10,6 @@ from tui_regress.files.log import ReadLog
 from tui_regress.files.missing_codes import settle_missing_codes
 from tui_regress.files.names import wanted_as_text
 from tui_regress.files.row_lines import RowLines
-from tui_regress.files.wrapping import check_century, check_midnight
 
 
 def finish_table(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) -> Table:
@@ -26,10 +25,10 @@ def finish_table(builders: list[ColumnBuilder], lines: RowLines, log: ReadLog) -
             settle_na(builder, builder.name in named_as_text, lines, log)
             if not (builder.fault or builder.order or builder.name in named_as_text):
                 check_spellings(builder, lines, log)
-        elif builder.is_time_of_day:
-            check_midnight(builder, lines, has_dates, log)
-        elif builder.has_short_years:
-            check_century(builder, lines, log)
+        elif builder.kind == "date":
+            from tui_regress.files.wrapping import check_wrapping
+
+            check_wrapping(builder, lines, has_dates, log)
     settle_missing_codes(builders, lines, log)
     return log.table(_finished_column(builder, lines, log) for builder in builders)
 

@@ -1,8 +1,8 @@
 """Where a table starts and what its columns are called, judged by its first rows."""
 
 import re
-from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from tui_regress.base.errors import InputError
 from tui_regress.files import limits
@@ -24,8 +24,7 @@ _FEWEST_TABLE_ROWS = 3
 _MOST_DESCRIBING_LINES = 4
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     names: list[str]  # "" where the file gives none
     header: Row | None
     names_are_in_comment: bool
@@ -39,8 +38,7 @@ class Layout:
     is_double_spaced: bool  # whether an empty line follows every row, and so means nothing
 
 
-@dataclass(frozen=True)
-class _Names:
+class _Names(NamedTuple):
     header: Row
     names: list[str]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tui_regress.base.arrays import Ints
 from tui_regress.base.text import counted, listed
@@ -56,8 +56,7 @@ class Origin:
     cells_of_lines: Callable[[Ints], list[pl.Series]] | None = None
 
 
-@dataclass(frozen=True)
-class _BrokenLine:
+class _BrokenLine(NamedTuple):
     cause: str
     keeping: str | None  # what --keep would do with it, if that could be right
 

@@ -5,7 +5,7 @@ wide gap. One that no real value would match is read as missing. For the others 
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.progress import tick
 from tui_regress.base.text import counted, listed
 from tui_regress.files.advice import Advice, quoted, refusal
+from tui_regress.files.ahead import map_ahead
 from tui_regress.files.builder import ColumnBuilder
 from tui_regress.files.log import ReadLog
 from tui_regress.files.numbers import numbers_among
@@ -36,6 +37,7 @@ _MOST_ROUNDS = 3  # of codes of different sizes in one column, such as -9999 and
 _MOST_ALIKE = 5  # codes of one size, such as 997, 998 and 999
 _ALIKE_SHARE = 0.7
 _SAMPLE_SIZE = 1000
+_MANY_ROWS = 500_000  # in a column that is worth a thread
 _FEWEST_OTHERS = 3
 _FEWEST_OTHERS_BESIDE_ONE = 8  # for a code that occurs once, and could be any outlier
 _FEWEST_DISTINCT_BESIDE_MINUS_ONE = 4  # since -1, 0, 1 is a common coding
@@ -43,8 +45,7 @@ _SHARE_IN_CODED_ROWS = 0.9
 _WIDE_GAP_IN_STEPS = 6  # where a step is the mean distance between neighbouring values
 
 
-@dataclass(frozen=True)
-class _Candidate:
+class _Candidate(NamedTuple):
     """Values of a code's form at one end of a column, and how they lie beside the other values."""
 
     texts: list[str]  # the outermost first
@@ -88,9 +89,10 @@ def settle_missing_codes(builders: list[ColumnBuilder], lines: RowLines, log: Re
     )
     coded_rows = np.zeros(len(lines), bool)
     undecided = {}
-    for builder in columns:
+    all_ends = map_ahead(_ends_of, columns) if len(lines) > _MANY_ROWS else map(_ends_of, columns)
+    for builder, ends in zip(columns, all_ends, strict=True):
         tick(1)
-        undecided[builder.name] = _blank_sure_codes(builder, exempt, coded_rows, log)
+        undecided[builder.name] = _blank_sure_codes(builder, ends, exempt, coded_rows, log)
 
     for builder in columns:
         doubtful = []
@@ -105,13 +107,19 @@ def settle_missing_codes(builders: list[ColumnBuilder], lines: RowLines, log: Re
             _ask(builder, list(dict.fromkeys(texts)), lines, log)
 
 
-def _blank_sure_codes(builder: ColumnBuilder, exempt: set[str], coded_rows: Mask, log: ReadLog) -> list[_Candidate]:
+def _ends_of(builder: ColumnBuilder) -> tuple[float, float]:
+    return float(np.fmin.reduce(builder.values)), float(np.fmax.reduce(builder.values))
+
+
+def _blank_sure_codes(
+    builder: ColumnBuilder, ends: tuple[float, float], exempt: set[str], coded_rows: Mask, log: ReadLog
+) -> list[_Candidate]:
     """Marks their rows in `coded_rows`, and returns the candidates that are less sure."""
     undecided = []
-    for find_end in (np.fmin.reduce, np.fmax.reduce):
+    for end, find_end in zip(ends, (np.fmin.reduce, np.fmax.reduce), strict=True):
         values = builder.values
         for _ in range(_MOST_ROUNDS):
-            candidate = _candidate_at(float(find_end(values)), values, bool(builder.relative_precision), exempt)
+            candidate = _candidate_at(end, values, bool(builder.relative_precision), exempt)
             if candidate is None:
                 break
             if _is_sure_code(candidate):
@@ -122,6 +130,7 @@ def _blank_sure_codes(builder: ColumnBuilder, exempt: set[str], coded_rows: Mask
                 if not _is_likely_code(candidate):
                     break
             values = np.where(candidate.is_code, np.nan, values)
+            end = float(find_end(values))
     return undecided
 
 

@@ -42,11 +42,21 @@ class RowRules:
         cells = row.cells
         if not layout.valued or not len(cells) == self._width == layout.cell_count:
             return False
-        first = cells[0]
-        if row.line < self._first_plain_line or row.line in self._log.to_skip or ":" in first:
+        return self._is_plain(row.line, cells[0], cells[layout.valued[-1]])
+
+    def end_plainly(self, block: Block, count: int) -> bool:
+        """Whether so many of a block's last rows are all plainly data. The block fits the table."""
+        if not self._layout.valued:
+            return False
+        firsts = block.cells.to_series(0).tail(count).fill_null("")
+        values = block.cells.to_series(self._layout.valued[-1]).tail(count).fill_null("")
+        return all(map(self._is_plain, block.lines[-count:].tolist(), firsts, values))
+
+    def _is_plain(self, line: int, first: str, last_value: str) -> bool:
+        if line < self._first_plain_line or line in self._log.to_skip or ":" in first:
             return False
         starts_plainly = first.removeprefix("-")[:1].isalnum() and first.partition(" ")[0] not in self._heading_starts
-        return starts_plainly and cells[layout.valued[-1]].removeprefix("-")[:1].isdigit()
+        return starts_plainly and last_value.removeprefix("-")[:1].isdigit()
 
     def reason_to_skip(self, row: Row) -> str | None:
         layout = self._layout
@@ -133,7 +143,8 @@ class RowRules:
             is_full_row = fits and len(filled) > 2 and row.is_data_under(valued)
             if not is_full_row and (is_apart or not fits or ":" in filled[0]):
                 return True
-        if (fits and len(filled) > 1) or not is_word(filled[0]):
+        is_like_the_rows = fits and (len(filled) > 1 or (self._width == 1 and not valued))
+        if is_like_the_rows or not is_word(filled[0]):
             return False
         return not row.has_values_under(valued) or (is_apart and len(filled) <= 2)
 

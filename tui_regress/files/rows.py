@@ -17,7 +17,7 @@ from tui_regress.files.options import ignoring
 from tui_regress.files.row_rules import COMMENT, REPEATED_HEADER, REPEATED_TITLE, RowRules
 from tui_regress.files.table_breaks import Interval, TableBreak, second_table_refusal
 
-_FOOTER_ROWS = 50  # so many rows at the end of each block are looked at one by one
+_FOOTER_ROWS = 50  # so many rows at the end of each block are looked at one by one, unless all are plainly data
 _BATCH_ROWS = 10_000
 _TITLE_ROWS = 3  # and so many above each suspect row that follows data
 
@@ -134,7 +134,8 @@ class RowFilter:
 
     def _rows_to_examine(self, block: Block, follows_gap: Mask) -> Mask:
         to_examine = self._rules.suspects(block, follows_gap)
-        to_examine[-_FOOTER_ROWS:] = True
+        may_end_with_footer = follows_gap[-_FOOTER_ROWS:].any() or not self._rules.end_plainly(block, _FOOTER_ROWS)
+        to_examine[-_FOOTER_ROWS if may_end_with_footer else -1 :] = True
         to_examine[:_TITLE_ROWS] = True
         suspects = np.flatnonzero(to_examine)
         for distance in range(1, _TITLE_ROWS + 1):

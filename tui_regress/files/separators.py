@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +27,7 @@ _SCORE_FACTOR_FOR_SPACES = 0.9  # spaces also occur within cells, so they need a
 _SCORE_FACTOR_FOR_UNCUT_COLUMN = 0.25
 
 
-@dataclass(frozen=True)
-class Separator:
+class Separator(NamedTuple):
     """One way to cut lines into cells."""
 
     char: str  # what stands between two cells once `normalise` has been applied

@@ -1,6 +1,7 @@
 """Noticing that a second table has begun, so that two tables are never read as one."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,8 +37,7 @@ class Interval:
         return self.title_line is not None or (self.has_gap and not self.repeats_heading)
 
 
-@dataclass(frozen=True)
-class TableBreak:
+class TableBreak(NamedTuple):
     last_line: int  # of the table above
     interval: Interval
     first_line: int  # of data in the table below

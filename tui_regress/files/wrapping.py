@@ -35,7 +35,14 @@ def _widest_gap(values: Floats) -> _Gap:
     return _Gap(float(distinct[widest + 1] - distinct[widest]), float(distinct[widest + 1]))
 
 
-def check_century(builder: ColumnBuilder, lines: RowLines, log: ReadLog) -> None:
+def check_wrapping(builder: ColumnBuilder, lines: RowLines, table_has_dates: bool, log: ReadLog) -> None:
+    if builder.is_time_of_day:
+        _check_midnight(builder, lines, table_has_dates, log)
+    elif builder.has_short_years:
+        _check_century(builder, lines, log)
+
+
+def _check_century(builder: ColumnBuilder, lines: RowLines, log: ReadLog) -> None:
     start = log.options.century or _DEFAULT_CENTURY
     rows = np.flatnonzero(~np.isnan(builder.values))
     if log.options.century is None and len(rows):
@@ -66,7 +73,7 @@ def _advise_century(start: int) -> Advice:
     return Advice(f"Read years from {start} to {start + 99}", ReadOptions(century=start))
 
 
-def check_midnight(builder: ColumnBuilder, lines: RowLines, table_has_dates: bool, log: ReadLog) -> None:
+def _check_midnight(builder: ColumnBuilder, lines: RowLines, table_has_dates: bool, log: ReadLog) -> None:
     rows = np.flatnonzero(~np.isnan(builder.values))
     if log.options.times == "clock" or len(rows) < 2:
         return
