@@ -19,7 +19,11 @@ from tui_regress.base.errors import InputError
 from tui_regress.draw.figure import lettering, panel
 from tui_regress.draw.figure.choice import named_pictures, picture_names
 from tui_regress.exports import save_figure
+from tui_regress.stats.line import Line
 from tui_regress.views import marks
+from tui_regress.views.canvas import Canvas
+from tui_regress.views.hand_fit import hand_fit
+from tui_regress.views.loss_levels import loss_shares
 
 ROOT = Path(__file__).parents[2]
 SMALL = {"x": [1, 2, 3, 4, 5, 6], "y": [2, 1, 5, 4, 7, 6]}
@@ -144,6 +148,24 @@ def test_counts_never_overlap(levels, shown):
 
 def test_every_effect_keeps_its_name():
     assert sum(text.startswith("glevel") for text in texts_of(many_levels(41), "effects")) == 40
+
+
+def test_the_bands_figure_holds_the_prediction_band():
+    (picture,) = named_pictures(from_sample("cars"), "bands")
+    lowest = min(mark.low.min() for mark in picture.marks if isinstance(mark, marks.Band))
+    assert picture.window.y.low < lowest < -30
+
+
+def test_the_maps_colour_bar_gives_the_loss_between_its_ends():
+    hand = hand_fit(from_sample("cars"))
+    canvas = Canvas(hand.map_window, 40, 20)
+    scale = loss_shares(hand.surface, canvas, hand.pivot)
+    line = Line(canvas.window.x.value(15.5 / 40), hand.pivot, canvas.window.y.value(1 - 12.5 / 20))
+    assert 0 < scale.shares[12, 15] < 1
+    assert scale.loss_at(scale.shares[12, 15]) == pytest.approx(hand.surface.mean_loss(line))
+    texts = texts_of(from_sample("cars"), "map")
+    low, _, middle, _, high = texts[texts.index("227") :][:5]
+    assert float(middle) == pytest.approx(float(low) + (float(high.rstrip("+")) - float(low)) / 4, rel=0.05)
 
 
 def test_density_and_contours_are_named():

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from tui_regress.base.errors import InputError
 from tui_regress.base.rect import Rect
+from tui_regress.base.window import Span, Window
 from tui_regress.regression.diagnostics import Diagnostic
 from tui_regress.state.state import State
 from tui_regress.views import layout
@@ -22,6 +25,7 @@ from tui_regress.views.scatter import data_scatter, diagnostic_scatter
 FIGURE_AREA = Rect(0, 0, 300, 100)
 
 _WIDEST_EQUATION = 64
+_BAND_MARGIN = 0.01
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +57,16 @@ def plain_fit(state: State) -> list[Picture]:
 
 
 def fit_with_bands(state: State) -> list[Picture]:
-    return fit_as_shown(state.with_view(show_bands=True, show_best=True, residuals="off"))
+    (picture,) = fit_as_shown(state.with_view(show_bands=True, show_best=True, residuals="off"))
+    edges = [edge for mark in picture.marks if isinstance(mark, Band) for edge in (mark.low, mark.high)]
+    if state.view.zoomed or not edges:
+        return [picture]
+    # A curve's band can run far beyond the data, so the range grows by at most half on each side.
+    y = picture.window.y
+    limits = y.scaled(2)
+    heights = np.concatenate([[y.low, y.high], *edges]).clip(limits.low, limits.high)
+    wider = Span.covering(float(np.nanmin(heights)), float(np.nanmax(heights)), _BAND_MARGIN)
+    return [replace(picture, window=Window(picture.window.x, wider))]
 
 
 def loss_map(state: State) -> list[Picture]:

@@ -1,5 +1,6 @@
 """The loss in each cell of the map, as a share of the way up its scale."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,12 @@ _TOP_PERCENTILE = 90  # the cells above it are all at the top of the scale
 
 class LossShares(NamedTuple):
     shares: Floats  # (rows, columns), from 0 at the least loss in view to 1
+    least_loss: float
     top_loss: float  # at a share of 1
+    power: float
+
+    def loss_at(self, share: float) -> float:
+        return self.least_loss + (self.top_loss - self.least_loss) * math.pow(share, 1 / self.power)
 
 
 def loss_shares(surface: LossSurface, canvas: Canvas, pivot: float) -> LossShares:
@@ -33,4 +39,4 @@ def loss_shares(surface: LossSurface, canvas: Canvas, pivot: float) -> LossShare
     top_rank = (distances.size - 1) * _TOP_PERCENTILE // 100
     top_cell = int(np.argpartition(distances, top_rank, axis=None)[top_rank])
     shares = np.fmin(distances / (distances.flat[top_cell] or 1.0), 1.0)
-    return LossShares(shares, float(loss.flat[top_cell]))
+    return LossShares(shares, least, float(loss.flat[top_cell]), power)

@@ -66,9 +66,12 @@ def _samples(hand: HandFit, best: Line | None) -> list[Mark]:
 
 @cached(keep=4)
 def _shading(surface: LossSurface, pivot: float, shows_best: bool, canvas: Canvas) -> Shading:
-    shares, top_loss = loss_shares(surface, canvas, pivot)
-    least = _rough(surface.mean_loss(surface.best or surface.bowl.best)) if shows_best else "low"
-    return Shading(shares, low=least, high=f"{_rough(top_loss)}+")
+    scale = loss_shares(surface, canvas, pivot)
+    high = f"{_rough(scale.top_loss)}+"
+    if not shows_best:
+        return Shading(scale.shares, low="low", high=high)
+    least = _rough(surface.mean_loss(surface.best or surface.bowl.best))
+    return Shading(scale.shares, low=least, high=high, label_at=lambda share: _rough(scale.loss_at(share)))
 
 
 def _rough(loss: float) -> str:

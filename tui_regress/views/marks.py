@@ -208,6 +208,7 @@ class Shading(NamedTuple):
     shares: Floats  # (rows, columns), from the top left: 0 at the low end of the scale and 1 at or past the high end
     low: str  # what the ends of the scale stand for
     high: str
+    label_at: Callable[[float], str] | None = None  # for a share between the ends, where the values may be shown
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -45,7 +45,10 @@ def draw_field(plot: Plot, mark: Field) -> None:
     contours = plot.axes.contour(across, up, shading.shares, levels=_CONTOUR_SHARES[1:-1], zorder=layer)
     contours.set(edgecolor=LIGHT.quiet.hex, linewidth=_CONTOUR_WIDTH)
     plot.name(f"equal {mark.name}", Line2D([], [], color=LIGHT.quiet.hex, linewidth=_CONTOUR_WIDTH))
-    add_colour_bar(plot, bands, mark.name, [(0.0, shading.low), (1.0, shading.high)])
+    ticks = [(0.0, shading.low), (1.0, shading.high)]
+    if shading.label_at:  # the scale is not even, so its ends alone would mislead
+        ticks[1:1] = [(float(share), shading.label_at(share)) for share in _CONTOUR_SHARES[3:-1:3]]
+    add_colour_bar(plot, bands, mark.name, ticks)
 
 
 def draw_polygons(plot: Plot, mark: Polygons) -> None:
