@@ -1,4 +1,4 @@
-"""What gives way on a small screen."""
+"""What gives way on a small screen, and what fills a large one."""
 
 import pytest
 
@@ -38,3 +38,13 @@ def test_beside_a_dialog_the_lesson_keeps_only_its_task():
     lines = player.press("H").lines
     task_row = next(row for row, line in enumerate(lines) if line.startswith(" Press H"))
     assert lines[task_row - 1].startswith("╰") and lines[task_row + 1].startswith("╭─ Standard errors")
+
+
+@pytest.mark.parametrize(
+    ("sample", "size", "plot_count"),
+    [("classroom", (80, 24), 0), ("classroom", (140, 24), 1), ("classroom", (140, 42), 2), ("penguins", (140, 42), 0)],
+)
+def test_plots_take_the_room_that_the_rows_leave(sample, size, plot_count):
+    player = Player(from_sample(sample), size).press("6 down down")
+    assert player.screen.count("◉") == player.screen.count("row 3") == plot_count
+    assert not plot_count or "more column" not in player.screen

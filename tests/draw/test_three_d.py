@@ -71,6 +71,21 @@ def test_rows_on_the_far_side_of_the_plane_are_dimmed(pitch, hollow_is_dimmed):
         assert in_middle == ((1 if mark.hollow else 3) if is_expected else 0)
 
 
+def test_each_of_a_few_rows_has_a_stem_to_the_plane():
+    picture = three_d_picture(around_level_plane().with_view(pitch=0))
+    (plane,) = marks_of(picture, Polygons)
+    (stems,) = marks_of(picture, Segments, Role.RESIDUAL)
+    assert stems.end_y == pytest.approx(plane.y.mean())
+    assert (stems.y - stems.end_y) / (stems.y - stems.end_y)[4] == pytest.approx([0, 0, 0, 0, 1, 1, 1, -3], abs=1e-9)
+
+
+def test_the_names_on_the_bowl_never_touch():
+    state = from_sample().with_view(page="3D")
+    for yaw in range(0, 360, 15):
+        scene = " ".join(line[:58] for line in Player(state.with_view(yaw=yaw)).lines)
+        assert "yours" in scene and "best" in scene and "bestyours" not in scene and "yoursbest" not in scene
+
+
 def test_the_plane_hides_the_box_behind_it():
     frame = Player(from_sample("plane")).press("4 up*8").frame
     assert not ((frame.grounds == ground.SURFACE) & (frame.inks == ink.FAINT) & (frame.chars != ord(" "))).any()

@@ -1,7 +1,5 @@
 """The Data page's plot: the response, or the residuals once there is a model, against the highlighted column."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tui_regress.base.arrays import Floats, RowChoice
@@ -22,6 +20,7 @@ from tui_regress.views.canvas import canvas_in
 from tui_regress.views.column_list import highlighted_column
 from tui_regress.views.column_words import trend_in_words
 from tui_regress.views.fit_picture import selection_marker
+from tui_regress.views.guides import ZERO
 from tui_regress.views.marks import Intervals, Lines, Mark, Picture, Role, RowPoints
 from tui_regress.views.points import MOST_DOTTED_ROWS, Points, extent, window_around
 from tui_regress.views.scatter import Scatter
@@ -30,15 +29,13 @@ from tui_regress.views.ticks import Axis
 _MOST_LEVELS_NAMED = 40
 _LEVEL_BAR_HALF_WIDTH = 0.35  # as a share of the gap between levels
 _BORDER_COLUMNS_FOR_KEY = 19  # one entry, with the corners and the arrow after the x axis's title
-_BORDER_COLUMNS_FOR_USUAL_KEY = 44
-_BORDER_COLUMNS_FOR_LONG_KEY = 76
+_BORDER_COLUMNS_FOR_USUAL_KEY = 35
+_BORDER_COLUMNS_FOR_LONG_KEY = 68
 _Y_MARGIN = 0.04
 _WORD_ROWS = 1
 _WORD_ROWS_WHEN_NARROW = 2
 _NARROW_PANE = 50
 _NO_CORRELATION = 1e-6
-
-_ZERO = Lines(role=Role.REFERENCE, name="zero", dashed=True, lines=(Line(slope=0.0, x=0.0, y=0.0),))
 
 
 def word_rows(pane: Rect) -> int:
@@ -99,8 +96,8 @@ def column_picture(state: State, scatter: Scatter) -> Picture:
         marks += _trend_marks(model, name, points)
     elif explains_something(model.formula):
         marks.append(Lines(role=Role.GUIDE, name="perfect fit", dashed=True, lines=(Line(slope=1.0, x=0.0, y=0.0),)))
-    selection = selection_marker(state, scatter, "")
-    marks.append(replace(selection, name=f"row {state.view.selected + 1}"))
+    selected = state.view.selected
+    marks.append(selection_marker(state, scatter, state.request.table.label(selected) or f"row {selected + 1}"))
     return Picture(
         title=f"{points.y_axis.name} against {points.x_axis.name}",
         x_axis=points.x_axis,
@@ -126,7 +123,7 @@ def _is_response(model: Model, name: str) -> bool:
 
 def _trend_marks(model: Model, name: str, points: Points) -> list[Mark]:
     trend = column_trend(model, name)
-    marks: list[Mark] = [_ZERO] if explains_something(model.formula) else []
+    marks: list[Mark] = [ZERO] if explains_something(model.formula) else []
     if trend.line and not (marks and abs(trend.strength) < _NO_CORRELATION):  # it would lie on the zero
         marks.append(Lines(role=Role.MODEL, name="best line", lines=(trend.line,)))
     if trend.levels is not None and trend.level_means is not None and points.x_axis.levels:

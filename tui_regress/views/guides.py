@@ -1,6 +1,7 @@
 """The reference lines and curves of the diagnostic plots."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +24,7 @@ _CONTOUR_POINTS = 200
 _MEAN_REACH = 0.3  # to each side, as a share of the gap between groups
 _UPPER_NORMAL_QUARTILE = 0.6744897501960817
 
-_ZERO = Lines(role=Role.REFERENCE, dashed=True, lines=(Line(slope=0.0, x=0.0, y=0.0),))
+ZERO = Lines(role=Role.REFERENCE, name="zero", dashed=True, lines=(Line(slope=0.0, x=0.0, y=0.0),))
 
 
 def guide_marks(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]:
@@ -32,7 +33,7 @@ def guide_marks(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]:
 
 
 def _zero_and_smoother(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]:
-    return [_ZERO, *_smoother(diagnostic, scatter)]
+    return [ZERO, *_smoother(diagnostic, scatter)]
 
 
 def _smoother(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]:
@@ -45,7 +46,7 @@ def _smoother(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]:
 
 def _group_means(diagnostic: Diagnostic, scatter: Scatter) -> list[Mark]:
     paths = if_ready(lambda: _mean_levels(scatter.model, diagnostic))
-    return [_ZERO, Curves(role=Role.GUIDE, name="mean", paths=paths)] if paths else [_ZERO]
+    return [ZERO, Curves(role=Role.GUIDE, name="mean", paths=paths)] if paths else [ZERO]
 
 
 def _normal_line(_: Diagnostic, scatter: Scatter) -> list[Mark]:
@@ -55,7 +56,8 @@ def _normal_line(_: Diagnostic, scatter: Scatter) -> list[Mark]:
 
 def _cook_contours(_: Diagnostic, scatter: Scatter) -> list[Mark]:
     """The outer one only if it is in view."""
-    marks: list[Mark] = [_ZERO, _cook_contour(scatter, _NOTABLE_COOK_DISTANCE, dashed=True)]
+    zero = replace(ZERO, name="")  # the contours fill the key
+    marks: list[Mark] = [zero, _cook_contour(scatter, _NOTABLE_COOK_DISTANCE, dashed=True)]
     outer = _cook_contour(scatter, _LARGE_COOK_DISTANCE, dashed=False)
     if any(scatter.canvas.cells(x, y)[1].any() for x, y in outer.paths):
         marks.append(outer)

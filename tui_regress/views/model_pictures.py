@@ -32,6 +32,7 @@ _VALUE_RESOLUTION = 1e5  # a value shows a change of one part in this many
 _PAST_ANY_PLOT = 1000  # lines of effects
 _STRIDES = (64, 8, 4, 2)
 _UNSEEN_SHARE = 0.002  # of a plot's height
+_LABEL_RISE = 0.3  # of the gap between effects
 _MOST_PANELS = 12
 _MOST_EFFECTS_IN_FIGURE = 40
 
@@ -60,7 +61,7 @@ def effects_picture(state: State, columns: Sequence[int], selected: int | None =
     picture_marks: list[Mark] = [
         marks.Segments(role=Role.REFERENCE, x=zero, y=zero - _PAST_ANY_PLOT, end_x=zero, end_y=zero + _PAST_ANY_PLOT),
         marks.Segments(
-            role=Role.MODEL,
+            role=Role.GUIDE,
             x=np.array([each.conf_low for each in shown]),
             y=heights,
             end_x=np.array([each.conf_high for each in shown]),
@@ -68,6 +69,8 @@ def effects_picture(state: State, columns: Sequence[int], selected: int | None =
         ),
         marks.Markers(role=Role.MODEL, places=list(places.values()), shape=Shape.DOT),
     ]
+    for estimate, height in places.values():
+        picture_marks.append(marks.Label(x=estimate, y=height + _LABEL_RISE, text=f"{estimate:z.2f}"))
     if selected in places:
         picture_marks.append(marks.Markers(role=Role.SELECTED, places=[places[selected]], shape=Shape.RING))
     return Picture(

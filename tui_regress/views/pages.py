@@ -5,7 +5,14 @@ from dataclasses import dataclass, field
 
 from tui_regress.base.rect import Rect
 from tui_regress.state.state import State
-from tui_regress.views import arrangements, check_plots, data_arrangement, model_arrangement, sampling_layout
+from tui_regress.views import (
+    arrangements,
+    check_plots,
+    data_arrangement,
+    model_arrangement,
+    rows_arrangement,
+    sampling_layout,
+)
 from tui_regress.views.page_help import PageHelp
 from tui_regress.views.panes import WHOLE_PAGE, PaneId, PaneKind
 
@@ -219,6 +226,7 @@ ROWS = Page(
         },
     ),
     hints=("move", "add rows", "retype", "delete", "sort", "exclude", "undo", "filter", "find", "page", "influence"),
+    arrange=rows_arrangement.arrange_rows,
 )
 DATA = Page(
     name="Data",

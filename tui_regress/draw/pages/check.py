@@ -4,6 +4,7 @@ from tui_regress.base.background import if_ready
 from tui_regress.draw import ink, symbols
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.pages.diagnostic_plot import paint_diagnostic
+from tui_regress.draw.pages.signs import spelled_out
 from tui_regress.draw.pane import Painter, Pane
 from tui_regress.regression.findings import Remedy, findings
 from tui_regress.views.check_plots import marked_finding
@@ -62,6 +63,7 @@ def _write_remedy(pane: Pane, inside: Frame, row: int, line: FindingLine, remedy
     preview = ""
     if (is_marked and is_first) or pane.state.request.cell_count <= _MOST_CELLS_FOR_EVERY_PREVIEW:
         preview = if_ready(lambda: remedy_preview(pane.state, remedy)) or symbols.PENDING
+    preview = spelled_out(preview, pane.glyphs)
     parts = [("→ ", ink.QUIET), (remedy.label, ink.GOOD), (f"  {preview}", ink.PLAIN if is_marked else ink.QUIET)]
     inside.write_all(_TEXT_COLUMN, row, parts, margin=1)
 

@@ -1,7 +1,8 @@
-"""A diagnostic plot. The Check and Model pages both show them."""
+"""A diagnostic plot. The Check, Model and Rows pages show them."""
 
 from dataclasses import replace
 
+from tui_regress.draw.pages.signs import spelled_out
 from tui_regress.draw.painter import paint_picture
 from tui_regress.draw.pane import Pane
 from tui_regress.views import layout
@@ -17,7 +18,8 @@ def paint_diagnostic(pane: Pane) -> None:
     picture = diagnostic_picture(state, diagnostic, scatter)
     title = _numbered(pane, picture.title)
     if picture.marks:
-        paint_picture(pane, replace(picture, title=title), scatter.canvas)
+        y_axis = picture.y_axis._replace(name=spelled_out(picture.y_axis.name, pane.glyphs))
+        paint_picture(pane, replace(picture, title=title, y_axis=y_axis), scatter.canvas)
     else:
         pane.border(title).centred(picture.warning)
 

@@ -13,6 +13,8 @@ from tui_regress.base.text import counted, pad, shorten, width
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.table import TextColumn
 from tui_regress.draw import ink, symbols
+from tui_regress.draw.pages.diagnostic_plot import paint_diagnostic
+from tui_regress.draw.pages.highlight import HIGHLIGHT_GROUND
 from tui_regress.draw.pane import Painter, Pane
 from tui_regress.regression.model import Model
 from tui_regress.regression.notes import RowStatus, row_status
@@ -52,6 +54,8 @@ _SIGNIFICANT_DIGITS = {row_listing.FITTED: 5, row_listing.RESIDUAL: 4}
 # Other results have fixed decimals between these sizes.
 _SMALLEST_FIXED = 1e-3
 _LARGEST_FIXED = 100
+_LARGE_ENOUGH_TO_FIX_ALL = 0.01
+_WIDEST_UNFIXED = 6  # as wide as a fixed one
 
 
 def paint_rows(pane: Pane) -> None:
@@ -69,19 +73,20 @@ def paint_rows(pane: Pane) -> None:
 
     room = inside.width - _MARK_WIDTH - 1
     columns = _columns_that_fit(state, rows, room)
-    spare = room - sum(width(texts[0]) for texts in columns.values())
-    gap = " " * min(spare // max(len(columns), 1), _WIDEST_GAP)
+    gaps = _gaps(room - sum(width(texts[0]) for texts in columns.values()), len(columns))
 
     statuses = [row_status(model, row) for row in rows]
     for line, (row, status) in enumerate(zip(rows, statuses, strict=True), 1):
         mark = _STATUS_MARKS.get(status, " ")
-        cells = gap.join(texts[line] for texts in columns.values())
-        inside.write(0, line, f"{mark} {cells} ", _row_ink(state, row, status))
+        cells = "".join(texts[line] + gap for texts, gap in zip(columns.values(), gaps, strict=True))
+        inside.write(0, line, f"{mark} {cells}", _row_ink(pane, row, status))
+        if row == state.view.selected and pane.has_tints:
+            inside.grounds[line : line + 1] = HIGHLIGHT_GROUND
 
     at_cursor = row_listing.column_at_cursor(state)
     left = _MARK_WIDTH
     has_edited_cell = False
-    for column, (heading, *texts) in columns.items():
+    for (column, (heading, *texts)), gap in zip(columns.items(), gaps, strict=True):
         is_edited = row_listing.edited_cells(model, column, rows)
         has_edited_cell = has_edited_cell or any(is_edited)
         for index, row in enumerate(rows):
@@ -97,6 +102,12 @@ def paint_rows(pane: Pane) -> None:
     hidden_count = len(row_listing.listed_columns(state)) - len(columns)
     if hidden_count:
         pane.frame.caption([(f"{counted(hidden_count, 'more column')}: ← →", ink.QUIET)], right=True)
+
+
+def _gaps(spare: int, count: int) -> list[str]:
+    """The spaces after each column. Any that cannot be shared out go to the last ones, where the results are."""
+    each, left_over = divmod(min(spare, _WIDEST_GAP * count), max(count, 1))
+    return [" " * (each + 1 if count - 1 - left_over <= index < count - 1 else each) for index in range(count)]
 
 
 def _key(model: Model, columns: list[ListedColumn], statuses: list[RowStatus], has_edited_cell: bool) -> str:
@@ -121,9 +132,9 @@ def _has_fault(model: Model, column: ListedColumn) -> bool:
     return row_listing.data_holding(model, column.name).table.column(column.name).fault is not None
 
 
-def _row_ink(state: State, row: int, status: RowStatus) -> ink.Ink:
-    if row == state.view.selected:
-        return ink.SELECTED
+def _row_ink(pane: Pane, row: int, status: RowStatus) -> ink.Ink:
+    if row == pane.state.view.selected:
+        return ink.ACCENT if pane.has_tints else ink.SELECTED
     return ink.PLAIN if status in _STATUSES_IN_FIT else ink.QUIET
 
 
@@ -212,7 +223,8 @@ def _cells(model: Model, column: ListedColumn, rows: tuple[int, ...]) -> list[st
     indices = np.array(rows, np.intp)
     if column.role is ColumnRole.RESULT:
         results = row_listing.result_values(row_results(model, indices), column)
-        texts = [_result_text(column, value) for value in results.tolist()]
+        has_large = bool((results >= _LARGE_ENOUGH_TO_FIX_ALL).any())
+        texts = [_result_text(column, value, has_large) for value in results.tolist()]
         if _is_approximate(model, column):
             return [text if text == UNDEFINED else _APPROXIMATE_MARK + text for text in texts]
         return texts
@@ -231,12 +243,13 @@ def _text_cell(data: EditedTable, column: TextColumn, row: int) -> str:
     return column.cells[row] or UNDEFINED
 
 
-def _result_text(column: ListedColumn, value: float) -> str:
+def _result_text(column: ListedColumn, value: float, has_large: bool) -> str:
+    """Among large values, a tiny one in powers of ten would look the largest."""
     if column in _SIGNIFICANT_DIGITS:
         return figure(value, _SIGNIFICANT_DIGITS[column], _WIDEST_RESULT)
-    if _SMALLEST_FIXED <= value < _LARGEST_FIXED:
+    if (has_large or value >= _SMALLEST_FIXED) and value < _LARGEST_FIXED:
         return f"{value:.4f}"
-    return figure(value, 2, _WIDEST_RESULT)
+    return figure(value, 2, _WIDEST_UNFIXED)
 
 
-PAINTERS: dict[PaneKind, Painter] = {PaneKind.WHOLE_PAGE: paint_rows}
+PAINTERS: dict[PaneKind, Painter] = {PaneKind.WHOLE_PAGE: paint_rows, PaneKind.DIAGNOSTIC: paint_diagnostic}

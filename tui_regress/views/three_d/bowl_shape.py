@@ -19,10 +19,10 @@ from tui_regress.views.three_d.facets import Facets
 
 _BANDS = 7
 # As shares of the way from the bottom to the rim. The lowest band curves most, so it has more rings.
-_RING_HEIGHTS = np.array([0, 0.1, 0.45, *range(1, _BANDS + 1)]) / _BANDS
-_RINGS_ON_FLOOR = [3, 6]
+_RING_HEIGHTS = np.array([0, 0.04, 0.2, 0.5, *range(1, _BANDS + 1)]) / _BANDS
+_RINGS_ON_FLOOR = [4, 7]
 _RAYS = 48
-_ANGLES = np.linspace(0, 2 * np.pi, _RAYS + 1)[:, None]
+_ANGLES = (np.arange(_RAYS + 1)[:, None] + 0.5) * 2 * np.pi / _RAYS  # a side faces the viewer, and not a corner
 _STEPS_TO_RIM = 12  # the loss is sampled along each ray to twice as far
 _RIM_SHARE_OF_MAP = 0.45
 _ROOM_ABOVE_YOURS = 1.1

@@ -12,7 +12,7 @@ from tui_regress.regression.notes import row_name
 from tui_regress.regression.predictors import ChosenValues, held_value
 from tui_regress.state.state import State
 from tui_regress.views.marks import Curves, Dots, Mark, Markers, Picture, Polygons, Role, Segments, Shape
-from tui_regress.views.points import MOST_DOTTED_ROWS
+from tui_regress.views.points import MOST_DOTTED_ROWS, MOST_MARKED_ROWS
 from tui_regress.views.three_d.box import box_seen_by
 from tui_regress.views.three_d.camera import Camera, camera_for, into_cube
 from tui_regress.views.three_d.facets import Cover
@@ -58,6 +58,7 @@ def surface_picture(state: State, camera: Camera) -> Picture:
         *(mark for mark in dots if mark.dimmed),
         polygons,
         *_wires(cover, scene),
+        *_residuals(camera, scene),
         *(mark for mark in dots if not mark.dimmed),
         *_excluded(camera, scene.excluded),
         *box.labels,
@@ -161,6 +162,17 @@ def _wires(cover: Cover, scene: _Scene) -> list[Curves]:
         name = "" if group is None else scene.floor.groups[group][1]
         marks.append(Curves(role=Role.RESIDUAL, group=group, name=name, paths=[sheet.visible_wires(cover)]))
     return marks
+
+
+def _residuals(camera: Camera, scene: _Scene) -> list[Segments]:
+    """For a few rows. Among groups they would take the colour of one."""
+    rows = scene.singles
+    if scene.floor.groups or scene.floor.model.fit.n > MOST_MARKED_ROWS:
+        return []
+    feet = rows.places.copy()
+    feet[-1] -= 2 * rows.residuals / scene.sheet.spans[-1].length
+    x, y = camera.see(rows.places)
+    return [Segments(role=Role.RESIDUAL, name="residuals", x=x, y=y, end_x=x, end_y=camera.see(feet).y)]
 
 
 def _dots(cover: Cover, scene: _Scene) -> list[Dots]:

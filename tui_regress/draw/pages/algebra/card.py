@@ -8,6 +8,7 @@ from tui_regress.draw import ink
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.ink import Ink
 from tui_regress.draw.pages.algebra.typesetting import Lines
+from tui_regress.draw.pages.signs import spelled_out
 
 INDENT = 3  # of formulas
 
@@ -15,20 +16,6 @@ _ROWS_FOR_BLANK_LINES = 17
 _ROWS_BESIDE_MATRIX = 11
 _MOST_ENTRIES = 8
 _ENTRIES_ON_SHORT_CARD = 3
-# A stand-in of one cell would change the meaning of these.
-_SPELLED_OUT = {
-    "⁻¹": "^-1",
-    "²": "^2",
-    "°": " deg",
-    "√": "sqrt",
-    "σ": "sigma",
-    "Σ e": "sum e",
-    "Σ (": "sum (",
-    "Σ w": "sum w",
-    "Σ x": "sum x",
-    "α": "a",
-    "≈": "~",
-}
 
 
 class Card:
@@ -40,10 +27,7 @@ class Card:
 
     def spelled(self, text: str) -> str:
         """With words for the signs that the terminal lacks."""
-        if self._glyphs != "unicode":
-            for sign, words in _SPELLED_OUT.items():
-                text = text.replace(sign, words)
-        return text
+        return spelled_out(text, self._glyphs)
 
     def paragraph(self, text: str) -> None:
         self.row = self.frame.paragraph(self.row, self.spelled(text))

@@ -11,10 +11,11 @@ from tui_regress.base.cache import cached
 from tui_regress.base.glyphs import Glyphs
 from tui_regress.base.numbers import brief, date_text, figure
 from tui_regress.base.rect import Rect, Size
-from tui_regress.base.text import shorten, shorten_middle, width, wrap
+from tui_regress.base.text import counted, shorten, shorten_middle, width, wrap
 from tui_regress.data.table import Column
-from tui_regress.draw import ground, ink, symbols
+from tui_regress.draw import ink, symbols
 from tui_regress.draw.frame import Frame
+from tui_regress.draw.pages.highlight import HIGHLIGHT_GROUND
 from tui_regress.draw.pane import Pane
 from tui_regress.regression.columns.gains import Gain, Obstacle
 from tui_regress.regression.columns.profile import Population, Profile, column_profile
@@ -42,6 +43,8 @@ _NAME_SHARE = 0.36  # of the width, at most
 _FEWEST_BARS = 8
 _MOST_BARS = 16
 _MOST_BAR_WIDTH = 2
+_FEWEST_VALUES_PER_BAR = 3
+_FEWEST_CELLS_FOR_LEVELS = 20
 _GAIN_WIDTH = 10
 _WIDE_GAIN_WIDTH = 14
 _WIDE_LIST = 60
@@ -170,7 +173,7 @@ def _layout(cells: int, widest_name: int) -> _Layout:
     missing = [_Field("missing", 9, _missing, False) if is_wide else _Field("miss", _COUNT_WIDTH, _missing, False)]
     extremes = [_Field("min", figure_width, _lowest), _Field("max", figure_width, _highest)]
     moments = [_Field("mean", figure_width, _mean), _Field("sd", figure_width, _sd)]
-    distinct = [_Field("distinct", 9, _distinct, False)]
+    distinct = [_Field("distinct", 10, _distinct, False)]
 
     spare = cells - _MARGIN - name_width - _FEWEST_BARS - gain_width - 2
     chosen = []
@@ -207,7 +210,7 @@ def _paint_name(line: Frame, layout: _Layout, listed: ColumnList, name: str) -> 
 def _highlight(line: Frame, listed: ColumnList, name: str, has_tints: bool) -> None:
     style = ink.SELECTED
     if has_tints:
-        line.grounds[:] = ground.DENSITY[0]
+        line.grounds[:] = HIGHLIGHT_GROUND
         style = ink.ACCENT if RESPONSE in listed.parts.get(name, {}) else ink.STRONG
     line.write(_MARGIN, 0, shorten_middle(name, _name_width(line.width, listed.widest_name)), style)
 
@@ -216,7 +219,7 @@ def _paint_profile(line: Frame, layout: _Layout, column: Column, profile: Profil
     is_text = column.kind == "text"
     if is_text:
         room = layout.spread_width + sum(field.width for field in layout.fields if field.is_for_numbers)
-        line.write(layout.spread_start, 0, shorten(", ".join(commonest_levels(profile)), room), ink.POINT)
+        line.write(layout.spread_start, 0, shorten(_levels_text(profile, room), room), ink.POINT)
     else:
         line.write(layout.spread_start, 0, _histogram(profile, layout.spread_width, bar_heights), ink.POINT)
     end = layout.fields_start
@@ -227,6 +230,14 @@ def _paint_profile(line: Frame, layout: _Layout, column: Column, profile: Profil
             line.write_right(end, 0, field.text(column, profile, field.width - 1), style)
 
 
+def _levels_text(profile: Profile, cells: int) -> str:
+    """The commonest, or their number where hardly one would show."""
+    text = ", ".join(commonest_levels(profile))
+    if width(text) <= cells or cells >= _FEWEST_CELLS_FOR_LEVELS:
+        return text
+    return f"{'≥' if profile.is_sampled else ''}{counted(profile.distinct, 'level')}"
+
+
 def _bar_heights(glyphs: Glyphs, is_close: bool) -> str:
     if glyphs != "unicode":
         return _PLAIN_BAR_HEIGHTS
@@ -234,14 +245,20 @@ def _bar_heights(glyphs: Glyphs, is_close: bool) -> str:
 
 
 def _histogram(profile: Profile, cells: int, bar_heights: str) -> str:
-    """A bar with any row at all shows. A few distinct values get a wider bar each, and not a comb."""
+    """A bar with any row at all shows. Few values get fewer bars, and not a comb; a very few get one each."""
     if not cells or not profile.distinct:
         return ""
-    bar_count = profile.distinct if 1 < profile.distinct <= min(cells, _MOST_BARS) else min(cells, _MOST_BARS)
+    bar_count = min(cells, _MOST_BARS)
+    has_bar_each = 1 < profile.distinct <= bar_count
+    if has_bar_each:
+        bar_count = profile.distinct
+    elif profile.distinct < _FEWEST_VALUES_PER_BAR * bar_count:
+        bar_count = min(bar_count, _FEWEST_BARS)
     bar_width = cells // bar_count
+    gap = " " if has_bar_each and bar_width > 2 else ""
     totals = profile.histogram(bar_count)
     heights = np.ceil(totals / totals.max() * (len(bar_heights) - 1)).astype(int)
-    return "".join(bar_heights[height] * bar_width for height in heights)
+    return gap.join(bar_heights[height] * (bar_width - len(gap)) for height in heights)
 
 
 def _paint_gain(line: Frame, layout: _Layout, listed: ColumnList, name: str) -> None:

@@ -68,7 +68,7 @@ def term_table_lines(
     left_out = [] if _has_several_slopes(model) else ["VIF"]
     choices = _ROOMY_CHOICES
     if not any(row.vif is not None and row.vif >= _NOTABLE_VIF for row in rows):
-        choices = [*choices, (["F", "VIF"], _FULL_DIGITS - 1)]
+        choices = [*choices, (["F", "VIF"], _FULL_DIGITS), (["F", "VIF"], _FULL_DIGITS - 1)]
     for more_left_out, digits in choices:
         figures = _figures(rows, error_heading, digits, [*left_out, *more_left_out])
         if is_roomy(cells, names, figures):

@@ -1,20 +1,25 @@
 """The loss bowl's wall, in bands whose edges are placed to an eighth of a cell."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tui_regress.base.arrays import Ints, Mask
 from tui_regress.base.cache import cached
+from tui_regress.base.text import width
 from tui_regress.draw import ground, ink
 from tui_regress.draw.cell_codes import SPACE, code_points
 from tui_regress.draw.frame import Frame
+from tui_regress.draw.painter import labels
 from tui_regress.draw.painter.plot import Plot, named_grounds
 from tui_regress.views.canvas import Canvas
-from tui_regress.views.marks import Polygons
+from tui_regress.views.marks import Markers, Polygons
 from tui_regress.views.three_d.facets import NO_POLYGON, top_polygons
 
 _SLICES = 8  # of a cell, from its top down
 _FROM_BELOW = code_points(" ▁▂▃▄▅▆▇█")  # by how many slices the ink fills
 _UPPER_HALF = ord("▀")
+_ROWS_TRIED_FOR_NAME = 4
 
 # By band: those of the inside, then those in shadow, and last the entry for NO_POLYGON, which is -1.
 _GROUNDS = np.array([*ground.BOWL, *ground.BOWL_IN_SHADOW, ground.NONE], np.uint8)
@@ -30,6 +35,29 @@ def draw_bowl(plot: Plot, wall: Polygons) -> None:
     plot.is_shaded = True
     plot.point_cells = is_covered  # so that names keep off the bowl
     plot.key.insert(0, named_grounds(f"{wall.name} {wall.low} ", _KEY_GROUNDS, f" {wall.high}"))
+
+
+def mark_lines_on_bowl(plot: Plot, marks: list[Markers]) -> None:
+    """Their names point away from each other."""
+    for mark in marks:
+        labels.draw_markers(plot, replace(mark, label=""))
+    from_left = sorted(marks, key=lambda mark: mark.places[0])
+    for mark in from_left:
+        cell = plot.cell_of(*mark.places[0])
+        if cell:
+            _write_name(plot, mark, *cell, to_left=mark is not from_left[-1])
+
+
+def _write_name(plot: Plot, mark: Markers, column: int, row: int, to_left: bool) -> None:
+    """Beside the marker, or lower down its stem if that is clear of the wall. On the wall it has the page's ground."""
+    assert plot.point_cells is not None
+    cells = width(mark.label)
+    start = column - 1 - cells if to_left else column + 2
+    start = max(min(start, plot.frame.width - cells), 0)
+    is_covered = plot.point_cells[row : row + _ROWS_TRIED_FOR_NAME, start : start + cells].any(axis=1)
+    row += int(is_covered.argmin())
+    plot.frame.write(start, row, mark.label, ink.of_role(mark.role))
+    plot.frame.grounds[row, start : start + cells] = ground.NONE
 
 
 @cached(keep=2)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.rect import CELL_ASPECT
 from tui_regress.draw import ground, ink, symbols
 from tui_regress.draw.pages.three_d.braille import DOTS, joined_dots, places_in_cells
 from tui_regress.draw.painter.plot import Plot, key_entry, named_grounds, named_symbol
@@ -50,9 +51,8 @@ _HEAVY_AMONG_HUNDREDS = 2  # times the mean weight
 _PAIRED_DOTS = DOTS | DOTS[[1, 0, 3, 2]]
 
 _CROWD_GROUNDS = ground.DENSITY[0::2]  # few, so that few cells change when the scene turns
-_CROWD_LIMITS = (0.03, 0.2, 0.55)  # the least share of the densest cell's rows, for each ground
-_SMOOTHING_ACROSS = np.array([1, 2, 3, 2, 1], float)
-_SMOOTHING_DOWN = np.array([1, 3, 1], float)
+_CROWD_LIMITS = (0.04, 0.2, 0.55)  # the least share of the densest cell's rows, for each ground
+_ROWS_PER_ROW_SMOOTHED = 16
 
 
 def draw_dots(plot: Plot, marks: list[Dots]) -> None:
@@ -114,16 +114,17 @@ def _draw_crowd(plot: Plot, mark: Dots) -> None:
         return
     weights = None if mark.weights is None else mark.weights[in_view]
     counts = np.bincount(cells, weights, canvas.rows * canvas.columns).reshape(canvas.rows, canvas.columns)
-    density = _smoothed(_smoothed(counts.astype(float), _SMOOTHING_ACROSS).T, _SMOOTHING_DOWN).T
+    reach = max(canvas.rows // _ROWS_PER_ROW_SMOOTHED, 1)
+    density = _smoothed(_smoothed(counts.astype(float), CELL_ASPECT * reach).T, reach).T
     for crowd_ground, limit in zip(_CROWD_GROUNDS, _CROWD_LIMITS, strict=True):
         plot.frame.grounds[density > limit * density.max()] = crowd_ground
     unit = "" if weights is None else ", by weight"
     plot.key.append(named_grounds("", _CROWD_GROUNDS, f" {mark.name}{unit}"))
 
 
-def _smoothed(counts: Floats, kernel: Floats) -> Floats:
+def _smoothed(counts: Floats, reach: int) -> Floats:
     """Along each row."""
-    reach = len(kernel) // 2
+    kernel = reach + 1 - np.abs(np.arange(-reach, reach + 1))
     padded = np.zeros((counts.shape[0], counts.shape[1] + 2 * reach))
     padded[:, reach:-reach] = counts
     return np.convolve(padded.ravel(), kernel, "same").reshape(padded.shape)[:, reach:-reach]

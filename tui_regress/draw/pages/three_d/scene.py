@@ -8,7 +8,7 @@ from tui_regress.draw import ground, ink
 from tui_regress.draw.bars import changes_width
 from tui_regress.draw.cell_codes import SPACE
 from tui_regress.draw.frame import Frame
-from tui_regress.draw.pages.three_d.bowl import draw_bowl
+from tui_regress.draw.pages.three_d.bowl import draw_bowl, mark_lines_on_bowl
 from tui_regress.draw.pages.three_d.braille import draw_dotted
 from tui_regress.draw.pages.three_d.dots import draw_dots
 from tui_regress.draw.painter import key, labels, strokes
@@ -44,8 +44,10 @@ def paint_scene(pane: Pane, cells: Frame, picture: Picture) -> None:
             strokes.draw_segments(plot, mark)
         elif isinstance(mark, Label):
             _write_label(plot, mark)
-        elif isinstance(mark, Markers):
-            _draw_markers(plot, mark)
+        elif isinstance(mark, Markers) and not plot.is_shaded:
+            labels.draw_markers(plot, mark)
+    if plot.is_shaded:
+        mark_lines_on_bowl(plot, [mark for mark in picture.marks if isinstance(mark, Markers)])
     key.write_key(plot, picture, _key_places(pane, picture))
 
 
@@ -92,19 +94,3 @@ def _draw_polygons(plot: Plot, mark: Polygons) -> None:
 def _write_label(plot: Plot, mark: Label) -> None:
     column = round(mark.x - width(mark.text) / 2)
     plot.write_text(column, int(-mark.y / CELL_ASPECT), mark.text, ink.of_role(mark.role, mark.group))
-
-
-def _draw_markers(plot: Plot, mark: Markers) -> None:
-    """On the bowl, a marker and its name get the page's own ground, against which their colour reads."""
-    if not plot.is_shaded or plot.point_cells is None:
-        labels.draw_markers(plot, mark)
-        return
-    # A name keeps off the stems, and a space away from any other name.
-    is_marked = (plot.frame.inks == ink.YOURS) | (plot.frame.inks == ink.BEST)
-    is_marked &= plot.frame.chars != SPACE
-    plot.point_cells = plot.point_cells | is_marked
-    plot.point_cells[:, 1:] |= is_marked[:, :-1]
-    plot.point_cells[:, :-1] |= is_marked[:, 1:]
-    before = plot.frame.chars.copy()
-    labels.draw_markers(plot, mark)
-    plot.frame.grounds[plot.frame.chars != before] = ground.NONE
