@@ -141,3 +141,10 @@ def test_a_narrow_table_keeps_t_and_gives_f_only_to_terms_without_one():
 
     player = Player(from_sample("duncan")).press("F ctrl+u").enter("prestige ~ income*type + education").press("2")
     assert "type ► F 20.96 2" in player.words and "education 0.35728 0.1126 3.174" in player.words
+
+
+def test_holding_a_predictor_where_the_formula_is_undefined_leaves_no_line_and_says_why():
+    player = Player(from_sample("duncan", "prestige ~ education + log(income)")).press("2 tab down =").enter("-1")
+    assert all(player.key(page).screen for page in "1234567")
+    assert "undefined at the held values" in player.press("1 w").words
+    assert player.press("2 tab 0 1").hand.yours.slope == pytest.approx(player.state.model.fit.coefficients[1])

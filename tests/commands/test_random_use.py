@@ -28,6 +28,7 @@ from tui_regress.storage.first_state import begin
 from tui_regress.storage.loading import load
 from tui_regress.storage.restoring import restore
 from tui_regress.storage.saved import decode, encode
+from tui_regress.views.panes import PaneKind
 
 USUAL_SIZES = [(80, 24), (80, 24), (140, 42), (72, 20)]
 SIZES = [*USUAL_SIZES, (40, 12), (200, 60), (13, 6), (5, 3), (1, 1)]
@@ -107,6 +108,20 @@ def test_filters_weights_errors_and_cells(seed):
 @pytest.mark.parametrize("seed", seeds(14))
 def test_answers_and_exports_from_a_file(seed):
     use_at_random(mixed_state(seed), seed, steps=16, favourite_keys="enter space b = e s O K")
+
+
+@pytest.mark.parametrize("seed", seeds(8))
+def test_every_view_at_odd_held_values(seed):
+    chance = random.Random(seed)
+    player = Player(real_data(seed), chance.choice(USUAL_SIZES))
+    user = RandomUser(player, chance)
+    in_predict = [command for command in COMMANDS if PaneKind.PREDICT in command.scopes]
+    for command in [*commands_of("F") * 2, *chance.choices(in_predict, k=8)]:
+        user.run(command)
+    for page in "1234567":
+        assert_drawn_cleanly(player.press(f"escape {page}"))
+        user.run(chance.choice(COMMANDS))
+        assert_drawn_cleanly(player)
 
 
 @pytest.mark.parametrize("seed", seeds(10))

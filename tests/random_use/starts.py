@@ -3,6 +3,7 @@
 import numpy as np
 
 from tests.states import from_columns, from_sample
+from tui_regress.base.errors import InputError
 from tui_regress.regression.options import ModelOptions
 
 FORMULAS = [
@@ -65,4 +66,7 @@ def real_data(seed):
         y=x + e,
     )
     options = [ModelOptions(), ModelOptions(weights="w"), ModelOptions(cluster=["t"], where="t > 0")][seed % 3]
-    return state.with_request(options.applied_to(state.request))
+    try:
+        return state.with_request(options.applied_to(state.request))
+    except InputError:  # too few rows are left for clusters
+        return state

@@ -122,7 +122,7 @@ def text_for(prompt, state, chance, numbers):
     if title == "Filter":
         return condition(state, chance)
     if title == "Weights":
-        return _filled(WEIGHTS, state, chance)
+        return weights(state, chance)
     if title == "Simulate":
         return chance.choice(SIMULATIONS)
     if title == "New table":
@@ -147,6 +147,10 @@ def formula(state, chance):
 def condition(state, chance):
     parts = [_filled(CONDITIONS, state, chance) for _ in range(chance.choice([1, 1, 2]))]
     return chance.choice([" & ", " | "]).join(parts)
+
+
+def weights(state, chance):
+    return _filled(WEIGHTS, state, chance)
 
 
 def _filled(templates, state, chance):

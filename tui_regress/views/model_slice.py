@@ -233,7 +233,14 @@ class ModelSlice:
         if self.can_be_adjusted and math.isnan(model.fit.coefficients[self.slope_column]):
             others = "absorbed effects and other predictors" if formula.absorbed else "other predictors"
             return f"{name} adds nothing to the {others}, so it has no slope."
+        if self.held and not math.isfinite(self._y_at_mean_x):
+            return "The formula is undefined at the held values. In Predict, 0 holds them at their medians."
         return ""
+
+    @cached_property
+    def _y_at_mean_x(self) -> float:
+        fit = self.model.fit
+        return float(self.predict(fit.design_means[[self.slope_column]])[0]) if self.held else fit.response_mean
 
     @cached_property
     def bowl(self) -> Bowl | None:
@@ -244,13 +251,12 @@ class ModelSlice:
         column = self.slope_column
         root_weight = math.sqrt(fit.total_weight)
         x_mean = float(fit.design_means[column])
-        y_at_mean = float(self.predict(np.array([x_mean]))[0]) if self.held else fit.response_mean
         slope = float(fit.coefficients[column])
         x_size = 0.0 if math.isnan(slope) else float(fit.design_spreads[column]) / root_weight
         return Bowl(
             n=fit.n,
             total_weight=fit.total_weight,
-            best=Line(slope if x_size else 0.0, x_mean, y_at_mean),
+            best=Line(slope if x_size else 0.0, x_mean, self._y_at_mean_x),
             x_size=x_size,
             residual_size=fit.residual_norm / root_weight,
             total_size=fit.total_norm / root_weight,
