@@ -97,7 +97,7 @@ def test_a_b_spline_with_no_knots_is_a_cubic_everywhere(table, learned):
 @pytest.mark.parametrize("term", ["scale(x)", "I(x - median(x))", "ns(x, 3)", "bs(x, 4)", "cut(x, 3)", "poly(x, 2)"])
 def test_what_is_learned_is_reused_for_other_rows(survey, learned, term):
     spec, values = learned(f"y ~ {term}", survey)
-    assert spec.depends_on_every_row and r_design(spec, {}).needs_all_rows
+    assert spec.knowledge and r_design(spec, {}).needs_all_rows
     assert_allclose(spec.design(rows_of(values, slice(3))), spec.design(values)[:3], atol=1e-15)
 
 
@@ -137,7 +137,7 @@ def test_which_columns_are_categories_and_their_levels(survey, learned):
     assert spec.column_levels("cyl") == ((8, "many"), (4, "few"))
     assert spec.column_levels("arm") == ((0, "drug"), (2, "sham"))
     assert spec.column_levels("size") == ()
-    assert not spec.depends_on_every_row
+    assert not spec.knowledge and not spec.lacks_levels
     assert not spec.survives(rows_of(values, spec.usable & (values["arm"] == 0)), {})
 
 

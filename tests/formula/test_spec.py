@@ -153,7 +153,6 @@ def test_a_factor_that_edits_gave_too_many_levels_is_left_out(table, table_of, r
         ("g", [0, 3], row(y=1, g=0), True),
         ("factor(k)", [], row(y=1, k=5), False),
         ("poly(a, 2)", [], {}, True),
-        ("poly(a, 2)", [0], {}, False),
         ("poly(a, 2, raw = TRUE)", [0], {}, True),
         ("a", range(6), {}, False),
     ],

@@ -89,14 +89,14 @@ def test_a_drag_reads_only_a_few_rows_under_a_filter_and_weights(formula, start,
     columns = {name: np.tile(COLUMNS[name], 500) for name in ("x", "y", "z", "w")}
     player = player_of(formula, columns, where="z > -9 & x < 14", weights="w").press(f"{start} up right")
     sizes = []
-    read = DesignRows.read
+    read = DesignRows.read_as_given
 
     def counting_read(*arguments):
         block = read(*arguments)
         sizes.append(len(block))
         return block
 
-    monkeypatch.setattr(DesignRows, "read", counting_read)
+    monkeypatch.setattr(DesignRows, "read_as_given", counting_read)
     player.press("up right down left")
     assert sizes and max(sizes) == 1
 

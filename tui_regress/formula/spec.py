@@ -37,7 +37,7 @@ class DesignSpec:
     level_names: Mapping[str, tuple[str, ...]]
     usable: Mask | None  # None when all rows are
     omissions: tuple[str, ...]  # sentences on the rows that are not
-    depends_on_every_row: bool  # whether a change to any row can change the design of the others
+    lacks_levels: bool  # whether there were no rows, or a category is left out, which any change of a row may mend
     knowledge: Knowledge
     coded_terms: tuple[CodedTerm, ...]
     _level_rows: Mapping[Tree, _RowCounts]
@@ -122,12 +122,15 @@ class DesignSpec:
         return evaluate(variable.tree, values, self.knowledge)
 
     def survives(self, removed: Values, added: Values) -> bool:
-        """Whether learning again, without some rows that were learnt from and with others, would give the same."""
+        """Whether learning again, without some rows that were learnt from and with others, would give the same.
+
+        What functions learn is for the caller to keep up to date.
+        """
         removed_count = row_count(removed)
         added_count = row_count(added)
         if not removed_count and not added_count:
             return True
-        if self.depends_on_every_row or self._row_count - removed_count + added_count <= 0:
+        if self.lacks_levels or self._row_count - removed_count + added_count <= 0:
             return False
         if added_count and usable_rows(self.formula, added, self.knowledge) is not None:
             return False
@@ -192,7 +195,7 @@ def learn_spec(formula: Formula, table: Table, included: Mask | None) -> DesignS
         level_names=level_names,
         usable=usable,
         omissions=() if usable is None else omissions(formula, values, knowledge, usable),
-        depends_on_every_row=bool(knowledge) or not count or not all(levels.values()),
+        lacks_levels=not count or not all(levels.values()),
         knowledge=knowledge,
         coded_terms=terms,
         _level_rows=level_rows,

@@ -6,6 +6,7 @@ and residuals that a dummy for every group would give. Its intercept stands for 
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class AbsorbedEffects:
     given_response: Floats  # before the effects were taken out
     noise: Floats  # the norm of the error in each design column and the response
     total_norm: float  # of the response about its mean, before the effects were taken out
+    unedited: "AbsorbedEffects | None" = None  # if this is `after_changes`
 
     @staticmethod
     def of(whole: Block, included: Mask | None, groups: list[Groups]) -> "AbsorbedEffects":
@@ -49,18 +51,8 @@ class AbsorbedEffects:
         weight = _only(whole.weight, included) if whole.weight is not None else None
         absorber = Absorber(groups, weight)
         response = np.array(whole.response)
-
-        def take_effects_out(column: Floats) -> float:
-            """Returns the spread that the column had."""
-            values = _moved_to_front(column, included)
-            mean = float(values.mean() if weight is None else np.average(values, weights=weight))
-            spread = _spread(values, mean, weight)
-            absorber.take_effects_out(values)
-            values += mean
-            _move_back(column, included)
-            return spread
-
-        spreads = [0.0, *map_in_parallel(take_effects_out, [*whole.design.T[1:], response])]
+        take_out_of = partial(_take_effects_out, absorber, included, weight)
+        spreads = [0.0, *map_in_parallel(take_out_of, [*whole.design.T[1:], response])]
         return AbsorbedEffects(
             groups=groups,
             absorber=absorber,
@@ -80,6 +72,16 @@ class AbsorbedEffects:
     def cell_count(self) -> int:
         return len(self.within) * (len(self.groups) + 1)
 
+    def take_out_of(self, column: Floats) -> None:
+        """Does to another column of the table, in place, what was done to the design's."""
+        weight = None if self.within.weight is None else _only(self.within.weight, self.included)
+        _take_effects_out(self.absorber, self.included, weight, column)
+
+    def after_changes(self, change_norms: Floats, total_norm: float) -> "AbsorbedEffects":
+        """The figures for columns in which a few rows have changed. It still reads the columns as they were."""
+        noise = self.noise + _ABSORBING_ERROR * change_norms
+        return replace(self, noise=noise, total_norm=total_norm, unedited=self)
+
     def read(self, rows: RowChoice, with_leverage: bool) -> Block:
         within = self.within
         effects = self.given_response[rows] - within.response[rows]
@@ -88,8 +90,19 @@ class AbsorbedEffects:
             response=within.response[rows],
             weight=None if within.weight is None else within.weight[rows],
             offset=effects if within.offset is None else effects + within.offset[rows],
-            absorbed_leverage=_leverage_beyond_intercept(self)[rows] if with_leverage else None,
+            absorbed_leverage=_leverage_beyond_intercept(self.unedited or self)[rows] if with_leverage else None,
         )
+
+
+def _take_effects_out(absorber: Absorber, included: Mask | None, weight: Floats | None, column: Floats) -> float:
+    """In place. Returns the spread that the column had."""
+    values = _moved_to_front(column, included)
+    mean = float(np.average(values, weights=weight))
+    spread = _spread(values, mean, weight)
+    absorber.take_effects_out(values)
+    values += mean
+    _move_back(column, included)
+    return spread
 
 
 @cached(keep=2, cells=lambda effects: effects.cell_count)

@@ -1,6 +1,7 @@
 """A table's rows as the fit sees them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.data.edited_table import EditedTable
@@ -12,12 +13,20 @@ from tui_regress.stats.block import Block
 from tui_regress.stats.rank import Precision
 
 
+class EchoedChanges(NamedTuple):
+    """What changing a few rows adds to the absorbed columns. See `absorbed_edits.py`."""
+
+    echoes: Floats  # (rows, changed rows)
+    changes: Floats  # for each changed row, in the design and the response
+
+
 @dataclass(frozen=True, eq=False)
 class DesignRows:
     data: EditedTable
     spec: DesignSpec
     rules: RowRules
     absorbed: AbsorbedEffects | None = None
+    echoed: EchoedChanges | None = None
 
     @property
     def precision(self) -> Precision:
@@ -39,8 +48,18 @@ class DesignRows:
         return self.rules.weights.evaluate(self.data.values(expression.columns, rows))
 
     def read(self, rows: RowChoice, with_leverage: bool = False) -> Block:
-        if self.absorbed:
-            return self.absorbed.read(rows, with_leverage)
+        if self.absorbed is None:
+            return self.read_as_given(rows)
+        block = self.absorbed.read(rows, with_leverage)
+        if self.echoed is None:
+            return block
+        added = self.echoed.changes.T @ self.echoed.echoes[rows].T
+        response = block.response + added[-1]
+        offset = self.spec.response(self.values(rows)) - response
+        return replace(block, design=block.design + added[:-1].T, response=response, offset=offset)
+
+    def read_as_given(self, rows: RowChoice) -> Block:
+        """With no effects taken out."""
         values = self.values(rows)
         response = self.spec.response(values)
         offset = self.spec.offset(values)

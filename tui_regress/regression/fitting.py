@@ -11,14 +11,19 @@ from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits, Noise, noisy_table
 from tui_regress.data.table import Table
 from tui_regress.formula.lags import with_lag_columns
+from tui_regress.formula.omissions import usable_rows
 from tui_regress.formula.spec import DesignSpec
+from tui_regress.regression.absorbed_edits import absorb_changes
 from tui_regress.regression.design_rows import DesignRows
+from tui_regress.regression.edit_reach import edits_over, exclusions_reach_far, far_reaching_edits
 from tui_regress.regression.model import Model
 from tui_regress.regression.preparation import prepare
 from tui_regress.regression.reduced_table import ReducedTable, TouchedRows, UntouchedRows
+from tui_regress.regression.relearning import Relearnt, relearnt
 from tui_regress.regression.request import ModelRequest, Recipe
-from tui_regress.stats.block import Block
-from tui_regress.stats.reduction import with_block
+from tui_regress.regression.row_selection import Reason
+from tui_regress.stats.centring import Centring
+from tui_regress.stats.reduction import Reduction, with_block
 from tui_regress.stats.refinement import is_accurate, refine
 from tui_regress.stats.solve import solve
 
@@ -28,11 +33,16 @@ _MOST_CELLS_ALWAYS_REFINED = 100_000
 _REFINEMENT_COST = 10  # in plain passes over the rows
 
 
-class _UneditedProblem(NamedTuple):
-    """The part of a request that moving, adding and excluding rows leave alone."""
+class _Problem(NamedTuple):
+    """What a table is prepared from. It stays equal through edits that reach only a few rows."""
 
-    table: Table
+    table: Table  # with any noise in it
     recipe: Recipe
+    written_in: Edits
+
+    @staticmethod
+    def of(request: ModelRequest, written_in: Edits) -> "_Problem":
+        return _Problem(edited_data(request).table, request.recipe, written_in)
 
     @property
     def cell_count(self) -> int:
@@ -42,12 +52,15 @@ class _UneditedProblem(NamedTuple):
 @cached(keep=4)
 def model_of(request: ModelRequest) -> Model:
     """Accurate to every digit that the screen shows."""
+    far_reaching = far_reaching_edits(request)
     model = None
-    if not _edits_reach_other_rows(request):
-        reduced = _prepare_unedited(_UneditedProblem(edited_data(request).table, request.recipe))
-        model = _fit_from_reduced(request, _untouched_rows(reduced, _touched_rows(request)))
+    if far_reaching != _all_edits(request):
+        reduced = _prepared(_Problem.of(request, far_reaching))
+        edits = edits_over(reduced.rows.data.table, request)
+        model = _fit_with_edits_over(request, _untouched_rows(reduced, _touched_rows(edits)), edits)
     if model is None:
-        model = _fit_afresh_cached(request)
+        reduced = _prepared(_Problem.of(request, _all_edits(request)))
+        model = _fit_with_edits_in(request, _untouched_rows(reduced, _touched_rows(request.edits)))
     return model if is_accurate(model.fit, _SCREEN_DIGITS) else _refined(model)
 
 
@@ -65,28 +78,24 @@ def model_for_report(request: ModelRequest, is_rounded: bool = False) -> Model:
 
 def fit_afresh(request: ModelRequest) -> Model:
     """Learns the formula's levels and curves from the edited rows. Neither uses nor fills the cache of fits."""
-    not_excluded = None
-    if request.edits.excluded:
-        not_excluded = np.ones(request.row_count, bool)
-        not_excluded[request.edits.excluded.to_array()] = False
-    reduced = prepare(_table_for_fit(edited_data(request), request.recipe), request.recipe, not_excluded)
-    untouched = reduced.without(_touched_rows(request))
-    changed = reduced.rows.read(reduced.only_included(untouched.changed_rows))
-    return _solve(request, reduced.rows, untouched, changed)
+    reduced = _prepare(_Problem.of(request, _all_edits(request)))
+    return _fit_with_edits_in(request, reduced.without(_touched_rows(request.edits)))
 
 
 def fit_without_rows(model: Model, rows: Ints) -> Model:
     """The model that excluding these rows too would give."""
-    edits = replace(model.request.edits, excluded=model.request.edits.excluded.with_rows(rows))
-    request = replace(model.request, edits=edits)
-    if _edits_reach_other_rows(request):
+    excluded = model.request.edits.excluded.with_rows(rows)
+    request = replace(model.request, edits=replace(model.request.edits, excluded=excluded))
+    if exclusions_reach_far(request.formula):
         return fit_afresh(request)
-    return _fit_from_reduced(request, model.untouched.table.without(_touched_rows(request))) or fit_afresh(request)
+    reduced = model.untouched.table
+    edits = edits_over(reduced.rows.data.table, request)
+    return _fit_with_edits_over(request, reduced.without(_touched_rows(edits)), edits) or fit_afresh(request)
 
 
 def unedited_spec(request: ModelRequest) -> DesignSpec:
     """As learnt before any row was moved, added or excluded, so it is at hand while a refit is under way."""
-    return _prepare_unedited(_UneditedProblem(edited_data(request).table, request.recipe)).rows.spec
+    return _prepared(_Problem.of(request, Edits())).rows.spec
 
 
 def edited_data(request: ModelRequest) -> EditedTable:
@@ -102,19 +111,13 @@ def _noisy_table(table: Table, noise: tuple[Noise, ...]) -> Table:
     return noisy_table(table, noise)
 
 
-def _touched_rows(request: ModelRequest) -> TouchedRows:
-    return TouchedRows(request.edits.excluded, request.edits.changed)
+def _all_edits(request: ModelRequest) -> Edits:
+    """But for the noise, which is in the table."""
+    return replace(request.edits, noise=())
 
 
-def _edits_reach_other_rows(request: ModelRequest) -> bool:
-    """Whether an edit changes how other rows enter the fit, so that no earlier work can be used."""
-    edits = request.edits
-    if request.formula.absorbed:
-        return bool(edits.changed or edits.excluded)
-    if not edits.changed:
-        return False
-    recipe = request.recipe
-    return bool(recipe.lags) or any(expression.learns_from_rows for expression in recipe.expressions)
+def _touched_rows(edits: Edits) -> TouchedRows:
+    return TouchedRows(edits.excluded, edits.changed)
 
 
 def _table_for_fit(data: EditedTable, recipe: Recipe) -> Table:
@@ -127,9 +130,28 @@ def _table_for_fit(data: EditedTable, recipe: Recipe) -> Table:
     return with_lag_columns(table, recipe.lags)
 
 
+def _prepare(problem: _Problem) -> ReducedTable:
+    data = EditedTable(problem.table, problem.written_in)
+    not_excluded = None
+    if data.edits.excluded:
+        not_excluded = np.ones(data.row_count, bool)
+        not_excluded[data.edits.excluded.to_array()] = False
+    return prepare(_table_for_fit(data, problem.recipe), problem.recipe, not_excluded)
+
+
+def _prepared(problem: _Problem) -> ReducedTable:
+    """Unedited tables are cached apart, so that a run of edits cannot push them out."""
+    return _prepared_unedited(problem) if problem.written_in == Edits() else _prepared_edited(problem)
+
+
 @cached(keep=3, cells=lambda problem: problem.cell_count)
-def _prepare_unedited(problem: _UneditedProblem) -> ReducedTable:
-    return prepare(_table_for_fit(EditedTable(problem.table, Edits()), problem.recipe), problem.recipe, None)
+def _prepared_unedited(problem: _Problem) -> ReducedTable:
+    return _prepare(problem)
+
+
+@cached(keep=2, cells=lambda problem: problem.cell_count)
+def _prepared_edited(problem: _Problem) -> ReducedTable:
+    return _prepare(problem)
 
 
 @cached(keep=4, cells=lambda reduced: reduced.cell_count)
@@ -137,42 +159,67 @@ def _untouched_rows(reduced: ReducedTable, touched: TouchedRows) -> UntouchedRow
     return reduced.without(touched)
 
 
-@cached(keep=2, cells=lambda request: request.cell_count)
-def _fit_afresh_cached(request: ModelRequest) -> Model:
-    return fit_afresh(request)
-
-
 @cached(keep=2, cells=lambda model: _REFINEMENT_COST * model.cell_count)
 def _refined(model: Model) -> Model:
     return replace(model, fit=refine(model.fit, model), is_refined=True)
 
 
-def _fit_from_reduced(request: ModelRequest, untouched: UntouchedRows) -> Model | None:
-    """None if the edits change which rows are usable or what the design columns mean."""
+def _fit_with_edits_in(request: ModelRequest, untouched: UntouchedRows) -> Model:
+    """From a table that was prepared with all the edits written in."""
     reduced = untouched.table
-    if not any(untouched.touched):
-        return _solve(request, reduced.rows, untouched, None)
-    if reduced.rows.spec.depends_on_every_row:
-        return None
-    changed = request.edits.changed.to_array()
-    changed_and_reduced = changed[changed < reduced.row_count]
-    if len(reduced.only_included(changed_and_reduced)) < len(changed_and_reduced):
-        return None
-
-    # With no changed row the reduced table's own columns serve, and they include any lags.
-    rows = replace(reduced.rows, data=edited_data(request)) if len(changed) else reduced.rows
-    if rows.rules.can_leave_out_rows and rows.rules.reasons(rows.data.values(request.recipe.columns, changed)).any():
-        return None
-    block = rows.read(untouched.changed_rows)
-    if not np.isfinite(block.design).all() or not np.isfinite(block.response).all():
-        return None
-    if not rows.spec.survives(untouched.values_left_out, rows.values(untouched.changed_rows)):
-        return None
-    return _solve(request, rows, untouched, block)
+    reduction = untouched.reduction
+    if untouched.touched.changed:
+        changed = reduced.rows.read(reduced.only_included(untouched.changed_rows))
+        reduction = with_block(reduction, changed, reduced.centring)
+    return _solve(request, reduced.rows, untouched, reduction, reduced.centring)
 
 
-def _solve(request: ModelRequest, rows: DesignRows, untouched: UntouchedRows, changed: Block | None) -> Model:
-    centring = untouched.table.centring
-    reduction = untouched.reduction if changed is None else with_block(untouched.reduction, changed, centring)
+def _fit_with_edits_over(request: ModelRequest, untouched: UntouchedRows, edits: Edits) -> Model | None:
+    """From a table that lacks some of them. None if they change which rows are usable or what the columns mean."""
+    reduced = untouched.table
+    rows = replace(reduced.rows, data=EditedTable(reduced.rows.data.table, edits)) if edits.changed else reduced.rows
+    if not _keeps_rows_eligible(untouched, rows):
+        return None
+    removed = untouched.values_left_out
+    added = rows.values(untouched.changed_rows)
+    if not rows.spec.survives(removed, added):
+        return None
+    changed = rows.read_as_given(untouched.changed_rows)
+    if not np.isfinite(changed.design).all() or not np.isfinite(changed.response).all():
+        return None
+
+    if rows.absorbed:
+        absorbed = absorb_changes(untouched, rows, changed)
+        if absorbed is None:
+            return None
+        rows, reduction = absorbed
+        return _solve(request, rows, untouched, reduction, reduced.centring)
+    reduction = with_block(untouched.reduction, changed, reduced.centring)
+    learnt = relearnt(Relearnt(rows.spec, reduced.centring, reduction), removed, added)
+    if learnt is None:
+        return None
+    if learnt.spec is not rows.spec:
+        rows = replace(rows, spec=learnt.spec)
+    return _solve(request, rows, untouched, learnt.reduction, learnt.centring)
+
+
+def _keeps_rows_eligible(untouched: UntouchedRows, rows: DesignRows) -> bool:
+    """Whether the changed rows had no reason to be left out, and still have none."""
+    left_out = untouched.table.left_out
+    changed = untouched.touched.changed.to_array()
+    if left_out.reasons_of(changed).any():
+        return False
+    # Functions learn from a row that lacks other values, though it is not in the fit.
+    if rows.spec.knowledge and (left_out.reasons_of(untouched.excluded_rows) == Reason.MISSING_VALUE).any():
+        return False
+    values = rows.data.values(rows.rules.recipe.columns, changed)
+    if rows.rules.can_leave_out_rows and rows.rules.reasons(values).any():
+        return False
+    return usable_rows(rows.spec.formula, values, rows.spec.knowledge) is None
+
+
+def _solve(
+    request: ModelRequest, rows: DesignRows, untouched: UntouchedRows, reduction: Reduction, centring: Centring
+) -> Model:
     absorbed_df = rows.absorbed.df if rows.absorbed else 0
     return Model(request, rows, untouched, solve(reduction, centring, rows.precision, absorbed_df))

@@ -61,6 +61,9 @@ class ReducedTable:
     def spans(self) -> Iterator[slice]:
         return block_spans(self.row_count, len(self.rows.spec.names))
 
+    def batches(self) -> list[slice]:
+        return batch_spans(self.row_count, len(self.rows.spec.names))
+
     def only_included(self, rows: Ints) -> Ints:
         rows = rows[rows < self.row_count]  # added rows come after the table's own
         return rows if self.included is None else rows[self.included[rows]]
@@ -74,8 +77,7 @@ class ReducedTable:
         return keep
 
     def without(self, touched: TouchedRows) -> "UntouchedRows":
-        spans = batch_spans(self.row_count, len(self.rows.spec.names))
-        parts = map_in_parallel(lambda span: self._block_without(span, touched.near(span)), spans)
+        parts = map_in_parallel(lambda span: self._block_without(span, touched.near(span)), self.batches())
         return UntouchedRows(self, touched, merge_reductions(parts, self.centring))
 
     def _block_without(self, span: slice, touched: TouchedRows) -> Reduction:

@@ -99,13 +99,18 @@ class LeftOutRows:
             return Reason.NONE
         return Reason(self.reasons[row])
 
+    def reasons_of(self, rows: Ints) -> Reasons:
+        """A row that was added since they were found has none."""
+        reasons = np.zeros(len(rows), np.uint8)
+        if self.reasons is not None:
+            is_known = rows < len(self.reasons)
+            reasons[is_known] = self.reasons[rows[is_known]]
+        return reasons
+
     def without_filtered(self, rows: Ints) -> Ints:
         """Those of these rows that meet the filter."""
-        if self.reasons is None:
-            return rows
-        was_added_since = rows >= len(self.reasons)
-        meets_filter: Mask = self.reasons.take(rows, mode="clip") != Reason.FILTERED
-        return rows[was_added_since | meets_filter]
+        meets_filter: Mask = self.reasons_of(rows) != Reason.FILTERED
+        return rows[meets_filter]
 
     def count(self, reason: Reason) -> int:
         return 0 if self.reasons is None else int(self._counts[reason])

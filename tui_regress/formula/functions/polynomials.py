@@ -2,19 +2,21 @@
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
-from tui_regress.base.progress import spans, tick
+from tui_regress.base.progress import spans
 from tui_regress.formula.functions.function import Call, Function, Parameter, as_number_rows, option
 from tui_regress.formula.learned import Learned
 from tui_regress.formula.limits import MAX_DEGREE
 from tui_regress.formula.spelling import r_numbers
-from tui_regress.formula.tree import Operation
+from tui_regress.formula.tree import Operation, Tree
 
 SEVERAL_COLUMNS = "for a surface of degree 2 in two columns, write poly(a, 2) + poly(b, 2) + a:b"
 _ROUNDING = 4 * np.finfo(np.float64).eps
+_WIDEST_CHANGE = 1000  # in the polynomials' sums of squares; relearning multiplies rounding errors by this
 # R's own poly() stops at a missing value.
 _R_POLY_OF_FINITE_VALUES = (
     'poly <- function(x, ..., coefs = attr(stats::poly(x[is.finite(x)], ...), "coefs")) '
@@ -56,30 +58,80 @@ def _learn_recurrence(x: Floats, degree: int) -> Learned:
     half_high = float(x.max()) / 2 if len(x) else 0.0
     centre = half_low + half_high
     radius = (half_high - half_low) or 1.0
-    constant = 1 / math.sqrt(len(x) or 1)
 
-    mapped = (x - centre) / radius
+    mapped = x - centre
+    mapped /= radius
     previous = np.zeros(len(x))
-    current = np.full(len(x), constant)
+    current = np.full(len(x), 1 / math.sqrt(len(x) or 1))
     norm = 0.0
     shifts = []
     norms = []
-    for step in range(min(degree, _distinct_count(x, enough=degree + 1) - 1)):
-        tick(step / degree)
-        shift = float(np.sum(mapped * current * current))
-        following = (mapped - shift) * current - norm * previous
-        norm = math.sqrt(np.sum(following * following))
+    for _ in range(min(degree, _distinct_count(x, enough=degree + 1) - 1)):
+        shift = math.fsum(np.sum(mapped[span] * current[span] * current[span]) for span in spans(len(x)))
+        following = previous  # whose memory it takes over
+        for span in spans(len(x)):
+            following[span] = (mapped[span] - shift) * current[span] - norm * previous[span]
+        norm = math.sqrt(math.fsum(np.sum(following[span] * following[span]) for span in spans(len(x))))
         if norm < _ROUNDING:  # the remaining values differ by less than rounding
             break
         shifts.append(shift)
         norms.append(norm)
+        following /= norm
         previous = current
-        current = following / norm
+        current = following
+    return _learned(degree, centre, radius, len(x), np.array(shifts), np.array(norms))
 
+
+class RecurrenceChange(NamedTuple):
+    learned: Learned
+    mixing: Floats  # a column of ones and the old columns, times this, give the new ones
+
+
+def relearn_recurrence(learned: Learned, removed: Floats, added: Floats) -> RecurrenceChange | None:
+    """What would be learnt without some values and with others. None if they weigh so much that digits would be lost.
+
+    The old polynomials are orthonormal over the old values, so their products over the new values are known from
+    the few that differ. The Cholesky factor of those products makes them orthonormal again.
+    """
+    if learned.problem:
+        return None
+    centre, radius, constant = (float(np.asarray(learned.settings[name])) for name in ("centre", "radius", "constant"))
+    shifts, norms = (np.asarray(learned.settings[name]) for name in ("shifts", "norms"))
+    degree = len(shifts)
+
+    def products_over(x: Floats) -> Floats:
+        polynomials = orthogonal_polynomials(x, degree, centre, radius, constant, shifts, norms)
+        rows = np.vstack([np.full(len(x), constant), polynomials])
+        return np.asarray(rows @ rows.T)
+
+    with np.errstate(all="ignore"):
+        products = np.eye(degree + 1) + products_over(added) - products_over(removed)
+    if not np.isfinite(products).all():
+        return None
+    sizes = np.linalg.eigvalsh(products)
+    if not sizes[0] * _WIDEST_CHANGE > max(sizes[-1], 1.0):
+        return None
+    factor = np.linalg.cholesky(products)
+    diagonal = factor.diagonal()
+    shift_changes = norms * factor.diagonal(-1) / diagonal[:-1]
+    new_shifts = shifts + np.diff(shift_changes, prepend=0.0)
+    new_norms = norms * diagonal[1:] / diagonal[:-1]
+    count = round(constant**-2) + len(added) - len(removed)
+    mixing = np.asarray(np.linalg.inv(factor).T[:, 1:], float)
+    mixing[0] *= constant
+    relearnt = _learned(degree, centre, radius, count, new_shifts, new_norms)
+    return RecurrenceChange(relearnt._replace(r_learns_alike=learned.r_learns_alike), mixing)
+
+
+def is_orthogonal_poly(tree: Tree) -> bool:
+    return tree.operation.compute is orthogonal_polynomials
+
+
+def _learned(degree: int, centre: float, radius: float, count: int, shifts: Floats, norms: Floats) -> Learned:
     def in_r(source: str) -> str:
         """R keeps the same recurrence in x's own units, with each polynomial's sum of squares."""
-        alpha = centre + radius * np.array(shifts)
-        squares = np.cumprod([1, len(x), *np.square(radius * np.array(norms))])
+        alpha = centre + radius * shifts
+        squares = np.cumprod([1, count, *np.square(radius * norms)])
         coefs = f"list(alpha = {r_numbers(alpha)}, norm2 = {r_numbers(squares)})"
         return f"poly({source}, degree = {degree}, coefs = {coefs})"
 
@@ -90,9 +142,9 @@ def _learn_recurrence(x: Floats, degree: int) -> Learned:
         {
             "centre": centre,
             "radius": radius,
-            "constant": constant,
-            "shifts": np.array(shifts),
-            "norms": np.array(norms),
+            "constant": 1 / math.sqrt(count or 1),
+            "shifts": shifts,
+            "norms": norms,
         },
         problem=problem,
         r=None if problem else in_r,
