@@ -122,6 +122,18 @@ def test_a_drag_passes_over_the_rows_only_on_its_first_step(formula, column, mon
     assert len({step.fit.sigma for step in steps}) == 3
 
 
+@pytest.mark.parametrize("formula", ["y ~ poly(x, 3)", "y ~ ns(x, 3)", "y ~ x + lag(y)", "y ~ x | firm + year"])
+def test_so_does_an_added_points_drag_along_the_response(formula, monkeypatch):
+    request = request_for(formula)
+    cells = {"x": 0.5, "y": 0.0, "firm": 3.0, "year": 1.0}
+    request = replace(request, edits=request.edits.with_added_row(N, cells))
+    dragged = with_cell(request, N, "y", 2.0)
+    wanted = fit_afresh(dragged)
+    model_of(request)
+    refuse_passes(monkeypatch)
+    assert_same_results(model_of(dragged), wanted)
+
+
 @pytest.mark.parametrize("formula", ["y ~ poly(x, 3)", "y ~ x | firm"])
 @pytest.mark.parametrize("column", "xy")
 def test_mending_a_wild_value_or_making_one_costs_no_digits(formula, column):

@@ -23,14 +23,28 @@ def far_reaching_edits(request: ModelRequest) -> Edits:
         return Edits()
     learners = _formula_learners(recipe.formula)
     learners += [learner for expression in recipe.expressions for learner in expression.tree.learners.values()]
-    if edits.added and (learners or recipe.lags or recipe.formula.absorbed):
-        return replace(edits, noise=())
-
     columns = _far_reaching_columns(recipe, learners)
-    cells = tuple((name, values) for name, values in edits.cells if name in columns)
+    added = edits.added if learners or recipe.lags or recipe.formula.absorbed else 0
+    cells = []
+    for name, values in edits.cells:
+        if name in columns:
+            cells.append((name, values))
+        elif added:
+            cells.append((name, _cells_of_added_rows(request, name)))
     changed = RowSet.of(np.concatenate([values.rows.to_array() for _, values in cells])) if cells else NO_ROWS
     excluded = edits.excluded if exclusions_reach_far(recipe.formula) else NO_ROWS
-    return Edits(excluded=excluded, changed=changed, cells=cells)
+    return Edits(excluded=excluded, changed=changed, cells=tuple(cells), added=added)
+
+
+def _cells_of_added_rows(request: ModelRequest, name: str) -> RowValues:
+    """In the response, the first row's value stands in for theirs, so that a drag leaves these cells as they are."""
+    cells = request.edits.cells_in(name)
+    rows = cells.rows.to_array()
+    is_added = rows >= len(request.table)
+    values = cells.values()[is_added]
+    if name in request.formula.response.columns and len(request.table):
+        values = np.full(len(values), request.table.column(name).values[0])
+    return RowValues.of(rows[is_added], values)
 
 
 def exclusions_reach_far(formula: Formula) -> bool:
