@@ -5,9 +5,10 @@ import random
 import numpy as np
 import pytest
 
+from tests.random_use.seeds import seeds
 from tui_regress.formula.choose import completions
 from tui_regress.formula.columns import values_of
-from tui_regress.formula.conditions import parse_condition, parse_weights
+from tui_regress.formula.conditions import condition_completions, parse_condition, parse_weights
 from tui_regress.formula.functions.table import FUNCTIONS
 from tui_regress.formula.lags import with_lag_columns
 from tui_regress.formula.parse import FormulaError, parse
@@ -17,6 +18,7 @@ COLUMNS = ["x", "size", "cyl", "gappy", "zeros", "day", "time", "arm", "holey", 
 CONSTANTS = ["0", "1", "2", "3L", "4", "0.5", "1e308", "TRUE", "F", "NA", "Inf", "pi", "'drug'", '"2001-02-03"', "'4'"]
 CONSTANTS += ["c(1, 5, 60)", "c(4, 8)", "c('drug', 'sham')", "c(1, NA)", "1:3", "quantile(x)", "range(size)", "mean(x)"]
 OPERATORS = ["+", "-", "*", "/", "^", ":", "%%", "%/%", "%in%", "==", "!=", "<", ">=", "&", "|"]
+ABSORBED = [*[""] * 12, " | {0}", " | {0} + {1}", " | {0}^{1}", " | {0} | {1}", " | {2}"]
 NOISE = [*"()~,.`'\"\\=!%|\n\0é", "**", "&&", "\\u{110000}", "\\ud800", " and "]
 
 
@@ -58,14 +60,15 @@ def accepted(read, text, table):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_formulas(survey, learned, seed):
     choose = random.Random(seed)
     fitted = 0
-    for _ in range(500):
+    for _ in range(800):
         response = "y" if choose.random() < 0.8 else expression(choose, 1)
-        text = damaged(choose, f"{response} ~ {expression(choose, choose.randint(1, 3))}")
-        completions(text, choose.randrange(len(text)), survey)
+        absorbed = choose.choice(ABSORBED).format(*choose.choices(COLUMNS, k=2), expression(choose, 1))
+        text = damaged(choose, f"{response} ~ {expression(choose, choose.randint(1, 3))}{absorbed}")
+        completions(text, choose.randint(0, len(text)), survey)
         if accepted(parse, text, survey):
             included = np.arange(len(survey)) < choose.choice([0, 1, 3, 90, 90])
             spec, values = learned(text, survey, included)
@@ -79,11 +82,13 @@ def test_formulas(survey, learned, seed):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("read", [parse_condition, parse_weights])
-def test_conditions_and_weights(survey, read):
-    choose = random.Random(0)
+@pytest.mark.parametrize("seed", seeds(1))
+def test_conditions_and_weights(survey, read, seed):
+    choose = random.Random(seed)
     evaluated = 0
     for _ in range(700):
         text = damaged(choose, expression(choose, choose.randint(1, 3)))
+        condition_completions(text, choose.randint(0, len(text)), survey)
         parsed = accepted(read, text, survey)
         if parsed:
             learned = parsed.learn(survey)
@@ -92,3 +97,9 @@ def test_conditions_and_weights(survey, read):
             assert learned.r_source({}).expression.isprintable() and learned.python_source(repr).expression, text
             evaluated += 1
     assert evaluated > 20
+
+
+def test_an_option_that_another_overrides_is_still_checked(survey):
+    assert parse("y ~ ns(x, df = 9, knots = 0)", survey)
+    with pytest.raises(FormulaError, match="df"):
+        parse("y ~ ns(x, df = range(size), knots = 0)", survey)

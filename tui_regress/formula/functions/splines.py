@@ -114,7 +114,8 @@ def _spline(
     knots = call.arguments.get("knots")
     if knots is None:
         width = call.whole_number("df", default=fewest, least=fewest, most=MAX_SPLINE_COLUMNS)
-    else:  # as in R, df is then ignored
+    else:
+        call.whole_number("df", default=0, least=0, most=MAX_SPLINE_COLUMNS)  # checked, then ignored as in R
         width = fewest + (knots.size or 0)
         if width > MAX_SPLINE_COLUMNS:
             raise Refusal(knots, f"a spline can have at most {MAX_SPLINE_COLUMNS} columns")
