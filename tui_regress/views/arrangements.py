@@ -7,6 +7,7 @@ from tui_regress.base.cache import cached
 from tui_regress.base.rect import Rect
 from tui_regress.regression import transforms
 from tui_regress.regression.findings import findings
+from tui_regress.state.document import Document
 from tui_regress.state.state import State
 from tui_regress.views import panes
 from tui_regress.views.check_plots import diagnostic_pane, marked_finding, plot_panes
@@ -137,7 +138,7 @@ def _figure_rows(state: State, page_height: int) -> int:
 
 def arrange_check(state: State, area: Rect) -> dict[PaneId, Rect]:
     """While the findings have the focus, the plots shown are those that include the marked finding's."""
-    text_rows = if_ready(lambda: _finding_rows(state, area)) or _FEWEST_FINDING_ROWS
+    text_rows = if_ready(lambda: _finding_rows(state.doc, area)) or _FEWEST_FINDING_ROWS
     order = plot_panes(state)
     focus = state.view.focus % (len(order) + 1)
     plots, below = area.cut_bottom(min(_BORDER_ROWS + text_rows, _most_finding_rows(area, focus == len(order))))
@@ -151,8 +152,10 @@ def arrange_check(state: State, area: Rect) -> dict[PaneId, Rect]:
     return {**_grid(order, focus, plots, columns, rows), panes.FINDINGS: below}
 
 
-def _finding_rows(state: State, area: Rect) -> int:
+@cached(keep=2)
+def _finding_rows(doc: Document, area: Rect) -> int:
     """What was checked gets rows of its own only if there is no finding, or the page is tall."""
+    state = State(doc)
     cells = area.width - _BORDER_AND_MARGIN_COLUMNS - FINDING_INDENT
     rows = sum(len(full_lines(state, finding, cells)) for finding in findings(state.model))
     if not rows or area.height >= _TALL_PAGE:

@@ -4,9 +4,11 @@ from tui_regress.base.background import if_ready
 from tui_regress.draw import ink, symbols
 from tui_regress.draw.frame import Frame
 from tui_regress.draw.pages.diagnostic_plot import paint_diagnostic
+from tui_regress.draw.pages.remembered import remembered
 from tui_regress.draw.pages.signs import spelled_out
 from tui_regress.draw.pane import Painter, Pane
 from tui_regress.regression.findings import Remedy, findings
+from tui_regress.state.view import View, ViewChanges
 from tui_regress.views.check_plots import marked_finding
 from tui_regress.views.current_picture import (
     FigureSource,
@@ -68,7 +70,14 @@ def _write_remedy(pane: Pane, inside: Frame, row: int, line: FindingLine, remedy
     inside.write_all(_TEXT_COLUMN, row, parts, margin=1)
 
 
-PAINTERS: dict[PaneKind, Painter] = {PaneKind.DIAGNOSTIC: paint_diagnostic, PaneKind.FINDINGS: paint_findings}
+def _for_findings(view: View) -> ViewChanges:
+    return ViewChanges(page=view.page, focus=view.focus, finding_cursor=view.finding_cursor)
+
+
+PAINTERS: dict[PaneKind, Painter] = {
+    PaneKind.DIAGNOSTIC: paint_diagnostic,
+    PaneKind.FINDINGS: remembered(paint_findings, _for_findings),
+}
 FIGURES = (
     FigureSource(pane=PaneKind.DIAGNOSTIC, pictures=diagnostics_on_screen),
     FigureSource(name="check", pictures=standard_diagnostics),
