@@ -1,5 +1,6 @@
 """What the CSV exports share."""
 
+import io
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -20,7 +21,9 @@ def csv_pieces(row_count: int, frame_of: Callable[[slice], pl.DataFrame]) -> Ite
     """A piece at a time, so that the whole text is never in memory."""
     pieces = spans(row_count, _ROWS_PER_PIECE) if row_count else [slice(0, 0)]
     for span in pieces:
-        yield frame_of(span).write_csv(include_header=span.start == 0).encode()
+        text = io.BytesIO()
+        frame_of(span).write_csv(text, include_header=span.start == 0)
+        yield text.getvalue()
 
 
 def without_formulas(cells: pl.Series) -> pl.Series:

@@ -6,12 +6,14 @@ coefficients by (XᵀX)⁻¹Xᵀe. Arrays over the columns have the design's fir
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.parallel import map_in_parallel
 from tui_regress.stats import compensated
-from tui_regress.stats.block import Rows, used_blocks
+from tui_regress.stats.block import Block, Rows, block_spans
 from tui_regress.stats.compensated import Pair
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.rank import EPSILON
@@ -71,22 +73,38 @@ def refine(fit: Fit, rows: Rows) -> Fit:
     )
 
 
-def _gradient_and_squares(rows: Rows, scale: Floats, shift: Floats, multipliers: Pair) -> tuple[Floats, float]:
+class _Sums(NamedTuple):
     """Xᵀe and eᵀe, each weighted."""
+
+    gradient: Floats
+    gradient_error: Floats  # what rounding left out of it
+    sum_of_squares: float
+
+
+def _gradient_and_squares(rows: Rows, scale: Floats, shift: Floats, multipliers: Pair) -> tuple[Floats, float]:
+    def sums_over(span: slice) -> _Sums:
+        block = rows.read(span)
+        return _sums_of(block if rows.used is None else block.only(rows.used[span]), scale, shift, multipliers)
+
     gradient = np.zeros(len(scale))
     gradient_error = np.zeros(len(scale))
     sum_of_squares = 0.0
-    for block in used_blocks(rows):
-        matrix = np.vstack([block.design.T, block.response]).T
-        columns = compensated.add(matrix * scale, -shift)
-        residuals, residual_errors = compensated.dot(columns, multipliers, axis=1)
-        weighted = residuals
-        weighted_errors = residual_errors
-        if block.weight is not None:
-            weighted, product_errors = compensated.multiply(residuals, block.weight)
-            weighted_errors = product_errors + residual_errors * block.weight
-        part, part_error = compensated.dot(columns, (weighted[:, None], weighted_errors[:, None]), axis=0)
-        gradient, addition_error = compensated.add(gradient, part)
-        gradient_error += part_error + addition_error
-        sum_of_squares += float(residuals @ weighted)
+    # Blocks, not batches: there are so many arrays of this size that larger ones would leave the cache.
+    for part in map_in_parallel(sums_over, list(block_spans(rows.row_count, rows.coefficient_count))):
+        gradient, addition_error = compensated.add(gradient, part.gradient)
+        gradient_error += part.gradient_error + addition_error
+        sum_of_squares += part.sum_of_squares
     return (gradient + gradient_error)[:-1], sum_of_squares
+
+
+def _sums_of(block: Block, scale: Floats, shift: Floats, multipliers: Pair) -> _Sums:
+    matrix = np.vstack([block.design.T, block.response]).T
+    columns = compensated.add(matrix * scale, -shift)
+    residuals, residual_errors = compensated.dot(columns, multipliers, axis=1)
+    weighted = residuals
+    weighted_errors = residual_errors
+    if block.weight is not None:
+        weighted, product_errors = compensated.multiply(residuals, block.weight)
+        weighted_errors = product_errors + residual_errors * block.weight
+    gradient, gradient_error = compensated.dot(columns, (weighted[:, None], weighted_errors[:, None]), axis=0)
+    return _Sums(gradient, gradient_error, float(residuals @ weighted))

@@ -9,7 +9,6 @@ from tui_regress.base.cache import cached
 from tui_regress.base.text import counted
 from tui_regress.regression.absorbed import groups_in
 from tui_regress.regression.errors.kind import ErrorKind
-from tui_regress.regression.errors.scores import scores
 from tui_regress.regression.errors.scripting import PythonLines, RLines, fixest_with_exact_df, has_redundant_groups
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.stats.absorb.groups import Groups, is_nested
@@ -82,19 +81,25 @@ def _covariance(model: Model) -> Covariance:
 
 def _score_sums(model: Model, groupings: list[Groups]) -> list[Floats]:
     """For each grouping, (groups, rank)."""
-    sums = [np.zeros((groups.count, model.fit.rank), order="F") for groups in groupings]
+    fit = model.fit
+    # They are summed in the design's own columns, so that only the sums need to be turned into `Fit.basis`.
+    sums = [np.zeros((model.coefficient_count, groups.count)) for groups in groupings]
 
     def scores_of(batch: Batch) -> tuple[slice, Floats]:
-        return batch.places, scores(model.fit, batch.used_block(model))
+        block = batch.used_block(model)
+        shifted = block.design - fit.centring.design_shift
+        shifted *= block.weighted(block.weighted(fit.residuals(block)))[:, None]
+        return batch.places, shifted
 
     def add_to_sums(scored: tuple[slice, Floats]) -> None:
         places, batch_scores = scored
         for groups, group_sums in zip(groupings, sums, strict=True):
-            for column_sums, column_scores in zip(group_sums.T, batch_scores.T, strict=True):
-                np.add.at(column_sums, groups.codes[places], column_scores)
+            codes = groups.codes[places]
+            for column_sums, column_scores in zip(group_sums, batch_scores.T, strict=True):
+                np.add.at(column_sums, codes, column_scores)
 
     run_batches(scores_of, model, add_to_sums)
-    return sums
+    return [(fit.shifted_root.T @ group_sums).T for group_sums in sums]
 
 
 def _root_without_negative_variances(model: Model, covariance: Floats) -> tuple[Floats, bool]:
