@@ -82,3 +82,9 @@ def test_a_stray_far_cell_is_refused_before_the_sheet_is_loaded(refusal, stray):
 @pytest.mark.parametrize("join", ["\n".join, lambda records: f"[{','.join(records)}]"])
 def test_records_with_a_new_key_each_are_refused(refusal, join):
     assert "nearly empty" in str(refusal(join([json.dumps({f"k{n}": n}) for n in range(5000)])))
+
+
+def test_text_whose_start_misleads_is_refused_at_the_limit(refusal, monkeypatch, small_pieces):
+    monkeypatch.setattr(limits, "MAX_CELLS", 20_000)
+    text = "a,b\n" + f"{'r' * 1000},1\n" * 100 + "r,2\n" * 10_000
+    assert "20,000 cells" in str(refusal(gzip.compress(text.encode(), compresslevel=0)))

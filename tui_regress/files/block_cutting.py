@@ -85,7 +85,7 @@ class BlockCutter(NamedTuple):
             if len(text) < len(lines) * self.width:
                 return None
 
-        numbers = self._bare_numbers(text, bare_marks)
+        numbers = None if self.log.skips_any_of(piece.numbers) else self._bare_numbers(text, bare_marks)
         if numbers is not None and len(numbers) == len(lines):
             return Block(lines, numbers, empty_lines)
         cells = self._parse(text, [pl.String] * self.width)
@@ -100,7 +100,7 @@ class BlockCutter(NamedTuple):
 
     def _bare_numbers(self, text: bytes, marks: Sequence[str | None]) -> pl.DataFrame | None:
         """No rule applies to a row of bare numbers and gaps, so a piece of nothing else is parsed straight away."""
-        if len(marks) != self.width or self.log.to_skip or self.as_written:
+        if len(marks) != self.width or self.as_written:
             return None
         has_decimal_comma = "," in marks
         if has_decimal_comma and ("." in marks or b"." in text or self._char == ","):
@@ -163,7 +163,7 @@ class BlockCutter(NamedTuple):
     def _first_lines_of_rows(self, piece: Piece, cells: pl.DataFrame) -> Ints | None:
         """Where cells hold line breaks. None unless each row of several lines is sound."""
         spans = 1 + _counts_in_rows(cells, "\n")
-        if spans.sum() != len(piece.numbers) or not self.log.to_skip.isdisjoint(piece.numbers):
+        if spans.sum() != len(piece.numbers) or self.log.skips_any_of(piece.numbers):
             return None
         starts = np.cumsum(spans) - spans
         lines = piece.lines()

@@ -137,8 +137,8 @@ def _convert_numbers(columns: dict[int, pl.Series], mark: str | None, placed: Pl
     height = len(placed.block)
     cells = pl.concat(columns.values(), rechunk=False)
     numbers = plain_numbers(cells, mark)
-    for index, position in enumerate(columns):
-        copy_numbers(numbers.slice(index * height, height), placed.room[position])
+    for position, values in zip(columns, numbers.to_numpy().reshape(-1, height), strict=True):
+        placed.room[position][:] = values
     if numbers.null_count() == cells.null_count():
         return {}
 
@@ -150,5 +150,5 @@ def _convert_numbers(columns: dict[int, pl.Series], mark: str | None, placed: Pl
     unread = {}
     for position, (start, stop) in zip(columns, pairwise(bounds), strict=True):
         if start < stop:
-            unread[position] = _Cells(texts[start:stop], rows[start:stop])
+            unread[position] = _Cells(texts.slice(start, stop - start), rows[start:stop])
     return unread

@@ -19,6 +19,8 @@ from tui_regress.files.options import ReadOptions, ignoring
 JSON_START = re.compile(r'(?:\s*(?://|#|```)[^\n]*\n){0,100}\s*(?P<json>(?:\[\s*)?\{\s*["}]|\[\s*\[\s*[-"\d])')
 
 _CACHE_BYTES = 1 << 19
+_FEW_LINES = 200
+_FACTOR_FOR_FEW_LINES = 2
 _SAMPLE_CHARACTERS = 1000
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1e]")
 # Fixed-width exports fill out a word with a few NUL bytes. Lost data leaves more, and anywhere.
@@ -76,6 +78,12 @@ class Piece(NamedTuple):
             line = part.numbers.stop
 
 
+def _is_enough_for_a_piece(byte_count: int, line_count: int) -> bool:
+    """Each piece costs some time for each column, so a very wide table has larger pieces."""
+    factor = _FACTOR_FOR_FEW_LINES if line_count < _FEW_LINES else 1
+    return byte_count >= factor * limits.PIECE_BYTES
+
+
 class TextFile:
     """A file's text, which can be gone through more than once."""
 
@@ -127,7 +135,7 @@ class TextFile:
                 limits.check_line_bytes(unended_bytes + (text.find(b"\n") if end else len(text)))
             unended_bytes = len(text) - end if end else unended_bytes + len(text)
             held_bytes += len(text)
-            if end and held_bytes >= limits.PIECE_BYTES:
+            if end and _is_enough_for_a_piece(held_bytes, line_count - first_line):
                 yield Piece(b"".join([*held, text[:end]]), range(first_line, line_count + 1))
                 first_line = line_count + 1
                 held = [text[end:]]

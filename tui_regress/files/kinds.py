@@ -69,6 +69,9 @@ def kind_of(cells: pl.Series) -> Kind:
 
 
 def _read_number_column(builder: ColumnBuilder, mark: str | None, log: ReadLog) -> None:
+    # The usual case is settled in few steps, since a table may have thousands of columns.
+    if len(builder.cells) and not log.options.zero and builder.cells.is_in(MISSING_TEXT).all():
+        _drop_missing_cells(builder, np.zeros(len(builder.cells), bool), log)
     if not len(builder.cells):
         read_numbers(builder, mark, log)
         return

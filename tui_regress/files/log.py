@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 EMPTY = "empty"  # the one reason to skip a line that needs no note
-ESTIMATE_MARGIN = 1.25  # the most that `expected_rows` is likely to be out by
+ESTIMATE_MARGIN = 1.25  # the largest factor by which `expected_rows` is likely to be too low
 _MOST_NOTES = 20
 _MOST_RUNS_LISTED = 1000
 _MOST_BROKEN_LINES = 20_000  # reading stops here, since the file will be refused in any case
@@ -118,6 +118,9 @@ class ReadLog:
 
     def is_past_last(self, line: int) -> bool:
         return self.options.last is not None and line > self.options.last
+
+    def skips_any_of(self, lines: range) -> bool:
+        return any(line in lines for line in self.to_skip)
 
     def describe(self, lines: Iterable[int]) -> str:
         return LineRuns(lines).describe(self.file.unit)

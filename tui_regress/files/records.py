@@ -142,8 +142,10 @@ class _RecordReader:
 
     def _with_schema(self, piece: Piece) -> tuple[Piece, _Schema]:
         """The schema is empty if polars is not to be tried."""
-        options = self._log.options
-        if self._as_written or options.skip or options.last or options.decimal == "," or not piece.text:
+        log = self._log
+        if self._as_written or log.options.decimal == "," or not piece.text:
+            return piece, {}
+        if log.skips_any_of(piece.numbers) or log.is_past_last(piece.numbers[-1]):
             return piece, {}
         self._check_room_for(len(piece.numbers), filled_count=count_of(piece.text, ":"))
         return piece, {key: pl.Float64 if key in self._numeric_keys else pl.String for key in self.keys}

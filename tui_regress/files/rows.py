@@ -130,7 +130,7 @@ class RowFilter:
         is_data = ~to_examine
         is_data[to_examine] = np.isin(block.lines[to_examine], [row.line for row in accepted])
         data = block.where(is_data)
-        yield Block(data.lines, data.cells[:, : self._width])
+        yield Block(data.lines, data.cells[:, : self._width] if data.cells.width > self._width else data.cells)
 
     def _rows_to_examine(self, block: Block, follows_gap: Mask) -> Mask:
         to_examine = self._rules.suspects(block, follows_gap)
