@@ -1,10 +1,13 @@
 """What gives way on a small screen, and what fills a large one."""
 
+import numpy as np
 import pytest
 
 from tests.driving import Player
 from tests.lesson_keys import at_step, predict
-from tests.states import from_sample
+from tests.states import from_columns, from_sample
+from tui_regress.base.glyphs import is_braille
+from tui_regress.draw import ink
 from tui_regress.views import layout, panes
 
 DUNCAN = "prestige ~ income + education"
@@ -48,3 +51,11 @@ def test_plots_take_the_room_that_the_rows_leave(sample, size, plot_count):
     player = Player(from_sample(sample), size).press("6 down down")
     assert player.screen.count("◉") == player.screen.count("row 3") == plot_count
     assert not plot_count or "more column" not in player.screen
+
+
+def test_the_figures_of_samples_keep_their_digits_and_many_points_are_fine():
+    x, noise = np.random.default_rng(0).normal(size=(2, 500))
+    player = Player(from_columns("y ~ x", x=x, y=x + noise / 20)).press("N N N")
+    assert "…" not in player.screen and "•" not in player.screen
+    is_point = player.frame.inks[2:14, 5:39] == ink.POINT
+    assert is_point.any() and all(map(is_braille, player.frame.chars[2:14, 5:39][is_point].tolist()))

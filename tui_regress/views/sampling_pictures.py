@@ -16,7 +16,7 @@ from tui_regress.state.state import State
 from tui_regress.stats.line import Line
 from tui_regress.views.canvas import Canvas, canvas_in
 from tui_regress.views.draw_summary import catches, is_as_steep, sample_summary, slopes_of
-from tui_regress.views.marks import Bars, Curves, Lines, Mark, Markers, Picture, Role, Segments, Shape, Upright
+from tui_regress.views.marks import Bars, Curves, Dots, Lines, Mark, Markers, Picture, Role, Segments, Shape, Upright
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.points import MOST_MARKED_ROWS, extent, window_around
 from tui_regress.views.resampling import DrawnPoints, drawn_points, true_line
@@ -66,9 +66,12 @@ def sample_picture(state: State) -> Picture:
     if latest.seed is not None:
         marks += _point_marks(drawn_points(model_slice, doc.draws_are_shuffles, latest))
 
-    window = window_around(extent(model_slice.model, model_slice.points, False), model_slice.points.x_axis)
-    if reference.role is Role.TRUTH:
+    bounds = extent(model_slice.model, model_slice.points, False)
+    window = window_around(bounds, model_slice.points.x_axis)
+    if reference.role is Role.TRUTH:  # new points may lie beyond the data's
         window = Window(window.x, window.y.scaled(_ROOM_TO_SPARE))
+    else:
+        window = Window(window.x, Span.covering(bounds.bottom, bounds.top, _EDGE_MARGIN))
     return Picture(
         title=f"{noun_of(state).capitalize()} {len(doc.draws):,}: slope {brief(latest.line.slope)}",
         x_axis=model_slice.points.x_axis,
@@ -153,7 +156,7 @@ def _point_marks(points: DrawnPoints) -> list[Mark]:
     times = points.times_drawn
     if len(points.x) > MOST_MARKED_ROWS:
         drawn = slice(None) if times is None else times > 0
-        return [Markers(role=Role.DATA, shape=Shape.SMALL_DOT, places=places(drawn))]
+        return [Dots(x=points.x[drawn], y=points.y[drawn])]
     if times is None:
         return [Markers(role=Role.DATA, shape=Shape.DOT, places=places(slice(None)))]
     return [

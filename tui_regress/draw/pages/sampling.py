@@ -4,17 +4,20 @@ from dataclasses import replace
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief, figure, probability
+from tui_regress.base.rect import Rect
 from tui_regress.base.text import counted, width
-from tui_regress.draw import ink
-from tui_regress.draw.frame import Inked
+from tui_regress.draw import ink, symbols
+from tui_regress.draw.cell_codes import SPACE
+from tui_regress.draw.frame import Frame, Inked
+from tui_regress.draw.pages.braille import DOTS, joined_dots, places_in_cells
 from tui_regress.draw.painter import paint_picture
 from tui_regress.draw.pane import Painter, Pane
 from tui_regress.state.state import State
 from tui_regress.views import layout, panes
-from tui_regress.views.canvas import canvas_in
+from tui_regress.views.canvas import Canvas, canvas_in
 from tui_regress.views.current_picture import FIGURE_AREA, FigureSource
 from tui_regress.views.draw_summary import SampleSummary, ShuffleSummary, sample_summary, shuffle_summary
-from tui_regress.views.marks import Picture
+from tui_regress.views.marks import Dots, Picture
 from tui_regress.views.panes import PaneKind
 from tui_regress.views.resampling import method_of
 from tui_regress.views.sampling_pictures import (
@@ -28,7 +31,7 @@ from tui_regress.views.sampling_pictures import (
 _DIGITS = 4
 _NARROWEST_FIGURE = 6
 _GAP = 4
-_KEY_ROWS = 1
+_CELLS_BESIDE_NAME = 6  # in a key
 _WIDE_PANE = 80
 _NOTE_ROWS_WHEN_WIDE = 3
 
@@ -37,8 +40,22 @@ _Figures = list[list[tuple[str, str]]]  # for each line, its labels and their fi
 
 def _paint_sample(pane: Pane) -> None:
     picture = sample_picture(pane.state)
-    area = pane.rect.cut_bottom(_KEY_ROWS)[0].inside
-    paint_picture(pane, picture, canvas_in(area, picture.window, picture.x_axis, picture.y_axis))
+    key_cells = sum(width(mark.name) + _CELLS_BESIDE_NAME for mark in picture.marks if mark.name)
+    key_rows = max(key_cells // pane.rect.inside.width, 1)
+    canvas = canvas_in(pane.rect.cut_bottom(key_rows)[0].inside, picture.window, picture.x_axis, picture.y_axis)
+    paint_picture(pane, picture, canvas)
+    cells = pane.frame.part(Rect(1 + canvas.gutter, 1, canvas.columns, canvas.rows))
+    for mark in picture.marks:
+        if isinstance(mark, Dots) and cells.chars.shape == (canvas.rows, canvas.columns):
+            _draw_behind(cells, canvas, mark, has_braille=pane.glyphs == "unicode")
+
+
+def _draw_behind(frame: Frame, canvas: Canvas, mark: Dots, has_braille: bool) -> None:
+    """Only in blank cells, so that hundreds of points hide no line."""
+    cells, in_view = canvas.cells(mark.x, mark.y)
+    is_free = frame.chars.take(cells) == SPACE
+    dots = joined_dots(cells, DOTS[places_in_cells(canvas, mark.x[in_view], mark.y[in_view])])
+    frame.fill(cells[is_free], dots[is_free] if has_braille else ord(symbols.SAMPLE), ink.POINT)
 
 
 def _paint_slopes(pane: Pane) -> None:
@@ -84,7 +101,7 @@ def _sample_figures(summary: SampleSummary) -> _Figures:
         truth = ("true slope", brief(summary.truth))
     else:
         truth = ("standing in for the truth", f"{brief(summary.truth)}, your data's own slope")
-    error = ("your data's standard error", figure(summary.std_error, _DIGITS))
+    error = ("data's standard error", figure(summary.std_error, _DIGITS))
     return [
         [truth],
         [("sd of the slopes", figure(summary.sd, _DIGITS)), error],

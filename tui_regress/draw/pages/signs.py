@@ -12,6 +12,7 @@ _SPELLED_OUT = {
     "Σ ": "sum ",
     "α": "a",
     "≈": "~",
+    "*·": "* ",  # after the star of a best value
     "·": "*",
     "…": "...",
     "→": "->",

@@ -193,7 +193,7 @@ def _write_solution_in_sums(card: Card, algebra: Algebra) -> None:
     _write_quotient(
         card,
         slope_name,
-        fraction(f"{count}·{total}xy - {total}x·{total}y", f"{count}·{total}x² - ({total}x)²"),
+        fraction(f"{count}·{total}xy - {total}x·{total}y", card.spelled(f"{count}·{total}x² - ({total}x)²")),
         fraction(_sum_text(n * algebra.centred_xty[1]), _sum_text(n * algebra.centred_xtx[1, 1])),
         slope,
     )

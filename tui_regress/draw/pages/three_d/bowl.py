@@ -19,7 +19,7 @@ from tui_regress.views.three_d.facets import NO_POLYGON, top_polygons
 _SLICES = 8  # of a cell, from its top down
 _FROM_BELOW = code_points(" ▁▂▃▄▅▆▇█")  # by how many slices the ink fills
 _UPPER_HALF = ord("▀")
-_ROWS_TRIED_FOR_NAME = 4
+_ROWS_TRIED_FOR_NAME = 3
 
 # By band: those of the inside, then those in shadow, and last the entry for NO_POLYGON, which is -1.
 _GROUNDS = np.array([*ground.BOWL, *ground.BOWL_IN_SHADOW, ground.NONE], np.uint8)
@@ -69,7 +69,7 @@ def _wall_cells(wall: Polygons, canvas: Canvas, splits_cells: bool) -> tuple[Fra
     if splits_cells:
         _draw_in_slices(cells, slices)
     else:
-        cells.grounds[:] = _GROUNDS.take(slices[:, _SLICES // 2])
+        cells.grounds[:] = _GROUNDS.take(slices[:, (_SLICES - 1) // 2])
     return cells, (cells.chars != SPACE) | (cells.grounds != ground.NONE)
 
 

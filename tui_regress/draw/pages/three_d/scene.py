@@ -8,8 +8,8 @@ from tui_regress.draw import ground, ink
 from tui_regress.draw.bars import changes_width
 from tui_regress.draw.cell_codes import SPACE
 from tui_regress.draw.frame import Frame
+from tui_regress.draw.pages.braille import draw_dotted
 from tui_regress.draw.pages.three_d.bowl import draw_bowl, mark_lines_on_bowl
-from tui_regress.draw.pages.three_d.braille import draw_dotted
 from tui_regress.draw.pages.three_d.dots import draw_dots
 from tui_regress.draw.painter import key, labels, strokes
 from tui_regress.draw.painter.plot import Plot, key_entry, named_symbol

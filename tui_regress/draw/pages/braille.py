@@ -1,4 +1,4 @@
-"""Places in a scene as braille dots."""
+"""Points that are placed already, as braille dots."""
 
 import numpy as np
 
