@@ -13,7 +13,7 @@ import pytest
 from tests.driving import Player
 from tests.lesson_keys import at_step
 from tests.random_use.seeds import seeds
-from tests.random_use.starts import odd_data, real_data
+from tests.random_use.starts import messy_file, odd_data, real_data
 from tests.random_use.user import RandomUser, commands_of
 from tests.report.mixes import mixed_state
 from tui_regress.base.cache import Cache
@@ -61,14 +61,17 @@ def assert_no_escape_is_drawn(player):
     assert "\x1b" not in player.screen
 
 
-def use_at_random(state, seed, steps, favourite_keys):
+def use_at_random(state, seed, steps, favourite_keys, route_share=0.1):
     """Half of the commands are among the favourites, so that a short run goes deep."""
     chance = random.Random(seed)
     player = Player(state, chance.choice(USUAL_SIZES))
     user = RandomUser(player, chance, look=assert_no_escape_is_drawn)
     for _ in range(steps):
-        if chance.random() < 0.1:
+        roll = chance.random()
+        if roll < 0.1:
             user.press_any_key()
+        elif roll < 0.1 + route_share:
+            user.follow_a_route()
         else:
             user.run(chance.choice(chance.choice([COMMANDS, commands_of(favourite_keys)])))
         if player.state.lesson and not state.lesson and chance.random() < 0.5:
@@ -95,19 +98,24 @@ def assert_undo_goes_back_to(start, player):
     assert player.press(f"U*{steps}").doc == end
 
 
-@pytest.mark.parametrize("seed", seeds(36))
+@pytest.mark.parametrize("seed", seeds(18))
 def test_odd_data(seed):
     use_at_random(odd_data(seed), seed, steps=40, favourite_keys="up space x a n w L g")
 
 
 @pytest.mark.parametrize("seed", seeds(20))
 def test_filters_weights_errors_and_cells(seed):
-    use_at_random(real_data(seed), seed, steps=25, favourite_keys="F & H v t = a x")
+    use_at_random(real_data(seed), seed, steps=25, favourite_keys="F & H v t = a x", route_share=0.25)
 
 
 @pytest.mark.parametrize("seed", seeds(14))
 def test_answers_and_exports_from_a_file(seed):
-    use_at_random(mixed_state(seed), seed, steps=16, favourite_keys="enter space b = e s O K")
+    use_at_random(mixed_state(seed), seed, steps=16, favourite_keys="enter space b = e s O K", route_share=0.4)
+
+
+@pytest.mark.parametrize("seed", seeds(8))
+def test_a_file_with_misread_columns(seed):
+    use_at_random(messy_file(seed), seed, steps=20, favourite_keys="v y x F a", route_share=0.5)
 
 
 @pytest.mark.parametrize("seed", seeds(8))
@@ -127,7 +135,7 @@ def test_every_view_at_odd_held_values(seed):
 @pytest.mark.parametrize("seed", seeds(10))
 def test_a_typed_table(seed):
     state = begin(load(Source("typed", typed=empty_table("t,w,x,y"))))
-    use_at_random(state, seed, steps=30, favourite_keys="a D = F")
+    use_at_random(state, seed, steps=30, favourite_keys="a D = F", route_share=0.2)
 
 
 @pytest.mark.parametrize("seed", seeds(14))

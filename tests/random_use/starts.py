@@ -1,8 +1,9 @@
 """Seeded first states: degenerate data, and small tables with columns of every kind."""
 
 import numpy as np
+import polars as pl
 
-from tests.states import from_columns, from_sample
+from tests.states import from_columns, from_file, from_sample
 from tui_regress.base.errors import InputError
 from tui_regress.regression.options import ModelOptions
 
@@ -70,3 +71,23 @@ def real_data(seed):
         return state.with_request(options.applied_to(state.request))
     except InputError:  # too few rows are left for clusters
         return state
+
+
+def messy_file(seed):
+    """Most of its columns are refused until the file is read in another way."""
+    draw = np.random.default_rng(seed)
+    n = 240
+    x, e = draw.normal(size=(2, n)).round(3)
+    rows = np.arange(n)
+    columns = {
+        "when": [f"{np.datetime64('2020-01-01T00:00') + 317 * row}" for row in rows],
+        "either order": [f"{row % 12 + 1:02}/{row // 20 + 1:02}/2031" for row in rows],
+        "coded": np.where(rows % 40 == 7, 999, draw.integers(20, 60, n)),
+        "slip": np.where(rows == 9, "19..4", e.astype(str)),
+        "sex": np.where(rows == 5, "Male", draw.choice(["male", "female"], n)),
+        "site": [f"site {row // 2}" for row in rows],
+        "x": x,
+        "y": (np.exp(x) + e * (1 + np.abs(x))).round(3),
+    }
+    pl.DataFrame(columns).write_csv("messy.csv")
+    return from_file("messy.csv", "y ~ x")

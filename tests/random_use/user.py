@@ -12,6 +12,19 @@ EVERY_KEY = [key for command in COMMANDS for binding in command.bindings for key
 EDITING_KEYS = ["left", "right", "home", "end", "backspace", "delete", "ctrl+k", "ctrl+w", "tab", "space", "(", "x"]
 LIST_KEYS = ["up", "down", "down", "pageup", "pagedown", "home", "end", "backspace", "e"]
 KEYS_INTO_MODE = {Mode.GRABBING: "1 space", Mode.PANNING: "1 P"}
+# To the dialogs that one command seldom reaches. Each gap is for a number of presses.
+ROUTES = [
+    "6 down*{} right*{} =",
+    "6 down*{} right*{} =",
+    "7 down*{} t",
+    "7 down*{} space",
+    "3 shift+tab down*{} enter",
+    "2 tab down*{} =",
+    "e end enter",
+    "e end up enter",
+    "s enter s",
+    "O enter",
+]
 MOST_DIALOG_STEPS = 8
 
 
@@ -35,6 +48,11 @@ class RandomUser:
         for _ in range(self.chance.choice([1, 1, 1, 2, 6])):
             if not self.player.state.dialog:
                 self.player.key(key, gap=self.chance.choice([0.03, 0.4, 1.0]))
+        self.answer_dialogs()
+
+    def follow_a_route(self):
+        counts = [self.chance.randrange(9) for _ in range(2)]
+        self.player.press(f"escape {self.chance.choice(ROUTES).format(*counts)}")
         self.answer_dialogs()
 
     def press_any_key(self):

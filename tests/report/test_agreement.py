@@ -32,7 +32,9 @@ from tui_regress.ui.autosaver import Autosaver
 from tui_regress.views.term_lines import LineKind, term_lines
 
 SEEDS = seeds(24)
-ROW_EDITS = ["1 . . x", "1 i x", "1 . space up*3 right space", "1 , space down*4 space", "1 a up space", "u", "u U"]
+EXCLUSIONS = ["1 . . x", "1 i x"]
+DRAGS = ["1 . space up*3 right space", "1 , space down*4 space", "1 a up space"]
+ROW_EDITS = [*EXCLUSIONS, *DRAGS, "6 down right =", "6 down*3 left*3 =", "u", "u U"]
 CHANGING_COMMANDS = commands_of("F & H v t b = n enter")
 WIDE = (160, 60)
 IN_THE_FIT = ("used", "moved", "added", "noise added")
@@ -47,7 +49,8 @@ def changed_at_random(seed):
     for _ in range(10):
         before = player.state
         if chance.random() < 0.5:
-            player.press(chance.choice(ROW_EDITS if moves_points else ROW_EDITS[:2]))
+            player.press(chance.choice(ROW_EDITS if moves_points else EXCLUSIONS))
+            user.answer_dialogs()
         else:
             user.run(chance.choice(CHANGING_COMMANDS if moves_points else commands_of("F & H v t")))
         player.press("escape escape")
