@@ -57,11 +57,13 @@ app.warm_up = list_modules
 main()
 """
 WHOLE_RUN = """
-import atexit, sys
+import sys
 from tui_regress.cli import main
 
-atexit.register(lambda: print(*sys.modules, file=sys.stderr))
-main()
+try:
+    main()
+finally:
+    print(*sys.modules, file=sys.stderr)
 """
 
 
