@@ -8,7 +8,7 @@ import pytest
 from tui_regress import fit
 from tui_regress.base import parallel
 from tui_regress.regression import results
-from tui_regress.stats import block
+from tui_regress.stats import block, quartiles, row_summary
 from tui_regress.stats.influence import largest
 from tui_regress.stats.row_summary import MOST_RANKED_ROWS
 from tui_regress.stats.triangle import triangle_of
@@ -82,6 +82,19 @@ def test_the_quartiles_of_a_few_residuals(count):
     y = np.random.default_rng(count).normal(size=count)
     model = fit({"y": y}, "y ~ 1")._summary.model
     assert results.residual_quantiles(model) == pytest.approx(np.quantile(y - y.mean(), [0, 0.25, 0.5, 0.75, 1]))
+
+
+@pytest.mark.parametrize("ties", [0, 2, 5])
+@pytest.mark.parametrize("half_width", [2.5, 0])
+def test_the_quartiles_of_many_residuals_are_exact_even_if_the_sample_misleads(ties, half_width, monkeypatch):
+    monkeypatch.setattr(quartiles, "_HALF_WIDTH", half_width)
+    monkeypatch.setattr(row_summary, "_ROWS_FOR_EACH_SAMPLED", 10)
+    use_small_batches(monkeypatch, 2)
+    draw = np.random.default_rng(ties)
+    y = draw.integers(ties, size=20_002) * 1.0 if ties else draw.lognormal(size=20_002)
+    model = fit({"y": y}, "y ~ 1")._summary.model
+    wanted = np.quantile(results.all_row_results(model).residual, [0, 0.25, 0.5, 0.75, 1])
+    assert results.residual_quantiles(model) == pytest.approx(wanted, rel=1e-14, abs=0)
 
 
 @pytest.mark.parametrize("size", [0, 5, 513, 5000, 40_000])

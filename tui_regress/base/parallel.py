@@ -86,11 +86,10 @@ class _SharedTasks(Generic[Task, Result]):
             raise self._errors[0]
 
     def _start_helpers(self, count: int) -> list[threading.Thread]:
+        name = threading.current_thread().name  # by which `exit_if_work_is_running` knows whether to wait
         helpers = []
         for _ in range(count):
-            helper = threading.Thread(
-                target=copy_context().run, args=[self._help], name=threading.current_thread().name
-            )
+            helper = threading.Thread(target=copy_context().run, args=[self._help], name=name)
             try:
                 helper.start()
             except RuntimeError:  # there is no room for its stack, so the others do its share

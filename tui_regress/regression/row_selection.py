@@ -80,18 +80,18 @@ class RowRules:
 
 @dataclass(frozen=True, eq=False)
 class LeftOutRows:
-    """The reason for each row of a table."""
+    """The reason for each row of a table. numpy compares them with a reason's `value` without widening them."""
 
     reasons: Reasons | None  # None where no row is left out
 
     @property
     def remaining(self) -> Mask | None:
-        return None if self.reasons is None else self.reasons == Reason.NONE
+        return None if self.reasons is None else self.reasons == Reason.NONE.value
 
     def with_reason(self, reason: Reason, applies: Mask) -> "LeftOutRows":
         """For those rows that have no reason yet."""
         reasons = np.zeros(len(applies), np.uint8) if self.reasons is None else self.reasons.copy()
-        reasons[applies & (reasons == Reason.NONE)] = reason
+        reasons[applies & (reasons == Reason.NONE.value)] = reason
         return LeftOutRows(reasons)
 
     def reason_of(self, row: int) -> Reason:
@@ -119,12 +119,12 @@ class LeftOutRows:
         if not self.count(reason):
             return np.zeros(0, np.intp)
         if reason not in self._rows_by_reason:
-            self._rows_by_reason[reason] = np.flatnonzero(self.reasons == reason)
+            self._rows_by_reason[reason] = np.flatnonzero(self.reasons == reason.value)
         return self._rows_by_reason[reason]
 
     @cached_property
     def _counts(self) -> list[int]:
-        return [int(np.count_nonzero(self.reasons == reason)) for reason in Reason]
+        return [int(np.count_nonzero(self.reasons == reason.value)) for reason in Reason]
 
     @cached_property
     def _rows_by_reason(self) -> dict[Reason, Ints]:

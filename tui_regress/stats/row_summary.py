@@ -1,5 +1,6 @@
 """What a report says about the rows, from one pass that keeps the figures of only the few that stand out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,10 +10,13 @@ from tui_regress.base.arrays import Floats, Ints
 from tui_regress.stats.block import Batch, Rows, map_batches
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.influence import RowTable, joined_tables, largest, row_table
+from tui_regress.stats.quartiles import WIDEST_BRACKETS, Bracket, Tally, brackets_from, quartiles, tally
 
 MOST_RANKED_ROWS = 200
 
-_QUARTILE_COUNT = 5  # with both ends
+_ROWS_FOR_EACH_SAMPLED = 100
+_MOST_SAMPLED_CELLS = 200_000
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class NotableRows(NamedTuple):
@@ -33,19 +37,32 @@ class RowSummary:
 
 
 def summarise_rows(fit: Fit, rows: Rows) -> RowSummary:
-    residuals = np.empty(fit.n)
+    summary = _summary(fit, rows, brackets_from(_sample_of_residuals(fit, rows)))
+    if np.isnan(summary.residual_quartiles).any():  # the sample was far from typical
+        return _summary(fit, rows, WIDEST_BRACKETS)
+    return summary
 
-    def summarise(batch: Batch) -> NotableRows:
+
+def _sample_of_residuals(fit: Fit, rows: Rows) -> Floats:
+    """Weighted. Multiples of the golden ratio spread evenly, and fall in with no period that the rows have."""
+    size = min(rows.row_count // _ROWS_FOR_EACH_SAMPLED, _MOST_SAMPLED_CELLS // (rows.coefficient_count + 1))
+    chosen = np.sort(np.arange(size) * _GOLDEN_RATIO % 1 * rows.row_count).astype(np.intp)
+    block = rows.read(chosen if rows.used is None else chosen[rows.used[chosen]])
+    return block.weighted(fit.residuals(block))
+
+
+def _summary(fit: Fit, rows: Rows, brackets: Sequence[Bracket]) -> RowSummary:
+    def summarise(batch: Batch) -> tuple[Ints, RowTable, Tally]:
         block = rows.read(batch.span, with_leverage=True)
         table = row_table(fit, block, batch.used)
         weighted = block.weighted(table.residual)
-        residuals[batch.places] = weighted if batch.used is None else weighted[batch.used]
+        residuals = weighted if batch.used is None else weighted[batch.used]
         places = _notable_places(table)
-        return NotableRows(batch.span.start + places, table.take(places))
+        return batch.span.start + places, table.take(places), tally(residuals, brackets)
 
-    parts = map_batches(summarise, rows, with_leverage=True)
-    notable = NotableRows(np.concatenate([part.rows for part in parts]), joined_tables([part.table for part in parts]))
-    return RowSummary(notable, _quartiles(residuals))
+    notable_rows, tables, tallies = zip(*map_batches(summarise, rows, with_leverage=True), strict=True)
+    notable = NotableRows(np.concatenate(notable_rows), joined_tables(tables))
+    return RowSummary(notable, quartiles(tallies, brackets, fit.n))
 
 
 def _notable_places(table: RowTable) -> Ints:
@@ -54,26 +71,3 @@ def _notable_places(table: RowTable) -> Ints:
     is_notable[largest(table.leverage, MOST_RANKED_ROWS)] = True
     is_notable[largest(np.abs(table.std_residual), 1)] = True
     return np.flatnonzero(is_notable)
-
-
-def _quartiles(values: Floats) -> Floats:
-    """As R's `quantile`. It reorders the values."""
-    if not len(values):
-        return np.full(_QUARTILE_COUNT, np.nan)
-    places = np.linspace(0, len(values) - 1, _QUARTILE_COUNT)
-    below = np.floor(places).astype(int)
-    above = np.ceil(places).astype(int)
-    _put_in_place(values, sorted({*below.tolist(), *above.tolist()}))
-    quartiles: Floats = values[below] + (values[above] - values[below]) * (places % 1)
-    return quartiles
-
-
-def _put_in_place(values: Floats, places: list[int]) -> None:
-    """Gives these places the values that sorting would. numpy is several times quicker with one place at a time."""
-    if not places:
-        return
-    half = len(places) // 2
-    cut = places[half]
-    values.partition(cut)
-    _put_in_place(values[:cut], places[:half])
-    _put_in_place(values[cut + 1 :], [place - cut - 1 for place in places[half + 1 :]])

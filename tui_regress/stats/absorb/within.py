@@ -87,7 +87,7 @@ class Absorber:
         raise design.convergence_error()
 
     def leverages(self) -> Leverages:
-        """The diagonal of the weighted hat matrix of the dummies alone."""
+        """The diagonal of the weighted hat matrix of the dummies alone, in a new array."""
         design = self._design
         values = self._solver.variances() if self._solver else np.zeros(design.row_count)
         design.add_for_groups(values, 1 / design.group_weights)
