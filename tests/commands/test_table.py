@@ -3,6 +3,7 @@ from pathlib import Path
 
 from tests.driving import Player
 from tests.manual import key_page
+from tests.states import from_sample
 from tui_regress.commands.table import COMMANDS
 from tui_regress.views.pages import PAGES
 
@@ -63,3 +64,12 @@ def test_hints_follow_the_focus():
 def test_the_manuals_key_page_is_up_to_date():
     page = Path(__file__).parents[2] / "docs" / "keys.md"
     assert page.read_text(encoding="utf-8") == key_page(), "run: python -m tests.manual"
+
+
+def test_the_palette_starts_with_what_works_here():
+    def keys_in_palette(page):
+        player = Player(from_sample("penguins", "body_mass_g ~ sex")).press(f"{page} :")
+        return [item.detail for item in player.state.dialog.items]
+
+    assert keys_in_palette(1).index("F") < keys_in_palette(1).index("w")
+    assert keys_in_palette(7).index("F") < keys_in_palette(7).index("N")

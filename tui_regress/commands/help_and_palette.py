@@ -41,19 +41,28 @@ def show_help(state: State, groups: Mapping[str, Sequence[Command]]) -> State:
 
 
 def show_palette(state: State, commands: Iterable[Command]) -> State:
+    """Commands for other views, and those with nothing to act on, come after the ones that work here."""
     items: list[MenuItem[State]] = []
-    for command in commands:
-        if command.in_palette:
-            items += _palette_items(state, command)
+    offered = [command for command in commands if command.in_palette]
+    for command in sorted(offered, key=partial(_is_idle, state)):
+        items += _palette_items(state, command)
     items.append(MenuItem("Shuffle y, for the slopes of no effect and a p-value", "", sampling.shuffle))
     items += [MenuItem("Weights…", "", filtering.type_weights), opening.OPEN_FILE_ITEM, opening.NEW_TABLE_ITEM]
     items += opening.sample_items()
     return state.with_dialog(Menu("Commands", items))
 
 
+def _works_here(state: State, command: Command) -> bool:
+    return not set(command.scopes).isdisjoint(active_scopes(state))
+
+
+def _is_idle(state: State, command: Command) -> bool:
+    """As the bottom line judges it."""
+    return not _works_here(state, command) or (command.hint_if is not None and not command.hint_if(state))
+
+
 def _palette_items(state: State, command: Command) -> list[MenuItem[State]]:
-    works_here = not set(command.scopes).isdisjoint(active_scopes(state))
-    if works_here:
+    if _works_here(state, command):
         return [MenuItem(binding.title, binding.key, binding.run) for binding in command.bindings]
     home = _home_of(state, command)
     if home is None or command.needs_focus:
