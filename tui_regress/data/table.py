@@ -58,7 +58,15 @@ class TextColumn:
 
     @cached_property
     def level_count(self) -> int:
-        return self.cells.drop_nulls().n_unique()
+        filled = self.cells.drop_nulls()
+        if not self._repeats_early and _hashes_all_differ(filled):
+            return len(filled)
+        return filled.n_unique()
+
+    @cached_property
+    def _repeats_early(self) -> bool:
+        first = self.cells.head(_FIRST_ROWS).drop_nulls()
+        return first.n_unique() < len(first)
 
     @cached_property
     def levels(self) -> tuple[str, ...]:
@@ -76,14 +84,19 @@ class TextColumn:
         """Whether the values all differ. A look at the first rows settles most columns."""
         if self.names_rows:
             return True
-        first = self.cells.head(_FIRST_ROWS).drop_nulls()
-        if first.n_unique() < len(first):
+        if self._repeats_early:
             return False
         filled_count = len(self) - self.cells.null_count()
         return 2 * filled_count > len(self) and self.level_count == filled_count
 
 
 Column = NumberColumn | TextColumn
+
+
+def _hashes_all_differ(cells: pl.Series) -> bool:
+    """If they do, so do the cells. For a column of identifiers, this is far quicker than counting them."""
+    hashes = np.sort(cells.hash().to_numpy())
+    return bool((hashes[1:] != hashes[:-1]).all())
 
 
 def _sort_key(text: str) -> tuple[str, str, str]:

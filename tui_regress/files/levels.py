@@ -72,7 +72,9 @@ def _stray_spellings(cells: pl.Series) -> dict[str, str]:
     """Each rare spelling, with the usual one."""
     if cells.head(_SAMPLE_SIZE).n_unique() > _MOST_LEVELS:
         return {}
-    counts = cells.drop_nulls().alias("level").value_counts().sort("count", "level", descending=True)
+    # `value_counts` would list the rows of each level, which in a long column takes far more time and memory.
+    by_level = cells.to_frame("level").lazy().group_by("level").len("count")
+    counts = by_level.collect(engine="streaming").drop_nulls().sort("count", "level", descending=True)
     commonest: dict[str, tuple[str, int]] = {}
     strays = {}
     for level, count in counts.head(2 * _MOST_LEVELS).rows():
