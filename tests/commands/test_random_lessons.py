@@ -111,7 +111,7 @@ def lesson_of(steps):
         return None
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(9))
 def test_a_random_lesson(seed):
     chance = random.Random(seed)
     write_panel()

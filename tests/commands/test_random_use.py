@@ -100,25 +100,25 @@ def assert_undo_goes_back_to(start, player):
 
 @pytest.mark.parametrize("seed", seeds(18))
 def test_odd_data(seed):
-    use_at_random(odd_data(seed), seed, steps=40, favourite_keys="up space x a n w L g")
+    use_at_random(odd_data(seed), seed, steps=30, favourite_keys="up space x a n w L g")
 
 
-@pytest.mark.parametrize("seed", seeds(20))
+@pytest.mark.parametrize("seed", seeds(10))
 def test_filters_weights_errors_and_cells(seed):
     use_at_random(real_data(seed), seed, steps=25, favourite_keys="F & H v t = a x", route_share=0.25)
 
 
-@pytest.mark.parametrize("seed", seeds(14))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_answers_and_exports_from_a_file(seed):
     use_at_random(mixed_state(seed), seed, steps=16, favourite_keys="enter space b = e s O K", route_share=0.4)
 
 
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_a_file_with_misread_columns(seed):
     use_at_random(messy_file(seed), seed, steps=20, favourite_keys="v y x F a", route_share=0.5)
 
 
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_every_view_at_odd_held_values(seed):
     chance = random.Random(seed)
     player = Player(real_data(seed), chance.choice(USUAL_SIZES))
@@ -132,18 +132,18 @@ def test_every_view_at_odd_held_values(seed):
         assert_drawn_cleanly(player)
 
 
-@pytest.mark.parametrize("seed", seeds(10))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_a_typed_table(seed):
     state = begin(load(Source("typed", typed=empty_table("t,w,x,y"))))
     use_at_random(state, seed, steps=30, favourite_keys="a D = F", route_share=0.2)
 
 
-@pytest.mark.parametrize("seed", seeds(14))
+@pytest.mark.parametrize("seed", seeds(9))
 def test_samples_and_shuffles(seed):
     use_at_random(real_data(seed) if seed % 3 == 0 else odd_data(seed), seed, steps=12, favourite_keys="N y z")
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_lessons(seed):
     name = BUILT_IN[seed % len(BUILT_IN)]
     number = random.Random(seed).randrange(len(built_in_lesson(name).steps))

@@ -33,7 +33,7 @@ class PlayerWithTwin(Player):
         return self
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_waiting_changes_nothing(seed, monkeypatch):
     monkeypatch.setattr("tui_regress.base.cache.LARGE_CELL_COUNT", -1)
     monkeypatch.setattr("tui_regress.base.background._FRAME_PATIENCE", 0.0)

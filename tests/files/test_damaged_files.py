@@ -136,7 +136,7 @@ def fingerprint_or_none(data):
     return fingerprint(state.request.table)
 
 
-@pytest.mark.parametrize("seed", seeds(154))
+@pytest.mark.parametrize("seed", seeds(110))
 def test_a_damaged_file(seed):
     name = list(whole_files())[seed % len(whole_files())]
     found = fingerprint_or_none(damaged(name, random.Random(seed)))

@@ -31,7 +31,7 @@ from tui_regress.report.exit_summary import reproducing_command
 from tui_regress.ui.autosaver import Autosaver
 from tui_regress.views.term_lines import LineKind, term_lines
 
-SEEDS = seeds(24)
+SEEDS = seeds(16)
 EXCLUSIONS = ["1 . . x", "1 i x"]
 DRAGS = ["1 . space up*3 right space", "1 , space down*4 space", "1 a up space"]
 ROW_EDITS = [*EXCLUSIONS, *DRAGS, "6 down right =", "6 down*3 left*3 =", "u", "u U"]

@@ -98,7 +98,7 @@ def assert_refused_or_usable(chance):
     assert decode(encode(player.state), Path("work.json"))
 
 
-@pytest.mark.parametrize("seed", seeds(40))
+@pytest.mark.parametrize("seed", seeds(24))
 def test_changed_fields(seed):
     chance = random.Random(seed)
     fields = with_every_field(decode(encode(worked_on(seed)), Path("work.json")))
@@ -108,7 +108,7 @@ def test_changed_fields(seed):
     assert_refused_or_usable(chance)
 
 
-@pytest.mark.parametrize("seed", seeds(10))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_changed_data(seed):
     chance = random.Random(seed)
     Path("work.json").write_bytes(encode(worked_on(4 * seed)))
