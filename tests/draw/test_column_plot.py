@@ -25,8 +25,7 @@ def test_every_mark_is_named(column, names, size):
             player.press("down")
     assert highlighted_column(player.state) == column
     x_axis_row = next(row for row, line in enumerate(player.lines) if "└" in line)
-    assert "◉" in player.screen and "row 1" in player.screen
-    for name in names:
+    for name in [*names, "◉ row 1"]:
         assert name in "".join(player.lines[x_axis_row:])
 
 

@@ -1,5 +1,7 @@
 """The Data page's plot: the response, or the residuals once there is a model, against the highlighted column."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tui_regress.base.arrays import Floats, RowChoice
@@ -29,8 +31,8 @@ from tui_regress.views.ticks import Axis
 _MOST_LEVELS_NAMED = 40
 _LEVEL_BAR_HALF_WIDTH = 0.35  # as a share of the gap between levels
 _BORDER_COLUMNS_FOR_KEY = 19  # one entry, with the corners and the arrow after the x axis's title
-_BORDER_COLUMNS_FOR_USUAL_KEY = 35
-_BORDER_COLUMNS_FOR_LONG_KEY = 68
+_BORDER_COLUMNS_FOR_USUAL_KEY = 44
+_BORDER_COLUMNS_FOR_LONG_KEY = 76
 _Y_MARGIN = 0.04
 _WORD_ROWS = 1
 _WORD_ROWS_WHEN_NARROW = 2
@@ -96,8 +98,8 @@ def column_picture(state: State, scatter: Scatter) -> Picture:
         marks += _trend_marks(model, name, points)
     elif explains_something(model.formula):
         marks.append(Lines(role=Role.GUIDE, name="perfect fit", dashed=True, lines=(Line(slope=1.0, x=0.0, y=0.0),)))
-    selected = state.view.selected
-    marks.append(selection_marker(state, scatter, state.request.table.label(selected) or f"row {selected + 1}"))
+    selection = selection_marker(state, scatter, "")  # in a small plot, a name beside it would hide points
+    marks.append(replace(selection, name=f"row {state.view.selected + 1}"))
     return Picture(
         title=f"{points.y_axis.name} against {points.x_axis.name}",
         x_axis=points.x_axis,
