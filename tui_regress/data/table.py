@@ -102,7 +102,9 @@ def _hashes_all_differ(cells: pl.Series) -> bool:
 def _sort_key(text: str) -> tuple[str, str, str]:
     """R's order in an English locale: by letter, then by accent, then lower case first."""
     decomposed = unicodedata.normalize("NFD", text.casefold())
-    without_accents = "".join(char for char in decomposed if not unicodedata.combining(char))
+    without_accents = decomposed
+    if not decomposed.isascii():
+        without_accents = "".join(char for char in decomposed if not unicodedata.combining(char))
     return without_accents, decomposed, text.swapcase()
 
 
