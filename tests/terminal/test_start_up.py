@@ -26,6 +26,7 @@ NEEDED_BY_NEITHER = [
 ]
 NOT_IN_FIRST_FRAME = [
     *NEEDED_BY_NEITHER,
+    "plotext.prettydoc",
     "tui_regress.exports",
     "tui_regress.regression.findings.table",
     "tui_regress.report.summary",

@@ -2,11 +2,13 @@
 
 import gc
 import os
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
+from types import ModuleType
 
 from tui_regress.base.background import exit_if_work_is_running
 from tui_regress.base.cache import Cache
@@ -64,12 +66,20 @@ def _open_app(flags: Flags, style: TerminalStyle) -> int:
             state = ask_for_rows(state)
     from tui_regress.ui.run import run
 
+    _leave_out_plotexts_manual()
     gc.freeze()
     ending = run(state, style, autosave_untouched=autosave_untouched)
     if ending.text:
         print_after_app(ending.text, is_error=ending.status != 0, style=style)
     exit_if_work_is_running(ending.status)
     return ending.status
+
+
+def _leave_out_plotexts_manual() -> None:
+    """plotext typesets its whole manual as it is imported, which would add an eighth to the first frame's time."""
+    manual = ModuleType("plotext._doc.doc")
+    vars(manual)["docs"] = None
+    sys.modules.setdefault(manual.__name__, manual)
 
 
 def _load_offering_remedies(flags: Flags, style: TerminalStyle) -> State:
