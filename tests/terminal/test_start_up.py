@@ -33,6 +33,7 @@ NOT_IN_FIRST_FRAME = [
 ]
 NOT_IN_REPORT = [
     *NEEDED_BY_NEITHER,
+    "numpy.ma",
     "plotext",
     "rich",
     "textual",

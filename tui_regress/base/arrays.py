@@ -1,4 +1,4 @@
-"""Names for the array types that pass between layers."""
+"""Names for the array types that pass between layers, and their distinct values."""
 
 from typing import TypeVar
 
@@ -13,3 +13,9 @@ Mask = NDArray[np.bool_]
 RowChoice = slice | Ints
 
 Number = TypeVar("Number", float, Floats)
+
+
+def distinct(values: Floats) -> Floats:
+    """In order. Asked for the values alone, `np.unique` imports `numpy.ma`, which a small report would feel."""
+    found, _ = np.unique(values, return_counts=True)
+    return found

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.arrays import Floats, Mask, distinct
 from tui_regress.base.progress import tick
 from tui_regress.base.text import counted, listed
 from tui_regress.files.advice import Advice, quoted, refusal
@@ -72,7 +72,7 @@ class _Candidate(NamedTuple):
     @property
     def is_isolated_tie(self) -> bool:
         """Whether it is repeated, with room for many other values between it and the nearest."""
-        step_count = len(np.unique(self.others[:_SAMPLE_SIZE])) - 1
+        step_count = len(distinct(self.others[:_SAMPLE_SIZE])) - 1
         return self.is_repeated and self.gap * step_count > _WIDE_GAP_IN_STEPS * self.spread
 
     @property
@@ -152,7 +152,7 @@ def _candidate_at(end: float, values: Floats, is_single_precision: bool, exempt:
         return value / end >= _ALIKE_SHARE
 
     # In most columns the first rows show that the end is where ordinary values run out.
-    for value in np.unique(values[:_SAMPLE_SIZE]):
+    for value in distinct(values[:_SAMPLE_SIZE]):
         if is_alike(value) and not _has_code_form(_spell(value, is_single_precision)) and not np.isnan(value):
             return None
 
@@ -180,9 +180,9 @@ def _candidate_at(end: float, values: Floats, is_single_precision: bool, exempt:
 
 def _look_like_prices(values: Floats) -> bool:
     """Among 199 and 499, or 4.99 and 19.99, a row of nines is one more price."""
-    distinct = np.unique(values[:_SAMPLE_SIZE])
-    ending_in_nine = [value for value in distinct if _spell(value, False).endswith("9")]
-    return len(ending_in_nine) > 1 and 2 * len(ending_in_nine) > len(distinct)
+    seen = distinct(values[:_SAMPLE_SIZE])
+    ending_in_nine = [value for value in seen if _spell(value, False).endswith("9")]
+    return len(ending_in_nine) > 1 and 2 * len(ending_in_nine) > len(seen)
 
 
 def _is_sure_code(candidate: _Candidate) -> bool:
@@ -216,7 +216,7 @@ def _is_likely_short_code(candidate: _Candidate) -> bool:
         return False
     others = candidate.others
     is_minus_one = candidate.texts[0] == "-1"
-    if is_minus_one and len(np.unique(others[:_SAMPLE_SIZE])) < _FEWEST_DISTINCT_BESIDE_MINUS_ONE:
+    if is_minus_one and len(distinct(others[:_SAMPLE_SIZE])) < _FEWEST_DISTINCT_BESIDE_MINUS_ONE:
         return False
     if not candidate.is_repeated:
         return len(others) >= _FEWEST_OTHERS_BESIDE_ONE and candidate.gap_exceeds(2 if is_minus_one else 1)

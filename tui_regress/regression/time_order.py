@@ -7,7 +7,7 @@ import re
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.arrays import Floats, Ints, Mask, distinct
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, date_text
 from tui_regress.data.edited_table import EditedTable
@@ -45,7 +45,7 @@ def time_column(table: Table, response_columns: tuple[str, ...]) -> Column | Non
     ranks = {}
     for column in named[:_MOST_TIME_COLUMNS]:
         times = _times_at(column, rows)
-        if len(np.unique(times)) < _FEWEST_TIMES:
+        if len(distinct(times)) < _FEWEST_TIMES:
             continue
         is_calendar = column.kind != "number" or _FIRST_YEAR <= times.min() <= times.max() <= _LAST_YEAR
         # Otherwise a column called `time` may well be a duration.
@@ -78,7 +78,7 @@ def _times_at(column: Column, rows: Ints) -> Floats:
 
 
 def _is_evenly_spaced(times: Floats) -> bool:
-    steps = np.diff(np.unique(times))
+    steps = np.diff(distinct(times))
     usual = np.sort(steps)[len(steps) // 2]
     return bool(np.mean(np.abs(steps - usual) <= _STEP_TOLERANCE * usual) >= _LEAST_SHARE_OF_EVEN_STEPS)
 

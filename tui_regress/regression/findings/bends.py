@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats
+from tui_regress.base.arrays import Floats, distinct
 from tui_regress.formula.functions.splines import natural_spline_basis
 from tui_regress.regression.findings.column_names import is_named_as_code
 from tui_regress.regression.findings.group_columns import GroupColumn
@@ -51,7 +51,7 @@ class Predictor:
         x = standardised(self.values)
         ordered = np.sort(x)
         ends = ordered[[0, -1]]
-        knots = np.unique(np.interp(np.arange(1, df) / df * (len(x) - 1), np.arange(len(x)), ordered))
+        knots = distinct(np.interp(np.arange(1, df) / df * (len(x) - 1), np.arange(len(x)), ordered))
         knots = knots[(knots > ends[0]) & (knots < ends[1])]
         return natural_spline_basis(x, knots, ends, _CUBIC, intercept=False).T
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Floats, Ints, distinct
 from tui_regress.data.table import Column, TextColumn
 from tui_regress.regression.findings.column_names import is_named_as_code
 from tui_regress.regression.findings.sample import Sample, groups_with_missing
@@ -81,7 +81,7 @@ def _may_hold_levels(column: Column, rows: Ints) -> bool:
 def _has_repeats(sample: Sample, column: Column) -> bool:
     """A predictor that is measured once for each group marks the groups, even if no column names them."""
     values = sample.model.data.column(column.name, sample.rows[:_ROWS_SEARCHED_FOR_REPEATS])
-    return len(np.unique(values)) * _FEWEST_REPEATS <= len(values)
+    return len(distinct(values)) * _FEWEST_REPEATS <= len(values)
 
 
 def _has_groups(sample: Sample, column: GroupColumn) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.stats.checks.trial_fit import Gain, standardised
+from tui_regress.stats.medians import median
 
 ALPHA = 0.008
 FEWEST_DF = 10
@@ -54,7 +55,7 @@ def local_spread(std_residuals: Floats, quantity: Floats) -> Floats:
     middles = np.array([quantity[band].mean() for band in bands])
     # A quartile, not the mean: an outlier cannot pull it.
     spreads = np.array([np.sort(size[band])[len(band) * 3 // 4] for band in bands])
-    logs = np.log(np.maximum(spreads, max(_LEAST_SHARE_OF_USUAL * float(np.median(spreads)), _TINY)))
+    logs = np.log(np.maximum(spreads, max(_LEAST_SHARE_OF_USUAL * median(spreads), _TINY)))
     # Beyond the outer bands the trend carries on, but only upwards.
     offsets = middles - middles.mean()
     slope = float(offsets @ logs) / max(float(offsets @ offsets), _TINY)
