@@ -26,7 +26,7 @@ from tui_regress.base.cache import Cache
 from tui_regress.base.numbers import figure
 from tui_regress.cli.arguments import command
 from tui_regress.formula.conditions import parse_condition, parse_weights
-from tui_regress.regression.results import least_independent_share
+from tui_regress.regression.results import estimates, least_independent_share, model_result
 from tui_regress.report.exit_summary import reproducing_command
 from tui_regress.ui.autosaver import Autosaver
 from tui_regress.views.term_lines import LineKind, term_lines
@@ -38,6 +38,12 @@ ROW_EDITS = [*EXCLUSIONS, *DRAGS, "6 down right =", "6 down*3 left*3 =", "u", "u
 CHANGING_COMMANDS = commands_of("F & H v t b = n enter")
 WIDE = (160, 60)
 IN_THE_FIT = ("used", "moved", "added", "noise added")
+
+
+def leaves_something_to_estimate(state):
+    whole = model_result(state.model)
+    has_estimate = any(math.isfinite(each.value) for each in estimates(state.model))
+    return has_estimate and whole.df_residual >= 10 and whole.sigma > 1e-6
 
 
 def changed_at_random(seed):
@@ -54,8 +60,7 @@ def changed_at_random(seed):
         else:
             user.run(chance.choice(CHANGING_COMMANDS if moves_points else commands_of("F & H v t")))
         player.press("escape escape")
-        fit = player.state.model.fit
-        if not len(fit.kept) or fit.df < 10:
+        if not leaves_something_to_estimate(player.state):
             player.state = before
     return player.press("2")
 
@@ -71,7 +76,7 @@ def figures_in(report):
 
 def assert_screen_agrees(player, report):
     words = player.words
-    assert f"on {report['df_residual']} df R² {figure(report['r_squared'], 4)}" in words
+    assert f"on {report['df_residual']:,} df R² {figure(report['r_squared'], 4)}" in words
     by_name = {line["term"]: line for line in estimated(report) if line["std_error"] is not None}
     for line in term_lines(player.state):
         reported = by_name.get(player.state.model.spec.names[line.column]) if line.kind is LineKind.WHOLE_TERM else None
