@@ -8,12 +8,12 @@ from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.parallel import run_in_parallel
 from tui_regress.base.progress import spans
 from tui_regress.stats.absorb.design import Design, Step
-from tui_regress.stats.absorb.graph import free_nodes, heaviest_members
+from tui_regress.stats.absorb.graph import free_nodes, heaviest_members, spanning_edges
 from tui_regress.stats.absorb.groups import Groups
+from tui_regress.stats.absorb.lower_triangles import cross_products_of_lower, inverse_of_lower
 
 _TABLE_CELLS_PER_ROW = 4
 _SMALL_TABLE = 1_000_000
-_MOST_LEVELS_INVERTED_WHOLE = 64
 _CACHED_CELLS = 65_536
 _ZERO_PIVOT = 1e-13  # as a share of the trace
 
@@ -25,26 +25,29 @@ class DirectSolver:
     def __init__(self, design: Design) -> None:
         self._design = design
         self._table = _table_of_groups_by_levels(design)
-        matrix, self._free = _equations(design, self._table)
-        self.rank = design.largest.count + int(np.count_nonzero(self._free))
+        matrix, free = _equations(design, self._table)
+        self.rank = design.largest.count + int(np.count_nonzero(free))
+        # A level that is not free gets an equation of its own, and no part in the inverse. That spares a copy.
+        fixed = np.flatnonzero(~free)
+        matrix[fixed] = 0.0
+        matrix[:, fixed] = 0.0
+        matrix[fixed, fixed] = 1.0
         try:
-            factor = np.linalg.cholesky(matrix[np.ix_(self._free, self._free)])
+            factor = np.linalg.cholesky(matrix)
         except np.linalg.LinAlgError:
             raise design.convergence_error() from None
-        self._inverse_factor = _inverse_of_triangle(np.asarray(factor, float))
+        self._inverse_factor = inverse_of_lower(np.asarray(factor, float), out=matrix)
+        self._inverse_factor[fixed, fixed] = 0.0
 
     def fit(self, column: Floats, tolerance: float) -> Step:
         """The fit is as close as rounding allows, whatever the tolerance."""
-        rotated = self._inverse_factor @ self._design.level_sums(column)[self._free]
-        coefficients = np.zeros(self._design.level_count)
-        coefficients[self._free] = rotated @ self._inverse_factor
-        return Step(coefficients=coefficients, size=float(np.linalg.norm(rotated)))
+        rotated = self._inverse_factor @ self._design.level_sums(column)
+        return Step(coefficients=rotated @ self._inverse_factor, size=float(np.linalg.norm(rotated)))
 
     def variances(self) -> Floats:
         """For each row, (d - m)' V (d - m): d its dummies, m their means in its group, V the inverse matrix."""
         design = self._design
-        inverse = np.zeros((design.level_count, design.level_count))
-        inverse[np.ix_(self._free, self._free)] = self._inverse_factor.T @ self._inverse_factor
+        inverse = cross_products_of_lower(self._inverse_factor)
         if self._table is None:
             from tui_regress.stats.absorb.sparse import group_terms
 
@@ -77,22 +80,10 @@ class DirectSolver:
         return variances
 
 
-def _inverse_of_triangle(lower: Floats) -> Floats:
-    """By halves, since `inv` makes no use of the zeros."""
-    if len(lower) <= _MOST_LEVELS_INVERTED_WHOLE:
-        return np.asarray(np.linalg.inv(lower))
-    first = slice(None, len(lower) // 2)
-    second = slice(len(lower) // 2, None)
-    inverse = np.zeros_like(lower)
-    inverse[first, first] = _inverse_of_triangle(lower[first, first])
-    inverse[second, second] = _inverse_of_triangle(lower[second, second])
-    inverse[second, first] = -inverse[second, second] @ (lower[second, first] @ inverse[first, first])
-    return inverse
-
-
 def _equations(design: Design, table: Floats | None) -> tuple[Floats, Mask]:
     """The matrix of the normal equations, and a largest set of levels that are linearly independent."""
-    matrix = -_products_of_group_means(design, table)
+    matrix = _products_of_group_means(design, table)
+    np.negative(matrix, out=matrix)
     for first, second in combinations(range(len(design.others)), 2):
         block = _cross_table(design.others[first], design.others[second], design.weights)
         matrix[design.level_ranges[first], design.level_ranges[second]] += block
@@ -105,7 +96,7 @@ def _equations(design: Design, table: Floats | None) -> tuple[Floats, Mask]:
 
     if len(design.others) > 1:
         return matrix, _independent_levels(design)
-    starts, ends = np.nonzero(matrix)
+    starts, ends = spanning_edges(matrix != 0)
     return matrix, free_nodes(starts, ends, degrees=diagonal)
 
 
@@ -139,7 +130,7 @@ def _products_of_group_means(design: Design, table: Floats | None) -> Floats:
     from tui_regress.stats.absorb.sparse import level_shares
 
     means = level_shares(design)
-    return np.asarray((means.T @ (means * design.group_weights[:, None])).toarray())
+    return np.asarray((means.T.tocsr() @ (means * design.group_weights[:, None]).tocsr()).toarray())
 
 
 def _independent_levels(design: Design) -> Mask:

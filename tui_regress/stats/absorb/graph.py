@@ -21,6 +21,15 @@ def components(node_count: int, starts: Ints, ends: Ints) -> Groups:
     return groups_of(roots.astype(float))
 
 
+def spanning_edges(is_linked: Mask) -> tuple[Ints, Ints]:
+    """Enough of a symmetric table's links to join the same nodes. One link from each node joins most of them."""
+    starts = np.flatnonzero(is_linked.any(axis=1))
+    ends = is_linked.argmax(axis=1)[starts]
+    parts = components(len(is_linked), starts, ends).codes
+    more_starts, more_ends = np.nonzero(is_linked & (parts[:, None] < parts))
+    return np.concatenate([starts, more_starts]), np.concatenate([ends, more_ends])
+
+
 def heaviest_members(groups: Groups, weights: Floats | None) -> Ints:
     """For each group, the position of a member that has its greatest weight."""
     candidates = np.arange(len(groups.codes))
