@@ -34,7 +34,7 @@ class PlainRows:
 
     def take(self, rows: Ints) -> "PlainRows":
         return PlainRows(
-            design=self.design[rows],
+            design=self.design.T.take(rows, axis=1).T,  # a column at a time, as it is stored and as it will be read
             response=self.response[rows],
             weight=None if self.weight is None else self.weight[rows],
             clusters=tuple(Groups(groups.codes[rows], groups.count) for groups in self.clusters),
