@@ -120,7 +120,7 @@ def _touched_rows(edits: Edits) -> TouchedRows:
     return TouchedRows(edits.excluded, edits.changed)
 
 
-def _table_for_fit(data: EditedTable, recipe: Recipe) -> Table:
+def table_for_fit(data: EditedTable, recipe: Recipe) -> Table:
     """With the edits written in and the lags added."""
     table = data.table
     if data.edits.changed:
@@ -136,7 +136,7 @@ def _prepare(problem: _Problem) -> ReducedTable:
     if data.edits.excluded:
         not_excluded = np.ones(data.row_count, bool)
         not_excluded[data.edits.excluded.to_array()] = False
-    return prepare(_table_for_fit(data, problem.recipe), problem.recipe, not_excluded)
+    return prepare(table_for_fit(data, problem.recipe), problem.recipe, not_excluded)
 
 
 def _prepared(problem: _Problem) -> ReducedTable:

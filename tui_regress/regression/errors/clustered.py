@@ -8,6 +8,7 @@ from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
 from tui_regress.base.text import counted
 from tui_regress.regression.absorbed import groups_in
+from tui_regress.regression.coverage import Coverage
 from tui_regress.regression.errors.kind import ErrorKind
 from tui_regress.regression.errors.scripting import PythonLines, RLines, fixest_with_exact_df, has_redundant_groups
 from tui_regress.regression.model import Model, cells_of_model
@@ -127,8 +128,8 @@ def cluster_counts(model: Model) -> dict[str, int]:
     return {name: groups.count for name, groups in zip(names, clusters_of(model), strict=True)}
 
 
-def _refusal(model: Model) -> str:
-    for name, count in cluster_counts(model).items():
+def _refusal(coverage: Coverage) -> str:
+    for name, count in coverage.cluster_counts.items():
         if count == 1:
             return f"clustered errors need two clusters or more, and {name} has one value in the rows used"
     return ""

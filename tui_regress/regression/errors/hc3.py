@@ -1,6 +1,7 @@
 """HC3 errors, which allow each row its own spread. They are undefined if a row has leverage 1."""
 
 from tui_regress.base.arrays import Floats
+from tui_regress.regression.coverage import Coverage
 from tui_regress.regression.errors.kind import ErrorKind
 from tui_regress.regression.errors.scores import root_of_meat
 from tui_regress.regression.errors.scripting import PythonLines, RLines
@@ -24,8 +25,8 @@ def _covariance(model: Model) -> Covariance:
     return Covariance(root_of_meat(model, _deleted_scores, with_leverage=True), model.fit.df)
 
 
-def _refusal(model: Model) -> str:
-    if model.absorbed and not model.absorbed.absorber.leverages_are_exact:
+def _refusal(coverage: Coverage) -> str:
+    if not coverage.leverages_are_exact:
         return "HC3 errors need exact leverages, which so many absorbed groups do not allow; use HC1 or clusters"
     return ""
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tui_regress.regression.coverage import Coverage
 from tui_regress.regression.errors.scripting import PythonLines, RLines
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import Errors
@@ -18,7 +19,7 @@ class ErrorKind:
     flags: Callable[[Errors], list[str]]  # that choose it on the command line
     covariance: Callable[[Model], Covariance]
     reads_every_row: bool = True
-    refusal: Callable[[Model], str] | None = None  # why it cannot be right for this model; empty if it can
+    refusal: Callable[[Coverage], str] | None = None  # why it cannot be right for such a fit; empty if it can
     description: Callable[[Model], str]  # follows "standard errors and tests are"
     cautions: Callable[[Model], list[str]] = lambda _: []
     why_undefined: str = "the rows say too little about it"  # for a coefficient that has no error

@@ -8,6 +8,7 @@ from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
 from tui_regress.base.parallel import map_in_parallel
 from tui_regress.base.text import counted
+from tui_regress.regression.coverage import Coverage
 from tui_regress.regression.errors.kind import ErrorKind
 from tui_regress.regression.errors.scores import scores
 from tui_regress.regression.errors.scripting import PythonLines, RLines
@@ -21,9 +22,12 @@ from tui_regress.stats.triangle import merge_triangles, triangle_of
 
 
 def lag_count(model: Model) -> int:
+    return _lags_for(model.request.errors, model.fit.n)
+
+
+def _lags_for(errors: Errors, row_count: int) -> int:
     """If none is given, Newey and West's rule of thumb from 1994."""
-    given = model.request.errors.lags
-    return math.floor(4 * (model.fit.n / 100) ** (2 / 9)) if given is None else given
+    return math.floor(4 * (row_count / 100) ** (2 / 9)) if errors.lags is None else errors.lags
 
 
 def _covariance(model: Model) -> Covariance:
@@ -47,11 +51,12 @@ def _covariance(model: Model) -> Covariance:
     return Covariance(triangle.T * math.sqrt(fit.n / fit.df / window), fit.df)
 
 
-@cached(keep=2, cells=lambda model: model.request.table.size)
-def _refusal(model: Model) -> str:
-    if model.fit.n and lag_count(model) >= max(model.fit.n, 2):
-        return f"Newey-West errors need fewer lags than the {counted(model.fit.n, 'row')} in the fit"
-    fault = why_not_one_series(edited_data(model.request), model.used, may_run_backwards=True)
+@cached(keep=2, cells=lambda coverage: coverage.request.table.size)
+def _refusal(coverage: Coverage) -> str:
+    count = coverage.used_count
+    if count and _lags_for(coverage.request.errors, count) >= max(count, 2):
+        return f"Newey-West errors need fewer lags than the {counted(count, 'row')} in the fit"
+    fault = why_not_one_series(edited_data(coverage.request), coverage.used, may_run_backwards=True)
     if fault:
         return f"Newey-West errors take the file's order, but {fault}. Sort the file, filter to one series, or cluster"
     return ""

@@ -10,7 +10,7 @@ from tui_regress.formula.terms import Formula, quoted
 from tui_regress.regression.errors.clustered import CLUSTERED
 from tui_regress.regression.findings.finding import Remedy
 from tui_regress.regression.model import Model
-from tui_regress.regression.refusals import check_request
+from tui_regress.regression.refusals import check_added_terms, check_other_errors
 from tui_regress.regression.request import Errors, ModelRequest
 
 ROW_ADVICE = "if it is no mistake, report the fit with and without it"
@@ -26,7 +26,7 @@ def look_at_row(model: Model, row: int) -> Remedy:
 
 def other_errors(model: Model, label: str, errors: Errors) -> Remedy | None:
     request = replace(model.request, errors=errors)
-    return Remedy(label, request) if _is_accepted(model, request) else None
+    return Remedy(label, request) if _passes(check_other_errors, model, request) else None
 
 
 def cluster_by(model: Model, names: tuple[str, ...]) -> Remedy:
@@ -41,9 +41,9 @@ def other_formula(model: Model, label: str, edit: Callable[[], Formula]) -> Reme
     except InputError:
         return None
     request = replace(model.request, formula=formula)
-    # Other changes of formula cannot be refused, and checking them could take a fit.
+    # Other changes of formula cannot be refused.
     may_be_refused = formula.lags != model.formula.lags or formula.absorbed != model.formula.absorbed
-    if may_be_refused and not _is_accepted(model, request):
+    if may_be_refused and not _passes(check_added_terms, model, request):
         return None
     return Remedy(label, request)
 
@@ -63,10 +63,10 @@ def cache_for(model: Model, request: ModelRequest) -> AbstractContextManager[Non
     return Cache().in_use()
 
 
-def _is_accepted(model: Model, request: ModelRequest) -> bool:
+def _passes(check: Callable[[Model, ModelRequest], None], model: Model, request: ModelRequest) -> bool:
     try:
         with cache_for(model, request):
-            check_request(request)
+            check(model, request)
     except InputError:
         return False
     return True

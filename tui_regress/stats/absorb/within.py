@@ -96,10 +96,19 @@ class Absorber:
         return Leverages(values=values.clip(0.0, 1.0, out=values), is_exact=self.leverages_are_exact)
 
 
+def has_exact_leverages(effects: Sequence[Groups]) -> bool:
+    """What an `Absorber` of these effects would say, without the cost of making one."""
+    return _is_solved_directly(Design(effects, None))
+
+
+def _is_solved_directly(design: Design) -> bool:
+    return design.level_count <= MOST_DIRECT_LEVELS
+
+
 def _solver_for(design: Design) -> _Solver | None:
     if not design.others:
         return None
-    if design.level_count <= MOST_DIRECT_LEVELS:
+    if _is_solved_directly(design):
         return DirectSolver(design)
     return IterativeSolver(design)
 

@@ -1,0 +1,49 @@
+"""The rows and groups that a fit covers. They settle whether it is refused, and can be found without fitting."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tui_regress.base.arrays import Mask
+from tui_regress.data.edited_table import EditedTable
+from tui_regress.data.edits import Edits
+from tui_regress.regression.absorbed import effect_groups, groups_in
+from tui_regress.regression.fitting import edited_data, table_for_fit
+from tui_regress.regression.model import Model
+from tui_regress.regression.request import ModelRequest
+from tui_regress.stats.absorb.groups import without_singletons
+from tui_regress.stats.absorb.within import has_exact_leverages
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage:
+    """Like models, these are equal when their requests are."""
+
+    request: ModelRequest
+    used: Mask | None = field(compare=False)  # None if every row is
+    used_count: int = field(compare=False)
+    cluster_counts: dict[str, int] = field(compare=False)  # by column
+    leverages_are_exact: bool = field(compare=False)
+
+
+def coverage_after_adding(model: Model, request: ModelRequest) -> Coverage:
+    """For the model's request with lags or absorbed effects added, which can only leave more rows out."""
+    formula = request.formula
+    data = EditedTable(table_for_fit(edited_data(request), request.recipe), Edits())
+    used = np.ones(model.row_count, bool) if model.used is None else model.used.copy()
+    for name in formula.columns:
+        if name not in model.formula.columns:
+            used &= np.isfinite(data.column(name, slice(None)))
+    effects = effect_groups(formula, data, used)
+    has_company = without_singletons(effects)
+    if has_company is not None:
+        used[np.flatnonzero(used)] = has_company
+        effects = [effect.subset(has_company) for effect in effects]
+    used_count = int(np.count_nonzero(used))
+    return Coverage(
+        request=request,
+        used=used,
+        used_count=used_count,
+        cluster_counts={name: groups_in(data, (name,), used).count for name in request.errors.clusters},
+        leverages_are_exact=not effects or not used_count or has_exact_leverages(effects),
+    )
