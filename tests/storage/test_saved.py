@@ -191,6 +191,7 @@ def test_no_edit_lands_on_another_row(player, tmp_path):
         (lambda text: text.replace("data.csv", "\\u0000"), "not at"),
         (lambda text: text.replace("data.csv", "\\ud800"), "not at"),
         (lambda text: text.replace('"view": {', '"view": {"yaw": "left",'), "damaged"),
+        (lambda text: json.dumps({**json.loads(text), "view": {"zoom_notches": -360}}), "damaged.*zoom_notches"),
         (lambda text: text.replace('"y ~ x"', "\"y ~ __import__('os')\""), "character"),
     ],
 )

@@ -196,7 +196,7 @@ class SavedView(Record, frozen=True):
     second_axis_cursor: int = 0
     yaw: SmallInteger = 35
     pitch: SmallInteger = 20
-    zoom_notches: SmallInteger = 0
+    zoom_notches: Annotated[int, Meta(ge=-50, le=50)] = 0  # much further out, the picture has no size
     column_cursor: int = 0
     sort: tuple[str, bool] | None = None  # the column's key, and whether it descends
     highlighted_column: str | None = None
