@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -70,14 +71,28 @@ class TextColumn:
 
     @cached_property
     def levels(self) -> tuple[str, ...]:
-        return self.order or tuple(sorted(self.cells.drop_nulls().unique().to_list(), key=_sort_key))
+        return self.order or tuple(self._level_cells.to_list())
+
+    @cached_property
+    def _level_cells(self) -> pl.Series:
+        """`levels` without a Python string for each, which is slow where every row has its own."""
+        import polars as pl
+
+        if self.order:
+            return pl.Series(self.order, dtype=pl.String)
+        return _in_order(self.cells.drop_nulls().unique().cast(pl.String))
+
+    def positions_of(self, names: Sequence[str]) -> dict[str, int]:
+        """In `levels`, for those of the names that are there."""
+        positions = self._level_cells.is_in(list(names)).arg_true()
+        return dict(zip(self._level_cells.gather(positions), positions, strict=True))
 
     @cached_property
     def values(self) -> Floats:
         """Each cell's position in `levels`, so that a model can treat all columns alike."""
         import polars as pl
 
-        return np.asarray(self.cells.cast(pl.Enum(self.levels)).to_physical().cast(pl.Float64).to_numpy())
+        return np.asarray(self.cells.cast(pl.Enum(self._level_cells)).to_physical().cast(pl.Float64).to_numpy())
 
     @cached_property
     def is_label(self) -> bool:
@@ -99,13 +114,28 @@ def _hashes_all_differ(cells: pl.Series) -> bool:
     return bool((hashes[1:] != hashes[:-1]).all())
 
 
-def _sort_key(text: str) -> tuple[str, str, str]:
+def _in_order(names: pl.Series) -> pl.Series:
+    """Sorted by `_sort_key`. Polars sorts by its first part, and only the ties are left to Python."""
+    letters = names.str.to_lowercase()
+    beyond_ascii = (names.str.len_bytes() != names.str.len_chars()).arg_true()
+    if len(beyond_ascii):
+        letters.scatter(beyond_ascii, [_sort_key(name)[0] for name in names.gather(beyond_ascii)])
+    order = letters.arg_sort()
+    names = names.gather(order)
+    letters = letters.gather(order)
+    tied = ((letters == letters.shift(1)) | (letters == letters.shift(-1))).arg_true()
+    if len(tied):
+        names.scatter(tied, sorted(names.gather(tied), key=_sort_key))
+    return names
+
+
+def _sort_key(text: str) -> tuple[str, str, str, str]:
     """R's order in an English locale: by letter, then by accent, then lower case first."""
     decomposed = unicodedata.normalize("NFD", text.casefold())
     without_accents = decomposed
     if not decomposed.isascii():
         without_accents = "".join(char for char in decomposed if not unicodedata.combining(char))
-    return without_accents, decomposed, text.swapcase()
+    return without_accents, decomposed, text.swapcase(), text
 
 
 def loosely(name: str) -> str:

@@ -134,11 +134,12 @@ def as_values_of(given: Tree, subject: Tree) -> Tree:
             raise Refusal(given, f'{shown(subject.text)} holds dates; write a date in quotes, as "2024-01-31"')
         return as_date(given) if given.kind == "string" else as_number(given)
     if (subject.kind == "category" and not numbers) or (subject.kind == "logical" and given.kind == "string"):
-        levels = named_levels(subject)
         names = names_in(given)
+        levels = subject.levels.values_of(names) or named_levels(subject)
         for name in names:
             if name not in levels:
-                raise Refusal(given, f"{shown(subject.text)} has no level {shown(name)}; {_close_to(name, levels)}")
+                hint = _close_to(name, named_levels(subject))
+                raise Refusal(given, f"{shown(subject.text)} has no level {shown(name)}; {hint}")
         values = np.array([levels[name] for name in names])
         return given.converted(constant("number", values))
     if given.kind == "string":

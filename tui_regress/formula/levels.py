@@ -26,6 +26,10 @@ class Levels(ABC):
         """The value of every level, in order. None if only the rows can tell."""
         return None
 
+    def values_of(self, names: Sequence[str]) -> Mapping[str, float] | None:
+        """As `by_name`, but it may leave out the levels that are not among these."""
+        return self.by_name()
+
 
 class TextLevels(Levels):
     """A text column, whose values are positions in its own list of levels."""
@@ -41,6 +45,9 @@ class TextLevels(Levels):
 
     def by_name(self) -> Mapping[str, float]:
         return _positions_of_levels(self.column)
+
+    def values_of(self, names: Sequence[str]) -> Mapping[str, float]:
+        return {name: float(position) for name, position in self.column.positions_of(names).items()}
 
 
 @cached(keep=2)
