@@ -1,18 +1,21 @@
 """Parquet and Feather. Polars reads the cells, and arro3 what polars does not tell: the stored order of levels."""
 
-import io
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import BinaryIO
 
 import arro3.io
+import numpy as np
 import polars as pl
 from arro3.core import DataType, RecordBatchReader, dictionary_dictionary
+from numpy.typing import NDArray
 
 from tui_regress.base.progress import spans
 from tui_regress.data.table import Table
 from tui_regress.files import limits
+from tui_regress.files.content import Content, opened
 from tui_regress.files.damage import hiding_panics, refusing_damage
 from tui_regress.files.log import ReadLog
 from tui_regress.files.options import ignoring
@@ -21,15 +24,16 @@ from tui_regress.files.typed import TypedFrame, cells_of_rows, read_typed
 
 _PIECE_CELLS = 1 << 24
 _MOST_PIECE_ROWS = 1 << 20
+_PLAIN_NUMBER_TYPES = (pl.Float64, pl.Float32, pl.Int64, pl.Int32)
 _ANY_ZONE = "POLARS_IGNORE_TIMEZONE_PARSE_ERROR"  # without it, polars panics on a zone such as +05:30
 
 
-def read_arrow(data: bytes, file_format: Format, log: ReadLog) -> Table:
+def read_arrow(data: Content, file_format: Format, log: ReadLog) -> Table:
     log.record_choice("format", file_format)
     log.origin.cells_of_lines = lambda lines: cells_of_rows(_read_frame(data, file_format), lines)
     frame = _read_frame(data, file_format)
-    with _calling_library(file_format):
-        reader = _open_with_arro3(data, file_format)
+    with opened(data) as file, _calling_library(file_format):
+        reader = _open_with_arro3(file, file_format)
         index_names = _pandas_index_names(reader)
         if not log.options.ignores("types"):
             frame = _with_stored_levels(frame, reader, file_format, log)
@@ -44,34 +48,56 @@ def _calling_library(file_format: Format) -> Iterator[None]:
         yield
 
 
-def _read_frame(data: bytes, file_format: Format) -> pl.DataFrame:
+def _read_frame(data: Content, file_format: Format) -> pl.DataFrame:
+    with opened(data) as file:
+        return _frame_in(file, file_format)
+
+
+def _frame_in(file: BinaryIO, file_format: Format) -> pl.DataFrame:
     with _calling_library(file_format):
         if file_format == "Parquet":
-            source = pl.scan_parquet(io.BytesIO(data))
+            source = pl.scan_parquet(file)
         elif file_format == "Feather":
-            source = pl.scan_ipc(io.BytesIO(data))
+            source = pl.scan_ipc(file)
         else:
-            source = pl.read_ipc_stream(io.BytesIO(data)).lazy()
+            source = pl.read_ipc_stream(file).lazy()
         row_count = source.select(pl.len()).collect().item()
         pieces = [source.head(0).collect()]
     limits.check_shape(row_count, pieces[0].width)
 
+    stores = {
+        position: np.empty(row_count, series.to_numpy().dtype)
+        for position, series in enumerate(pieces[0])
+        if series.dtype in _PLAIN_NUMBER_TYPES
+    }
     size = 0
     for span in spans(row_count, min(_PIECE_CELLS // max(pieces[0].width, 1), _MOST_PIECE_ROWS)):
         with _calling_library(file_format):
-            pieces.append(source.slice(span.start, span.stop - span.start).collect())
+            piece = source.slice(span.start, span.stop - span.start).collect()
+            pieces.append(_with_numbers_moved(piece, span, stores))
         size += int(pieces[-1].estimated_size())
         limits.check_expanded_bytes(size)
     return pl.concat(pieces, rechunk=False)
 
 
-def _open_with_arro3(data: bytes, file_format: Format) -> RecordBatchReader:
+def _with_numbers_moved(piece: pl.DataFrame, span: slice, stores: dict[int, NDArray[np.number]]) -> pl.DataFrame:
+    """The same cells, in numpy's memory. Polars is slow to give its own back, so the table would be held twice."""
+    columns = piece.get_columns()
+    for position, store in stores.items():
+        series = columns[position]
+        if not series.has_nulls():
+            store[span] = series.to_numpy()
+            columns[position] = pl.Series(series.name, store[span])
+    return pl.DataFrame(columns)
+
+
+def _open_with_arro3(file: BinaryIO, file_format: Format) -> RecordBatchReader:
     if file_format == "Parquet":
         # A batch that crossed into a second row group would lose the stored dictionary.
-        return arro3.io.read_parquet(io.BytesIO(data), batch_size=1)
+        return arro3.io.read_parquet(file, batch_size=1)
     if file_format == "Feather":
-        return arro3.io.read_ipc(io.BytesIO(data))
-    return arro3.io.read_ipc_stream(io.BytesIO(data))
+        return arro3.io.read_ipc(file)
+    return arro3.io.read_ipc_stream(file)
 
 
 def _pandas_index_names(reader: RecordBatchReader) -> set[str]:

@@ -5,7 +5,8 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans, tick
@@ -20,7 +21,7 @@ _SAMPLE_BYTES = 1 << 14
 
 
 class StoredFile:
-    """It is opened for each slice, so that it is never held open against a program that would save over it."""
+    """It is opened for each use, so that it is never held open against a program that would save over it."""
 
     def __init__(self, path: str, status: os.stat_result) -> None:
         self._path = os.path.abspath(path)
@@ -31,16 +32,22 @@ class StoredFile:
 
     def __getitem__(self, span: slice) -> bytes:
         start, stop, _ = span.indices(len(self))
+        with self.opened() as file:
+            file.seek(start)
+            return file.read(max(stop - start, 0))
+
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
+        """If the file has changed by the end, that is the error, whatever else went wrong."""
         try:
             with open(self._path, "rb") as file:
-                file.seek(start)
-                part = file.read(max(stop - start, 0))
-                status = os.fstat(file.fileno())
+                try:
+                    yield file
+                finally:
+                    if not self._is_same_or_longer(os.fstat(file.fileno())):
+                        raise InputError("the file changed while it was being read; try again")
         except OSError as error:
             raise _unreadable(self._path, error) from None
-        if not self._is_same_or_longer(status):
-            raise InputError("the file changed while it was being read; try again")
-        return part
 
     def _is_same_or_longer(self, status: os.stat_result) -> bool:
         """A log may grow meanwhile. It is read as far as it went when it was opened."""
@@ -53,6 +60,11 @@ class StoredFile:
 
 # Either kind has a length and can be sliced, so `content[:]` is all of it as bytes.
 Content = bytes | StoredFile
+
+
+def opened(content: Content) -> AbstractContextManager[BinaryIO]:
+    """For polars, which copies all of any file object but the system's own."""
+    return content.opened() if isinstance(content, StoredFile) else io.BytesIO(content)
 
 
 class ContentFile(io.RawIOBase):

@@ -53,7 +53,8 @@ def _read_any_format(data: Content, log: ReadLog, layers_left: int) -> Table:
     if file_format in ("Parquet", "Feather", "Arrow stream"):
         from tui_regress.files.arrow import read_arrow
 
-        return read_arrow(data[:], file_format, log)
+        # Polars would map a Feather file into memory, and crash if the file were then saved over.
+        return read_arrow(data if file_format == "Parquet" else data[:], file_format, log)
     from tui_regress.files.statistical import read_statistical
 
     return read_statistical(data, file_format, log)
