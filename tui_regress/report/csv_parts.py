@@ -26,6 +26,10 @@ def csv_pieces(row_count: int, frame_of: Callable[[slice], pl.DataFrame]) -> Ite
         yield text.getvalue()
 
 
+def could_hold_formulas(cells: pl.Series) -> bool:
+    return bool(cells.str.contains(_SPREADSHEET_FORMULA_START).any())
+
+
 def without_formulas(cells: pl.Series) -> pl.Series:
     """Puts an apostrophe before text that a spreadsheet would run."""
     return cells.str.replace(_SPREADSHEET_FORMULA_START, "'$1")

@@ -16,7 +16,13 @@ from tui_regress.files.source import Dataset
 from tui_regress.regression.fitting import edited_data
 from tui_regress.regression.model import Model
 from tui_regress.report.cell_spelling import Spelling, plain_spelling, spelling_like, usual_decimal_mark
-from tui_regress.report.csv_parts import TERMINAL_CONTROLS, csv_pieces, status_column, without_formulas
+from tui_regress.report.csv_parts import (
+    TERMINAL_CONTROLS,
+    could_hold_formulas,
+    csv_pieces,
+    status_column,
+    without_formulas,
+)
 from tui_regress.storage.loading import read_content
 
 _ONLY_DASHES = r"^\s*-+\s*$"  # stands for missing or zero, and is no formula
@@ -106,28 +112,26 @@ def _original_cells(data: Dataset) -> dict[str, pl.Series]:
 
         columns = original_cells_of_frame(data.frame)
     elif data.source.kind in ("file", "pipe"):
-        content = _content_as_read(data)
-        from tui_regress.files.original import original_cells
-
-        columns = original_cells(content, data.source.options)
+        columns = _cells_as_read(data)
     else:
         return {}
     return {column.name: cells for column, cells in zip(data.table.columns, columns, strict=True)}
 
 
-def _content_as_read(data: Dataset) -> bytes:
-    if data.piped is not None:
-        return data.piped
+def _cells_as_read(data: Dataset) -> list[pl.Series]:
+    from tui_regress.files.original import original_cells
+
     if data.can_be_read_again:
-        content = read_content(data.source.name)[:]
+        content = read_content(data.source.name) if data.piped is None else data.piped
+        columns = original_cells(content, data.source.options)
         if data.can_be_read_again:  # it may have been written during the reading
-            return content
+            return columns
     raise InputError(f"{data.source.title} has changed since it was read, so its cells cannot be copied as they were.")
 
 
 def _guarded(cells: pl.Series, holds_number: Mask) -> pl.Series:
     """Only text is kept from running as a formula: a negative number must stay a number."""
-    if holds_number.all():
+    if holds_number.all() or not could_hold_formulas(cells.filter(~holds_number)):
         return cells
     is_plain_number = cells.cast(pl.Float64, strict=False).is_not_null()
     is_harmless = pl.Series(holds_number) | is_plain_number | cells.str.contains(_ONLY_DASHES)

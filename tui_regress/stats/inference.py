@@ -9,7 +9,7 @@ import numpy as np
 from tui_regress.base.arrays import Floats
 from tui_regress.stats import distributions
 from tui_regress.stats.fit import Fit
-from tui_regress.stats.triangle import norms, triangle_of
+from tui_regress.stats.triangle import norms, row_norms, triangle_of
 
 _SINGULAR_RATIO = 1e-7  # a spread this small, beside the classical one or the greatest, is rounding
 
@@ -121,7 +121,7 @@ def variance_inflation(fit: Fit) -> Floats:
 
 
 def prediction_margins(fit: Fit, covariance: Covariance, design: Floats) -> Margins:
-    error_of_mean = norms(fit.basis(design) @ covariance.root, axis=1)
+    error_of_mean = row_norms(fit.basis(design) @ covariance.root)
     mean_weight = fit.total_weight / fit.n if fit.n else math.nan
     error_of_new_row = np.hypot(error_of_mean, fit.sigma / math.sqrt(mean_weight))
     multiple = distributions.t_critical(covariance.df)

@@ -11,6 +11,7 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats
 
+_SMALLEST_SQUARED_SAFELY = 1e-140
 _MOST_STACKED_ROWS = 8192
 _FEWEST_COLUMNS_TO_FREE_THREADS = 501  # numpy lets other threads run only while it factorises this many in one call
 _FEWEST_ROWS_PER_PIECE = 100
@@ -51,6 +52,15 @@ def merge_triangles(triangles: Iterable[Floats], width: int) -> Floats:
 def norms(matrix: Floats, axis: int = 0) -> Floats:
     """Euclidean lengths that neither overflow nor underflow: of the columns, or with `axis=1` of the rows."""
     lengths: Floats = np.hypot.reduce(matrix, axis=axis, initial=0.0)
+    return lengths
+
+
+def row_norms(matrix: Floats) -> Floats:
+    """As `norms` of the rows, and far quicker for many: only those whose squares are out of range need `hypot`."""
+    with np.errstate(all="ignore"):
+        lengths: Floats = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    is_safe = (lengths > _SMALLEST_SQUARED_SAFELY) & np.isfinite(lengths)
+    lengths[~is_safe] = norms(matrix[~is_safe], axis=1)
     return lengths
 
 
