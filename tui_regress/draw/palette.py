@@ -104,7 +104,7 @@ DARK = Palette(
         Colour("#432222", 236, "red"),
     ),
     square_codes=(236, 238, 239),
-    density_codes=(17, 24, 24, 25, 31, 32),
+    density_codes=(237, 24, 24, 31, 31, 31),
     strip_code=236,
 )
 

@@ -2,6 +2,8 @@
 
 SSH accepts far more than the link can carry, so writing never blocks and the screen just falls behind.
 Every so often a frame asks the terminal where its cursor is: the answer shows that the frame has arrived.
+A frame waits until the link, at the rate that the answers show, has carried the one before. A window on the bytes that
+are under way covers the time before any answer, and a link that stalls.
 """
 
 import threading
@@ -20,13 +22,15 @@ _PROBE_EVERY = 1500
 
 _WINDOW_SHRINKAGE = 0.8
 _MOST_PROBES = 1000
+_RATES_KEPT = 8
 
 # In bytes a second.
 _ASSUMED_RATE = 100_000  # for a terminal that does not answer
 _SLOWEST_RATE = 3000  # for one that does, in case an answer is lost
 
 # In seconds.
-_MOST_QUEUEING = 0.1
+_MOST_QUEUEING = 0.25
+_SHORTEST_CROSSING = 1e-4
 _LONGEST_WAIT_FOR_ANSWERS = 2.0
 
 
@@ -47,12 +51,17 @@ class Link:
         self._unanswered: deque[_Probe] = deque(maxlen=_MOST_PROBES)
         self._window = float(_FIRST_WINDOW)
         self._quickest_answer: float | None = None
+        self._rates: deque[float] = deque(maxlen=_RATES_KEPT)  # each is at most what the link carries
+        self._last_answer = _Probe(0, self._arrival_estimated_at)  # and when it came
+        self._free_at = 0.0  # when the link will have carried all that has been sent
 
     def sending(self, byte_count: int) -> str:
         """Returns what to send after these bytes."""
         with self._lock:
             self._estimate_arrival()
             self._bytes_sent += byte_count
+            if self._rates:
+                self._free_at = max(self._free_at, time.monotonic()) + byte_count / max(self._rates)
             if self._bytes_sent - self._bytes_sent_at_last_probe < _PROBE_EVERY:
                 return ""
             return self.probe()
@@ -74,11 +83,23 @@ class Link:
             took = time.monotonic() - probe.time
             if self._quickest_answer is None or took < self._quickest_answer:
                 self._quickest_answer = took
+            self._time_link(probe, took - self._quickest_answer)
             if took < self._quickest_answer + _MOST_QUEUEING:
                 self._window = min(self._window + _WINDOW_GROWTH, _MOST_WINDOW)
             else:
                 self._window = max(self._window * _WINDOW_SHRINKAGE, _LEAST_WINDOW)
             self._lock.notify_all()
+
+    def _time_link(self, probe: _Probe, extra_time: float) -> None:
+        """The bytes since the last probe crossed within the extra time, and within the time between the answers."""
+        now = time.monotonic()
+        byte_count = probe.bytes_sent - self._last_answer.bytes_sent
+        crossing_time = min(extra_time, now - self._last_answer.time)
+        self._last_answer = _Probe(probe.bytes_sent, now)
+        if byte_count >= _PROBE_EVERY:
+            self._rates.append(max(byte_count / max(crossing_time, _SHORTEST_CROSSING), _SLOWEST_RATE))
+            backlog_ends = probe.time + extra_time + (self._bytes_sent - probe.bytes_sent) / max(self._rates)
+            self._free_at = max(self._free_at, backlog_ends) if self._unanswered else backlog_ends
 
     @property
     def awaits_answer(self) -> bool:
@@ -104,7 +125,7 @@ class Link:
         with self._lock:
             self._estimate_arrival()
             excess = self._bytes_sent - self._bytes_arrived - self._window
-            return max(excess, 0) / self._rate
+            return max(excess / self._rate, self._free_at - time.monotonic(), 0)
 
     @property
     def _rate(self) -> int:

@@ -55,7 +55,8 @@ def _write_beside(plot: Plot, column: int, row: int, text: str, style: ink.Ink) 
     costs = hiding_costs(plot)
     places = [(start, near) for near in rows for start in starts]
     if places:
-        start, near = min(places, key=lambda place: costs[place[1], place[0] : place[0] + cells].sum())
+        # With the cell on each side, since a mark that touches the text would read as part of it.
+        start, near = min(places, key=lambda place: costs[place[1], max(place[0] - 1, 0) : place[0] + cells + 1].sum())
         plot.write_text(start, near, text, style)
 
 
