@@ -5,7 +5,9 @@ Nothing crashes, the fit is a fresh fit, the screen does not depend on the cache
 
 import random
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -18,8 +20,11 @@ from tests.random_use.user import RandomUser, commands_of
 from tests.report.mixes import mixed_state
 from tui_regress.base.cache import Cache
 from tui_regress.base.rect import Size
+from tui_regress.base.terminal_style import Depth, Glyphs, TerminalStyle
 from tui_regress.commands.table import COMMANDS
 from tui_regress.data.typed_rows import empty_table
+from tui_regress.draw.encode import printed
+from tui_regress.draw.screen import compose
 from tui_regress.files.source import Source
 from tui_regress.lessons.catalogue import BUILT_IN, built_in_lesson
 from tui_regress.regression.fitting import fit_afresh
@@ -57,15 +62,19 @@ def assert_fresh(doc):
         np.testing.assert_allclose(predicted, fresh.fit.predict(rows.design), rtol=0, atol=tolerance)
 
 
-def assert_no_escape_is_drawn(player):
-    assert "\x1b" not in player.screen
+def assert_drawn_in(style, player):
+    with np.errstate(all="ignore"):
+        screen = printed(compose(player.state, style=style), style._replace(depth=0))
+    assert "\x1b" not in screen
+    assert screen.isascii() or style.glyphs != "ascii"
 
 
 def use_at_random(state, seed, steps, favourite_keys, route_share=0.1):
     """Half of the commands are among the favourites, so that a short run goes deep."""
     chance = random.Random(seed)
     player = Player(state, chance.choice(USUAL_SIZES))
-    user = RandomUser(player, chance, look=assert_no_escape_is_drawn)
+    style = TerminalStyle(depth=chance.choice(get_args(Depth)), glyphs=chance.choice(get_args(Glyphs)))
+    user = RandomUser(player, chance, look=partial(assert_drawn_in, style))
     for _ in range(steps):
         roll = chance.random()
         if roll < 0.1:
