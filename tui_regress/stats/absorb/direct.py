@@ -127,10 +127,9 @@ def _products_of_group_means(design: Design, table: Floats | None) -> Floats:
             products += scaled.T @ scaled
         return products
 
-    from tui_regress.stats.absorb.sparse import level_shares
+    from tui_regress.stats.absorb.sparse import products_of_shares
 
-    means = level_shares(design)
-    return np.asarray((means.T.tocsr() @ (means * design.group_weights[:, None]).tocsr()).toarray())
+    return products_of_shares(design)
 
 
 def _independent_levels(design: Design) -> Mask:

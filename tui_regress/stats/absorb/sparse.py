@@ -5,19 +5,35 @@ from scipy.sparse import csr_array
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.parallel import run_in_parallel
+from tui_regress.base.progress import spans
 from tui_regress.stats.absorb.design import Design
 
 _BLOCK_CELLS = 1_000_000
+_LEVELS_PER_TASK = 128
 _COST_OF_LOOKING_UP = 20  # one cell of a matrix, beside that of a cell in a run of them
 
 
 def level_shares(design: Design) -> csr_array:
     """For each group of the largest effect, the share of its weight at each level of the others."""
-    groups = design.largest.codes
-    row_shares = design.row_weights() / design.group_weights[groups]
-    shares = csr_array((row_shares, (groups, np.arange(design.row_count)))) @ dummies_of(design)
-    shares.sort_indices()
-    return shares
+    row_shares = design.row_weights() / design.group_weights[design.largest.codes]
+    effect_count = len(design.others)
+    cells = (np.tile(design.largest.codes, effect_count), np.concatenate(design.row_levels()))
+    shape = (design.largest.count, design.level_count)
+    return csr_array((np.tile(row_shares, effect_count), cells), shape=shape)  # which adds up and sorts the cells
+
+
+def products_of_shares(design: Design) -> Floats:
+    """The cross-products of `level_shares`, weighted by the groups' weights."""
+    shares = level_shares(design)
+    by_level = shares.T.tocsr()
+    weighted = (shares * design.group_weights[:, None]).tocsr()
+    products = np.empty((design.level_count, design.level_count))
+
+    def fill(levels: slice) -> None:
+        products[levels] = (by_level[levels] @ weighted).toarray()
+
+    run_in_parallel(fill, list(spans(design.level_count, _LEVELS_PER_TASK)))
+    return products
 
 
 def dummies_of(design: Design) -> csr_array:
