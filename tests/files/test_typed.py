@@ -238,3 +238,9 @@ def test_an_infinite_date_is_missing(read, cells, stored, end):
     data = written(pl.DataFrame({"until": pl.Series([0, end, -end]).cast(stored)}).write_parquet)
     assert cells(read(data)) == {"until": [0, None, None]}
     assert cells(read(data, text=("until",)))["until"][1:] == [None, None]
+
+
+@pytest.mark.parametrize("write", [pl.DataFrame.write_parquet, pl.DataFrame.write_ipc])
+def test_a_column_with_no_name(read, cells, write):
+    frame = pl.DataFrame({"": [7, 3], "y": [1.5, 2.5]})
+    assert cells(read(written(write, frame))) == {"rownames": [7, 3], "y": [1.5, 2.5]}

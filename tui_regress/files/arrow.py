@@ -88,7 +88,7 @@ def _with_numbers_moved(piece: pl.DataFrame, span: slice, stores: dict[int, NDAr
         if not series.has_nulls():
             store[span] = series.to_numpy()
             columns[position] = pl.Series(series.name, store[span])
-    return pl.DataFrame(columns)
+    return pl.DataFrame(dict(zip(piece.columns, columns, strict=True)))  # from a list, an empty name is replaced
 
 
 def _open_with_arro3(file: BinaryIO, file_format: Format) -> RecordBatchReader:
