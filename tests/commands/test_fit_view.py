@@ -304,3 +304,11 @@ def test_data_with_no_complete_row_opens_and_takes_a_point():
     player = Player(from_columns("y ~ x", x=[1, np.nan], y=[np.nan, 2]))
     assert "Every row lacks a value" in player.words
     assert player.press("a space").doc.model.fit.n == 1
+
+
+@pytest.mark.parametrize(("there", "back"), [("up", "down"), ("right", "left")])
+def test_steps_there_and_back_end_at_the_very_same_place(there, back):
+    for row in range(8):
+        player = Player().press("right " * row + f"space {there}")
+        start = player.request
+        assert player.press(f"{there}*3 {back}*3").request == start

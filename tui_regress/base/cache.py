@@ -49,9 +49,10 @@ class Cache:
     def find(self, function: Hashable, arguments: Hashable) -> Any:
         with self._lock:
             results = self._results.get(function, {})
-            result = results.pop(arguments, _ABSENT)
-            if result is not _ABSENT:
-                results[arguments] = result
+            result = results.get(arguments, _ABSENT)
+            # Most finds are of the latest result, and moving that would only hash its arguments again.
+            if result is not _ABSENT and result is not next(reversed(results.values())):
+                results[arguments] = results.pop(arguments)
             return result
 
     def make_room(self, function: Hashable, keep: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from tui_regress.base.errors import InputError
-from tui_regress.base.numbers import brief, digits_to_resolve
+from tui_regress.base.numbers import brief, digits_to_resolve, power_of_ten
 from tui_regress.base.window import Span
 from tui_regress.commands import history
 from tui_regress.commands.axes import with_selection_in_view
@@ -25,6 +25,7 @@ from tui_regress.views.pages import FIT, page_of
 from tui_regress.views.scatter import drag_canvas
 
 _ROUNDING_PER_STEP = 1e-6  # a drag that ends this near the file's value, as a share of a step, has come back to it
+_DIGITS_OF_STEP = 10
 _TYPED_PARTS_PER_AXIS = 1e4  # the prompt shows enough digits for this fraction of an axis
 _TYPED_DIGITS_IF_TRANSFORMED = 6
 
@@ -139,16 +140,22 @@ def _dragged_x(state: State, cells: Cells, distance: float) -> float:
     if formula.is_category(name):
         return _next_level(state, cells[name], distance)
     variable = transform_of(formula, name)
-    return _cell_after_shift(state, variable, cells, distance) if variable else cells[name] + distance
+    return _cell_after_shift(state, variable, cells, distance) if variable else _shifted(cells[name], distance)
 
 
 def _cell_after_shift(state: State, variable: Variable, cells: Cells, distance: float) -> float:
-    target = value_of(state, variable, cells) + distance
+    target = _shifted(value_of(state, variable, cells), distance)
     cell = cell_giving(state, variable, cells, target)
     if math.isnan(cell):
         name = variable.columns[0]
         raise InputError(f"The point cannot go there: no nearby {name} makes {variable.label} {brief(target, 3)}.")
     return cell
+
+
+def _shifted(value: float, step: float) -> float:
+    """Rounded far below the step, so that a step and a step back end at the very same number."""
+    decimals = _DIGITS_OF_STEP - 1 - power_of_ten(step)
+    return round(value + round(step, decimals), decimals)
 
 
 def _why_x_cannot_be_typed(state: State) -> str:

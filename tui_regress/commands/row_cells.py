@@ -35,7 +35,10 @@ def selected_cells(state: State) -> dict[str, float]:
 def why_unfit(state: State, cells: Cells) -> str:
     """Why the fit could not use a row with these cells; empty if it could."""
     request = state.request
-    reason = _rules_at_hand(state).reasons({name: np.array([value]) for name, value in cells.items()})[0]
+    rules = _rules_at_hand(state)
+    reason = Reason.NONE
+    if rules.can_leave_out_rows:
+        reason = rules.reasons({name: np.array([value]) for name, value in cells.items()})[0]
     if reason == Reason.FILTERED and request.where:
         return f"it is outside the filter, {request.where.text}"
     if reason == Reason.MISSING_CLUSTER:

@@ -31,11 +31,7 @@ class EditedTable:
         return {name: self.column(name, rows) for name in names}
 
     def cell(self, name: str, row: int) -> float:
-        changed = self.edits.cells_in(name).get(row)
-        if changed is not None:
-            return changed
-        stored = self.table.column(name).values
-        return float(stored[row]) if row < len(stored) else math.nan
+        return _read_cell(self.table.column(name).values, self.edits.cells_in(name), row)
 
     def column(self, name: str, rows: RowChoice) -> Floats:
         """May be a view of the table, and so must not be written to."""
@@ -43,7 +39,11 @@ class EditedTable:
         changes = self.edits.cells_in(name)
         if isinstance(rows, slice):
             start, stop, _ = rows.indices(self.row_count)
+            if stop == start + 1:
+                return np.array([_read_cell(stored, changes, start)])
             return _read_span(stored, changes, slice(start, stop))
+        if len(rows) == 1:  # as a drag asks, many times for each key
+            return np.array([_read_cell(stored, changes, int(rows[0]))])
         return _read_rows(stored, changes, rows)
 
     def text_cells(self, column: TextColumn, span: slice) -> "pl.Series":
@@ -71,6 +71,13 @@ class EditedTable:
 
 def _level(column: TextColumn, code: float) -> str | None:
     return None if math.isnan(code) else column.levels[int(code)]
+
+
+def _read_cell(stored: Floats, changes: RowValues, row: int) -> float:
+    changed = changes.get(row)
+    if changed is not None:
+        return changed
+    return float(stored[row]) if row < len(stored) else math.nan
 
 
 def _read_span(stored: Floats, changes: RowValues, span: slice) -> Floats:

@@ -14,6 +14,7 @@ from tui_regress.base.cache import cached
 from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model, cells_of_model
 from tui_regress.stats import inference
+from tui_regress.stats.block import Block
 from tui_regress.stats.inference import FTest
 from tui_regress.stats.influence import RowTable, coefficients_without, row_table, whole_row_table
 from tui_regress.stats.row_summary import NotableRows, RowSummary, summarise_rows
@@ -155,8 +156,16 @@ def residual_of_row(model: Model, row: int) -> float:
 @cached(keep=2)
 def estimate_without_row(model: Model, column: int, row: int) -> float:
     """What a coefficient would be if this row, which is in the fit, were left out."""
-    block = model.read(slice(row, row + 1), with_leverage=True)
-    return float(coefficients_without(model.fit, block)[column])
+    return float(coefficients_without(model.fit, _one_row(model, row))[column])
+
+
+def results_of_used_row(model: Model, row: int) -> RowTable:
+    return row_table(model.fit, _one_row(model, row), None)
+
+
+@cached(keep=1)
+def _one_row(model: Model, row: int) -> Block:
+    return model.read(slice(row, row + 1), with_leverage=True)
 
 
 def row_results_are_approximate(model: Model) -> bool:

@@ -8,7 +8,7 @@ from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.cache import cached
 from tui_regress.regression.model import Model
 from tui_regress.regression.results import residual_of_row
-from tui_regress.views.points import NO_ROW
+from tui_regress.views.points import MOST_MARKED_ROWS, NO_ROW
 from tui_regress.views.scatter import Scatter
 
 _MOST_LISTED_ROWS = 500  # past this, one row stands for each cell
@@ -27,10 +27,10 @@ class ResidualRows(NamedTuple):
 def residual_rows(scatter: Scatter, selected: int, needs_others: bool) -> ResidualRows:
     """All are in the fit. Without `needs_others`, the selected row may be the only one."""
     model = scatter.model
-    if model.row_count <= _MOST_LISTED_ROWS:
-        rows = np.arange(model.row_count)
-    elif not needs_others:
+    if model.fit.n > MOST_MARKED_ROWS and not needs_others:
         rows = np.array([selected])
+    elif model.row_count <= _MOST_LISTED_ROWS:
+        rows = np.arange(model.row_count)
     else:
         row_of_cell = scatter.cloud.rows
         rows = np.append(row_of_cell[(row_of_cell != NO_ROW) & (row_of_cell != selected)], selected)

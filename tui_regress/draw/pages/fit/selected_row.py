@@ -11,7 +11,7 @@ from tui_regress.draw.frame import Frame, Inked, total_width
 from tui_regress.draw.pages.fit.columns import DIGITS
 from tui_regress.regression.model import Model
 from tui_regress.regression.notes import row_status
-from tui_regress.regression.results import row_results, row_results_are_approximate
+from tui_regress.regression.results import results_of_used_row, row_results_are_approximate
 from tui_regress.state.state import State
 from tui_regress.views.cell_text import cell_text
 from tui_regress.views.hand_fit import HandFit
@@ -100,7 +100,7 @@ def _influence_lines(state: State, cells: int, room: int) -> list[list[Inked]]:
 
 @cached(keep=4)
 def _leverage_line(model: Model, row: int, cells: int) -> list[Inked]:
-    results = row_results(model, np.array([row]))
+    results = results_of_used_row(model, row)
     is_approximate = row_results_are_approximate(model)
     sign = "≈" if is_approximate else ""
     cooks_name = " Cook " if cells < _CELLS_FOR_COOKS_FULL_NAME else "  Cook's D "
