@@ -262,3 +262,15 @@ def test_the_rows_page_lines_up_its_decimal_points():
     lines = Player(from_sample("penguins"), LARGE).press("6").lines
     depth = lines[3].index("18.7")
     assert [line[depth : depth + 4] for line in lines[4:6]] == ["17.4", "18  "]
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_every_level_is_named_at_any_width_in_the_room_between_them(count):
+    names = [letter * 30 for letter in "JKQVZ"[:count]]
+    state = from_columns("y ~ g", g=names * 3, y=np.arange(3.0 * count) % 7)
+    for columns in range(72, 112):
+        player = Player(state, (columns, 24))
+        canvas = data_scatter(player.state).canvas
+        labels = re.findall(r"[JKQVZ]+…?", player.screen.splitlines()[2 + canvas.rows + 1][: canvas.columns + 6])
+        assert len(labels) == count
+        assert min(map(len, labels)) >= min(canvas.columns // count - 2, 30)

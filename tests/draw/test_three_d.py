@@ -324,3 +324,9 @@ def test_turning_the_bowl_sends_under_2_kb_in_true_colour(size):
     with Cache().in_use():
         frames = [compose(state.with_view(yaw=yaw), style=style) for yaw in range(0, 365, 5)]
     assert max(len(difference(*pair, style).encode()) for pair in pairwise(frames)) < 2000
+
+
+@pytest.mark.parametrize(("size", "key"), [((80, 24), "⠆ above"), ((140, 42), "● above")])
+def test_hundreds_of_rows_get_full_marks_where_there_is_room(size, key):
+    state = from_sample("penguins", "body_mass_g ~ flipper_length_mm + bill_depth_mm")
+    assert key in Player(state, size).press("4").screen

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -86,10 +87,12 @@ def _level_ticks(levels: Ticks, span: Span, cells: int, horizontal: bool) -> Tic
     in_view = [(value, name) for value, name in levels if span.holds(value)]
     cells_needed = len(in_view) * _COLUMNS_PER_LEVEL if horizontal else len(in_view)
     stride = 1 + cells_needed // max(cells, 1)
+    shown = in_view[::stride]
     room = _WIDEST_LEVEL_IN_GUTTER
     if horizontal:
-        room = max(cells * stride // (len(in_view) + 1) - 1, _SHORTEST_LEVEL)
-    return tuple((value, shorten(name, room)) for value, name in in_view[::stride])
+        gap = min((right - left for (left, _), (right, _) in pairwise(shown)), default=span.length)
+        room = max(int(gap / span.length * cells) - 1, _SHORTEST_LEVEL)
+    return tuple((value, shorten(name, room)) for value, name in shown)
 
 
 def number_ticks(span: Span, step: float) -> Ticks:

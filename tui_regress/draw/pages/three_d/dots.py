@@ -46,6 +46,7 @@ _LARGE_IN_ASCII = _Shapes("#", "O")
 _SMALL_IN_ASCII = _Shapes("*", "o")
 
 _MOST_LARGE_MARKS = 150
+_CELLS_PER_LARGE_MARK = 12  # a large screen has room for more, and lone dots would be faint there
 _HEAVY_AMONG_HUNDREDS = 2  # times the mean weight
 # A row above the surface is two dots, one over the other, and a row below it is one.
 _PAIRED_DOTS = DOTS | DOTS[[1, 0, 3, 2]]
@@ -57,7 +58,8 @@ _ROWS_PER_ROW_SMOOTHED = 16
 
 def draw_dots(plot: Plot, marks: list[Dots]) -> None:
     singles = [mark for mark in marks if mark.rows_each == 1]
-    is_fine = plot.has_braille and sum(len(mark.x) for mark in singles) > _MOST_LARGE_MARKS
+    most_large = max(_MOST_LARGE_MARKS, plot.canvas.rows * plot.canvas.columns // _CELLS_PER_LARGE_MARK)
+    is_fine = plot.has_braille and sum(len(mark.x) for mark in singles) > most_large
     has_crowd = len(singles) < len(marks)
     shows_weights = marks[0].weights is not None and not has_crowd
     large = _LARGE if plot.has_braille else _LARGE_IN_ASCII
