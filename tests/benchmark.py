@@ -14,9 +14,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+
+from tui_regress.base.records import replace
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 

@@ -1,12 +1,12 @@
 """Drives the explorer with no terminal: keys in, state and screen out."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from tests.states import from_sample
 from tui_regress.base.paste import PASTE
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.commands.dispatch import action_for, apply

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Literal
 
@@ -13,6 +13,7 @@ from tui_regress.base.blas import one_blas_thread
 from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
 from tui_regress.base.glyphs import in_ascii
+from tui_regress.base.records import replace
 from tui_regress.base.terminal_style import has_screen, terminal_style
 from tui_regress.exports import content, save_figure
 from tui_regress.files.options import ReadOptions

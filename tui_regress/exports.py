@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Size
 from tui_regress.base.saving import write_atomically
 from tui_regress.base.terminal_style import TerminalStyle

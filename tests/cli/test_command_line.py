@@ -3,12 +3,12 @@ import os
 import shlex
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import pandas as pd
 import polars as pl
 import pytest
+from msgspec.structs import fields
 
 import tui_regress
 from tests.driving import Player

@@ -1,11 +1,10 @@
 """Help, Enter and the keys that clear: what someone with no manual tries first."""
 
-from dataclasses import replace
-
 import pytest
 
 from tests.driving import Player
 from tests.states import from_sample
+from tui_regress.base.records import replace
 from tui_regress.commands.bindings import binding_in
 from tui_regress.commands.scopes import Mode
 from tui_regress.views.layout import focus_order, focused_pane

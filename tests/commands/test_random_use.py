@@ -4,7 +4,6 @@ Nothing crashes, the fit is a fresh fit, the screen does not depend on the cache
 """
 
 import random
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -19,6 +18,7 @@ from tests.random_use.starts import messy_file, odd_data, real_data
 from tests.random_use.user import RandomUser, commands_of
 from tests.report.mixes import mixed_state
 from tui_regress.base.cache import Cache
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import Depth, Glyphs, TerminalStyle
 from tui_regress.commands.table import COMMANDS

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ import statsmodels.api as sm
 from tests.driving import Player
 from tests.live import Live
 from tests.states import from_columns, from_file, from_sample
+from tui_regress.base.records import replace
 from tui_regress.commands import remedies
 from tui_regress.data.edits import Edits
 from tui_regress.files.options import ReadOptions

@@ -1,7 +1,6 @@
 """Other samples and shuffles agree with the theory that they illustrate."""
 
 import itertools
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ import pytest
 
 from tests.driving import Player
 from tests.states import from_columns, from_sample
+from tui_regress.base.records import replace
 from tui_regress.commands import sampling
 from tui_regress.draw.figure.choice import current_pictures
 from tui_regress.regression.options import ModelOptions

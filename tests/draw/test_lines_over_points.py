@@ -1,12 +1,11 @@
 """Points keep their places where lines cross them."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from tests.driving import Player
 from tests.states import from_sample
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.draw import ink
 from tui_regress.draw.frame import Frame

@@ -1,6 +1,5 @@
 """The 3D page: the surface, the bowl, what they hide, and their labels."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +8,7 @@ import pytest
 from tests.driving import Player
 from tests.states import from_columns, from_sample
 from tui_regress.base.cache import Cache
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TRUE_COLOUR, TerminalStyle
 from tui_regress.base.text import width

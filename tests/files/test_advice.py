@@ -3,11 +3,12 @@
 import random
 import re
 import shlex
-from dataclasses import fields, replace
 
 import pytest
+from msgspec.structs import fields
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.files import limits
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.read import read_table

@@ -5,11 +5,11 @@ import io
 import json
 import re
 import tracemalloc
-from dataclasses import fields
 from pathlib import Path
 
 import openpyxl
 import pytest
+from msgspec.structs import fields
 
 from tui_regress.files import compression, limits, rows
 from tui_regress.files.options import IGNORABLE, ReadOptions

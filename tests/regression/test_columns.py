@@ -1,13 +1,12 @@
 """Each column's figures, against refits and pandas."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests.states import from_columns
 from tui_regress.base.cache import forget_results
+from tui_regress.base.records import replace
 from tui_regress.formula import choose
 from tui_regress.regression.columns import profile, sample
 from tui_regress.regression.columns.gains import Obstacle, column_gains

@@ -1,13 +1,12 @@
 """F tests of a whole model and between two, under each kind of errors."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
 from tests.states import from_columns
+from tui_regress.base.records import replace
 from tui_regress.regression import comparison
 from tui_regress.regression.fitting import model_of
 from tui_regress.regression.request import Errors

@@ -1,12 +1,11 @@
 """A change that is checked without a fit is judged as the fit would be."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from tests.states import from_columns
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.formula.conditions import parse_weights
 from tui_regress.formula.parse import parse
 from tui_regress.regression import fitting

@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from tests.states import from_columns, from_sample
 from tui_regress import fit
+from tui_regress.base.records import replace
 from tui_regress.regression import fragility
 from tui_regress.regression.fitting import fit_without_rows, model_of
 from tui_regress.regression.fragility import check_fragility

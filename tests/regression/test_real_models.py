@@ -1,7 +1,5 @@
 """Filters, weights, kinds of errors and absorbed effects, against statsmodels and explicit dummies."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +9,7 @@ import statsmodels.formula.api as smf
 from tests.states import from_columns
 from tui_regress import fit
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.regression import notes
 from tui_regress.regression.error_notes import error_notes
 from tui_regress.regression.findings import findings

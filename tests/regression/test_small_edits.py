@@ -1,13 +1,13 @@
 """Edits that are laid over a prepared table give what preparing the edited table gives, and pass over no rows."""
 
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from tests.states import from_columns
 from tui_regress.base.cache import Cache
+from tui_regress.base.records import replace
 from tui_regress.regression import absorbed_edits, fitting, results
 from tui_regress.regression.fitting import fit_afresh, fit_without_rows, model_of
 from tui_regress.regression.notes import data_notes, fit_notes

@@ -1,13 +1,13 @@
 """A small panel, and seeded mixes of formula, filter, weights, errors and exclusions to fit to it."""
 
 import random
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from tests.states import from_file
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.regression.options import ModelOptions
 
 ROW_COUNT = 160

@@ -7,7 +7,6 @@ import math
 import random
 import re
 import shlex
-from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
@@ -24,6 +23,7 @@ from tests.report.test_scripts import assert_r_agrees, packages_of, printed_by_p
 from tests.states import from_file
 from tui_regress.base.cache import Cache
 from tui_regress.base.numbers import figure
+from tui_regress.base.records import replace
 from tui_regress.cli.arguments import command
 from tui_regress.formula.conditions import parse_condition, parse_weights
 from tui_regress.regression.results import estimates, least_independent_share, model_result

@@ -1,7 +1,6 @@
 import csv
 import datetime
 import io
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -10,6 +9,7 @@ import pytest
 from tests.driving import Player
 from tests.states import from_file
 from tui_regress import InputError, ReadOptions, explore
+from tui_regress.base.records import replace
 from tui_regress.data.edits import Edits, Noise
 from tui_regress.exports import content
 from tui_regress.report.summary import Summary

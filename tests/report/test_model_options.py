@@ -5,7 +5,6 @@ import io
 import json
 import re
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +12,7 @@ import pytest
 from tests.report.mixes import ROW_COUNT, panel_state
 from tests.report.test_scripts import require_r, run_r
 from tests.states import from_columns
+from tui_regress.base.records import replace
 from tui_regress.data.edits import Noise
 from tui_regress.exports import content
 from tui_regress.report.exit_summary import short_result

@@ -1,12 +1,12 @@
 import os
 import stat
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from tests.states import from_file, from_sample
+from tui_regress.base.records import replace
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.exports import perform
 from tui_regress.report.kinds import KINDS, files_written

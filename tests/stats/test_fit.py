@@ -1,7 +1,6 @@
 """The engine against statsmodels and against exact fractions."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -11,6 +10,7 @@ import statsmodels.formula.api as smf
 
 from tests.states import from_columns
 from tui_regress import fit
+from tui_regress.base.records import replace
 from tui_regress.data.edits import Edits
 from tui_regress.data.row_set import RowSet
 

@@ -1,14 +1,15 @@
 import json
 import random
 import shutil
-from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import fields
 
 from tests.driving import Player
 from tests.states import from_file, from_sample
 from tui_regress import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.window import Span, Window
 from tui_regress.files.options import ReadOptions
 from tui_regress.state.changes import changes_in

@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ from tests.driving import Player, expanded
 from tests.live import Live
 from tests.states import from_columns, from_sample
 from tui_regress.base.progress import tick
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle, terminal_style
 from tui_regress.draw.encode import plain_lines

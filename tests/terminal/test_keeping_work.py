@@ -2,7 +2,6 @@
 
 import re
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ from tests.states import from_columns, from_sample
 from tests.terminal_driver import APP, READY, Terminal, autosaved_files, resumed_report, shell
 from tui_regress.base.errors import InputError
 from tui_regress.base.paste import PASTE
+from tui_regress.base.records import replace
 from tui_regress.commands import dispatch
 from tui_regress.regression import fitting
 from tui_regress.state.effects import Task

@@ -9,7 +9,6 @@ from tests.terminal_driver import APP, READY, Terminal, environment
 
 NEEDED_BY_NEITHER = [
     "matplotlib",
-    "msgspec",
     "scipy",
     "tui_regress.api",
     "tui_regress.commands",

@@ -1,11 +1,11 @@
 """The one error that users are meant to see."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Remedy:
+class Remedy(Struct, frozen=True):
     """A way to settle an ambiguous file: reading options to change, which the app offers as a choice."""
 
     label: str

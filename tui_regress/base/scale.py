@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 
@@ -20,8 +20,7 @@ _NUDGES = (1e-3, -1e-3, 1e-6, -1e-6, 1e-9, -1e-9)  # as shares of a value
 _EVENNESS_TOLERANCE = 1e-9
 
 
-@dataclass(frozen=True, eq=False)
-class Scale:
+class Scale(Struct, frozen=True, eq=False, dict=True):
     """An original value is what the transform takes, and a plotted one is what it gives."""
 
     transform: Transform

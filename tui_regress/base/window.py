@@ -1,7 +1,8 @@
 """The ranges that a picture shows."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tui_regress.base.arrays import Number
 from tui_regress.base.numbers import round_step
@@ -13,8 +14,7 @@ _GROWTH_PARTS = 6  # a range that has been outgrown widens by a sixth
 _MOST_ROUNDED_STEPS = 1e12  # further than this from zero, floats cannot hold a round end
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Struct, frozen=True):
     """A range along one axis."""
 
     low: float
@@ -88,7 +88,6 @@ class Span:
         return Span.centred(middle, self.length / 2)
 
 
-@dataclass(frozen=True)
-class Window:
+class Window(Struct, frozen=True):
     x: Span
     y: Span

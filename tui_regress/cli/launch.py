@@ -6,13 +6,13 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 
 from tui_regress.base.background import exit_if_work_is_running
 from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.terminal_style import TerminalStyle, has_screen, terminal_style
 from tui_regress.cli.flags import Flags
 from tui_regress.cli.output import print_after_app, print_pieces

@@ -3,11 +3,11 @@
 import os
 import shutil
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle, has_screen
 from tui_regress.base.text import listed, printable

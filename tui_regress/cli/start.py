@@ -2,9 +2,9 @@
 
 import os
 import stat
-from dataclasses import replace
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.cli.flags import Flags
 from tui_regress.data.simulate import parse_simulation
 from tui_regress.data.typed_rows import empty_table

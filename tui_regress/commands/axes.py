@@ -1,9 +1,9 @@
 """The ranges of the Fit page's plot and map: holding them still, zooming and panning."""
 
 import math
-from dataclasses import replace
 
 from tui_regress.base.background import if_ready
+from tui_regress.base.records import replace
 from tui_regress.base.window import Span, Window
 from tui_regress.commands.direction import Direction
 from tui_regress.state.state import State

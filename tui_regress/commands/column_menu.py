@@ -1,14 +1,15 @@
 """The menu of ways to use the highlighted column, each with what it would give."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.cache import Cache, cached
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.text import counted
 from tui_regress.commands.data_page import change_formula
 from tui_regress.commands.filtering import with_weights
@@ -42,8 +43,7 @@ class _Use(NamedTuple):
     item: MenuItem[State]
 
 
-@dataclass(frozen=True)
-class _ChangeWith(Generic[T]):
+class _ChangeWith(Struct, Generic[T], frozen=True):
     """A `FormulaChange` with one more argument. Unlike a partial, it equals its like, so its preview is remembered."""
 
     change: Callable[[Formula, Table, str, T], Formula]

@@ -1,8 +1,8 @@
 """Typing to find a column on the Data page: `v` from any page, and `/` there."""
 
-from dataclasses import replace
 from functools import partial
 
+from tui_regress.base.records import replace
 from tui_regress.commands import data_page, history
 from tui_regress.commands.direction import DOWN, UP
 from tui_regress.commands.navigation import show_page

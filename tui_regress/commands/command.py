@@ -1,8 +1,9 @@
 """What a command is, and the three ways to declare one: a single key, a family of keys, and the arrows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from tui_regress.commands.direction import DOWN, LEFT, RIGHT, UP, Direction
 from tui_regress.commands.scopes import Mode, Scope
@@ -29,8 +30,7 @@ class Binding(NamedTuple):
         return (self.key,) if self.alias is None else (self.key, self.alias)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Command:
+class Command(Struct, frozen=True, kw_only=True):
     """One line of the help: a key, or a few related keys."""
 
     scopes: tuple[Scope, ...]  # the palette goes to the first, if none is active

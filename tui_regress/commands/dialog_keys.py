@@ -1,9 +1,8 @@
 """What keys do in a prompt, a menu, a search and a sheet."""
 
-from dataclasses import replace
-
 from tui_regress.base.errors import InputError
 from tui_regress.base.paste import PASTE
+from tui_regress.base.records import replace
 from tui_regress.commands import column_search, prompt_keys
 from tui_regress.commands.modelling import with_formula_text
 from tui_regress.formula.parse import FormulaError

@@ -1,10 +1,10 @@
 """From a key to the next state."""
 
-from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.paste import PASTE
+from tui_regress.base.records import replace
 from tui_regress.commands import axes, data_page, history, lesson, remedies, typed_table
 from tui_regress.commands.bindings import binding_in
 from tui_regress.commands.dialog_keys import press_in_dialog, with_refusal_shown

@@ -1,9 +1,8 @@
 """Commands that exclude a row, reset the data, and change a simulation's true slope."""
 
-from dataclasses import replace
-
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief, round_step
+from tui_regress.base.records import replace
 from tui_regress.commands.axes import with_new_axes
 from tui_regress.commands.history import with_selection_in_range
 from tui_regress.commands.numbers import stepped

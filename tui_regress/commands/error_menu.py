@@ -1,12 +1,12 @@
 """The menu of standard errors, which shows what each kind does to the selected coefficient before it is chosen."""
 
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.cache import Cache, cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import figure, p_clause
+from tui_regress.base.records import replace
 from tui_regress.base.text import counted
 from tui_regress.commands.cluster_columns import ClusterColumn, cluster_columns
 from tui_regress.commands.filtering import type_weights

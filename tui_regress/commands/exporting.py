@@ -2,11 +2,11 @@
 
 import os
 import re
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.text import counted, listed
 from tui_regress.commands.export_paths import checked_path
 from tui_regress.commands.modelling import toggle_shared_rows

@@ -1,7 +1,6 @@
 """The prompts for the filter and for the weights."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief
+from tui_regress.base.records import replace
 from tui_regress.base.text import ELLIPSIS, counted
 from tui_regress.commands.axes import with_new_axes
 from tui_regress.data.edited_table import EditedTable

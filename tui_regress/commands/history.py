@@ -1,9 +1,9 @@
 """Undo and redo: a stack of documents, on which a drag or a held key is one step."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
+from tui_regress.base.records import replace
 from tui_regress.state.document import Document
 from tui_regress.state.state import LastEdit, State, UndoStep
 

@@ -1,11 +1,11 @@
 """Commands that find the rows on which a fit rests, and step through them."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief
+from tui_regress.base.records import replace
 from tui_regress.base.text import listed
 from tui_regress.commands.selection import select
 from tui_regress.regression.fragility import CAUTION, Fragility, check_fragility

@@ -3,10 +3,10 @@
 It is imported late, so that only those who start a lesson wait for it.
 """
 
-from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.background import if_ready
+from tui_regress.base.records import replace
 from tui_regress.commands import history
 from tui_regress.commands.lesson_answers import ask_for_prediction, ask_where_to_save
 from tui_regress.lessons import record

@@ -1,10 +1,10 @@
 """Commands that move your line."""
 
-from dataclasses import replace
 from typing import get_args
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief, digits_to_resolve
+from tui_regress.base.records import replace
 from tui_regress.base.window import LARGEST_VALUE
 from tui_regress.commands import moving
 from tui_regress.commands.direction import Direction

@@ -1,8 +1,7 @@
 """Commands that choose the model."""
 
-from dataclasses import replace
-
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.commands.axes import with_new_axes
 from tui_regress.commands.direction import Direction
 from tui_regress.formula import choose

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import replace
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief, digits_to_resolve, power_of_ten
+from tui_regress.base.records import replace
 from tui_regress.base.window import Span
 from tui_regress.commands import history
 from tui_regress.commands.axes import with_selection_in_view

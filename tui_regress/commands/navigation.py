@@ -1,7 +1,6 @@
 """Commands that move between pages and panes."""
 
-from dataclasses import replace
-
+from tui_regress.base.records import replace
 from tui_regress.commands.direction import Direction
 from tui_regress.state.state import State
 from tui_regress.views.layout import focus_order

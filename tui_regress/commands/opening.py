@@ -2,12 +2,12 @@
 
 import os
 import time
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from tui_regress.base.cache import forget_results
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.commands import history, lesson, typed_table
 from tui_regress.commands.paths import path_prompt
 from tui_regress.commands.remedies import offer_remedies

@@ -1,8 +1,8 @@
 """Editing the text of a prompt."""
 
 import os
-from dataclasses import replace
 
+from tui_regress.base.records import replace
 from tui_regress.state.dialogs import Prompt
 from tui_regress.state.state import State
 

@@ -1,10 +1,10 @@
 """The menu of other ways to read a file that was refused, and reading the open data again by one of them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.errors import InputError, Remedy
+from tui_regress.base.records import replace
 from tui_regress.data.edits import Edits
 from tui_regress.data.table import Table, TextColumn
 from tui_regress.files.options import ReadOptions

@@ -1,8 +1,7 @@
 """Commands that draw other samples, and shuffle y."""
 
-from dataclasses import replace
-
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.commands.navigation import show_page
 from tui_regress.state.state import State
 from tui_regress.views import pages

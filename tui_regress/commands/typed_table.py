@@ -1,10 +1,10 @@
 """Commands that add, correct and delete the rows of a typed table. They change the data, and so are not edits."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.text import counted
 from tui_regress.commands import moving, row_text
 from tui_regress.commands.axes import with_new_axes

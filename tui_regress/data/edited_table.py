@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, RowChoice
+from tui_regress.base.records import replace
 from tui_regress.data.edits import Edits
 from tui_regress.data.row_set import RowValues, find_sorted
 from tui_regress.data.table import Column, NumberColumn, Table, TextColumn
@@ -16,8 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-@dataclass(frozen=True)
-class EditedTable:
+class EditedTable(Struct, frozen=True):
     """Moved and added rows show their new values. Any noise is in `table` already, and excluded rows are still here."""
 
     table: Table

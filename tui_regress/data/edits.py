@@ -1,20 +1,20 @@
 """What the user has done to the rows of a table. The table itself is never copied or written."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import tick
+from tui_regress.base.records import replace
 from tui_regress.data.row_set import NO_ROWS, RowSet, RowValues
 from tui_regress.data.table import NumberColumn, Table
 
 _NO_VALUES = RowValues()
 
 
-@dataclass(frozen=True)
-class Noise:
+class Noise(Struct, frozen=True):
     """One dose of normal noise for a column."""
 
     column: str
@@ -27,8 +27,7 @@ class Noise:
         return values + self.size * normals
 
 
-@dataclass(frozen=True)
-class Edits:
+class Edits(Struct, frozen=True):
     """A category's value is the number of its level. Added rows follow the table's own."""
 
     excluded: RowSet = NO_ROWS

@@ -7,10 +7,10 @@ quickly, and which numpy reads without a copy.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 
@@ -48,8 +48,7 @@ class Place(NamedTuple):
     within_chunk: int
 
 
-@dataclass(frozen=True)
-class RowSet:
+class RowSet(Struct, frozen=True):
     """A set of row indices."""
 
     chunk_numbers: tuple[int, ...] = ()  # in order; only chunks that hold a row are listed
@@ -134,8 +133,7 @@ class RowSet:
 NO_ROWS = RowSet()
 
 
-@dataclass(frozen=True)
-class RowValues:
+class RowValues(Struct, frozen=True):
     """A number for each of a set of rows."""
 
     rows: RowSet = NO_ROWS

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.errors import InputError
@@ -19,8 +19,7 @@ _JITTER = 1.2  # of evenly spaced predictors, which lie 2/n apart, in units of 1
 _DEFAULT_SETTINGS = {"n": "100", "beta": "0,1", "mean": "0", "sd": "1", "sigma": "1", "seed": "1", "x": "normal"}
 
 
-@dataclass(frozen=True)
-class Simulation:
+class Simulation(Struct, frozen=True):
     """y = β0 + β1·x1 + … + ε, with normal predictors and errors."""
 
     n: int

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.errors import InputError
@@ -27,8 +27,7 @@ _MOST_SUGGESTIONS = 3
 _MOST_LISTED_NAMES = 8
 
 
-@dataclass(frozen=True, eq=False)
-class NumberColumn:
+class NumberColumn(Struct, frozen=True, eq=False):
     """Numbers, or dates as days since 1970. NaN is missing."""
 
     name: str
@@ -42,8 +41,7 @@ class NumberColumn:
         return len(self.values)
 
 
-@dataclass(frozen=True, eq=False)
-class TextColumn:
+class TextColumn(Struct, frozen=True, eq=False, dict=True):
     """Categories or labels. Null is missing."""
 
     name: str
@@ -143,8 +141,7 @@ def loosely(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
     """Columns of one length, with distinct names."""
 
     columns: tuple[Column, ...]

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.data.table import Column, NumberColumn, Table, TextColumn, loosely
 
 MOST_ROWS = 10_000
@@ -22,8 +23,7 @@ class TypedRow(NamedTuple):
     values: tuple[float | None, ...]  # None is missing
 
 
-@dataclass(frozen=True)
-class TypedRows:
+class TypedRows(Struct, frozen=True):
     columns: tuple[str, ...]  # of numbers; the last is the first model's response
     rows: tuple[TypedRow, ...] = ()
     has_names: bool = False  # it stays once a row has had one, since a filter or a formula may use the column

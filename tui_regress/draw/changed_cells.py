@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from operator import attrgetter
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Ints, Mask
 from tui_regress.base.terminal_style import TerminalStyle
@@ -65,8 +65,7 @@ def _has_no_background(pen: int) -> bool:
     return pen < ink.FIRST_FILLED
 
 
-@dataclass(slots=True)
-class _Run:
+class _Run(Struct):
     """Cells side by side that are sent with one pen."""
 
     row: int

@@ -3,8 +3,9 @@
 The blue, orange and yellow are near to Okabe and Ito's, which stay apart under each kind of colour blindness.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.base.terminal_style import Rgb, Theme
 from tui_regress.views.marks import Role
@@ -23,8 +24,7 @@ class Colour(NamedTuple):
         return Rgb(*bytes.fromhex(self.hex.removeprefix("#")))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Palette:
+class Palette(Struct, frozen=True, kw_only=True):
     page: Colour  # a terminal keeps its own background, and its own colour of text
     text: Colour
     quiet: Colour

@@ -1,10 +1,12 @@
 """What a painter is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
 
 from tui_regress.base.arrays import Mask
 from tui_regress.base.glyphs import Glyphs
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.draw.frame import Frame
 from tui_regress.state.state import State
@@ -13,8 +15,7 @@ from tui_regress.views.pages import Page
 from tui_regress.views.panes import PaneId
 
 
-@dataclass(kw_only=True)
-class DrawnRows:
+class DrawnRows(Struct, kw_only=True):
     """A plot's points, as cells."""
 
     canvas: Canvas
@@ -26,16 +27,14 @@ class DrawnRows:
     group_symbols: str = ""  # one for each group, where they differ in shape and not only in colour
 
 
-@dataclass
-class PaneMemory:
+class PaneMemory(Struct):
     """What was last drawn, to show faded while its successor is computed."""
 
     frames: dict[tuple[Page, PaneId], Frame] = field(default_factory=dict)
     rows: dict[PaneId, DrawnRows] = field(default_factory=dict)
 
 
-@dataclass(kw_only=True)
-class Pane:
+class Pane(Struct, kw_only=True):
     state: State
     id: PaneId
     rect: Rect  # on the screen

@@ -1,11 +1,11 @@
 """The whole screen, from a state."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 from importlib import import_module
 
 from tui_regress.base.background import Pending
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect, Size
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.draw import bars, ink

@@ -1,10 +1,10 @@
 """A column while it is being read."""
 
-from dataclasses import dataclass, field
 from typing import Literal, cast
 
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.errors import InputError
@@ -16,8 +16,7 @@ _FIRST_ROWS = 1000
 _REPEATS = 4
 
 
-@dataclass
-class ColumnBuilder:
+class ColumnBuilder(Struct):
     """Values so far, and the cells that have not become values. In a text column, that is every cell."""
 
     name: str

@@ -5,12 +5,12 @@ Each step takes many columns at once, so that a wide table costs little more tha
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.files import limits
@@ -20,8 +20,7 @@ from tui_regress.files.numbers import MarkVotes, copy_numbers, plain_numbers
 from tui_regress.files.row_lines import RowLines
 
 
-@dataclass
-class ColumnPlan:
+class ColumnPlan(Struct):
     """How a column is to be read, going by its first rows."""
 
     name: str

@@ -4,11 +4,11 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 
 from tui_regress.base.arrays import Ints, Mask
 from tui_regress.files.spelling import is_missing, is_value, is_word
@@ -52,8 +52,7 @@ def no_lines() -> Ints:
     return np.empty(0, np.intp)
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     """Rows of one width. An empty cell is null or "". A block of nothing but bare numbers may hold them parsed."""
 
     lines: Ints

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct, field
 
 from tui_regress.base.arrays import Ints
 from tui_regress.base.text import counted, listed
@@ -26,8 +27,7 @@ _MOST_RUNS_LISTED = 1000
 _MOST_BROKEN_LINES = 20_000  # reading stops here, since the file will be refused in any case
 
 
-@dataclass
-class FileFacts:
+class FileFacts(Struct):
     """What a format's reader finds out, for the rules that all formats share."""
 
     unit: str = "line"  # what this format's row numbers count
@@ -46,8 +46,7 @@ class FileFacts:
     uncomputed: dict[int, list[int]] = field(default_factory=dict)  # lines of formulas without a value, by column
 
 
-@dataclass
-class Origin:
+class Origin(Struct):
     """How to find the table's cells in the file again."""
 
     lines: RowLines = field(default_factory=lambda: RowLines.counting_from_one(0))

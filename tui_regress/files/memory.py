@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 from numbers import Real
@@ -13,6 +12,7 @@ import polars as pl
 
 from tui_regress.base.arrays import Mask
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.data.table import Column, NumberColumn, Table, TextColumn
 from tui_regress.files import limits
 from tui_regress.files.advice import quoted

@@ -1,9 +1,12 @@
 """The choices that a user can make for the reader. Each field is the command-line flag of the same name."""
 
-from dataclasses import asdict, dataclass, replace
 from typing import Literal, get_args
 
+from msgspec import Struct
+from msgspec.structs import asdict
+
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 
 MARK_NAMES = {".": "point", ",": "comma"}
 ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -28,8 +31,7 @@ _NAMED_SEPARATORS = ("tab", "space", "\\t")
 _CENTURY_STARTS = range(1000, 2901)
 
 
-@dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(Struct, frozen=True):
     encoding: str | None = None
     sheet: str | None = None
     separator: str | None = None  # one character, "tab" or "space"

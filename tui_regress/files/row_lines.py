@@ -1,15 +1,14 @@
 """The line of the file that each row of a table came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Ints
 
 
-@dataclass(frozen=True, eq=False)
-class RowLines:
+class RowLines(Struct, frozen=True, eq=False):
     """Held as runs of rows on consecutive lines, since most tables are one such run."""
 
     count: int

@@ -9,10 +9,11 @@ import re
 import string
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.parsers import expat
+
+from msgspec import Struct, field
 
 from tui_regress.base.progress import tick
 from tui_regress.files import limits
@@ -30,8 +31,7 @@ class Position(NamedTuple):
     column: int
 
 
-@dataclass
-class SheetSurvey:
+class SheetSurvey(Struct):
     height: int = 0
     width: int = 0
     filled_count: int = 0

@@ -1,9 +1,11 @@
 """Where data comes from, and the table that was loaded from there."""
 
 import os
-from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from msgspec import Struct, field
+
+from tui_regress.base.records import replace
 from tui_regress.data.catalogue import SAMPLES
 from tui_regress.data.simulate import CLASSROOM, Simulation
 from tui_regress.data.table import Table
@@ -18,8 +20,7 @@ ANYONE = 0o666
 _UNNAMED_TITLES = {"pipe": "piped data", "memory": "data", "simulation": "simulation", "typed": "typed data"}
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     kind: SourceKind
     name: str = ""  # a file's absolute path, or a sample's name
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -67,8 +68,7 @@ def stamp_of(path: str) -> FileStamp | None:
     return FileStamp(status.st_size, status.st_mtime_ns, status.st_ino)
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+class Dataset(Struct, frozen=True, eq=False):
     source: Source
     table: Table
     piped: bytes | None = None  # a pipe cannot be read twice, so its bytes are kept in case other options are chosen

@@ -1,9 +1,9 @@
 """Noticing that a second table has begun, so that two tables are never read as one."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.errors import InputError
@@ -17,8 +17,7 @@ _FEWEST_BLOCK_ROWS = 3
 _MOST_BLOCKS = 200
 
 
-@dataclass
-class Interval:
+class Interval(Struct):
     """What has been met since the last row of data."""
 
     has_gap: bool = False

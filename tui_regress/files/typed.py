@@ -2,10 +2,10 @@
 
 import datetime
 import json
-from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 
 from tui_regress.base.arrays import Ints
 from tui_regress.base.errors import InputError
@@ -28,8 +28,7 @@ _MOST_DAYS_FROM_1970 = 90_000_000  # polars' calendar ends some 260,000 years aw
 _UNNAMED_PANDAS_INDEX = "__index_level_0__"
 
 
-@dataclass
-class TypedFrame:
+class TypedFrame(Struct):
     frame: pl.DataFrame
     index_names: set[str] = field(default_factory=set)
     labelled_codes: dict[str, tuple[float, ...]] = field(default_factory=dict)  # see ColumnBuilder

@@ -1,12 +1,13 @@
 """Filters and weights: single expressions in the same language as a formula's variables."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Mapping
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import spans
+from tui_regress.base.records import KeyedRecord
 from tui_regress.data.table import Table
 from tui_regress.formula.columns import Values, row_count, rows_of
 from tui_regress.formula.completion import complete
@@ -25,23 +26,24 @@ from tui_regress.formula.writing import PythonWriter, RWriter
 _NOT_NUMBERS = {"date": "holds dates", "category": "is a category", "logical": "is TRUE or FALSE, as a filter is"}
 
 
-@dataclass(frozen=True, kw_only=True)
-class PythonSource:
+class PythonSource(Struct, frozen=True, kw_only=True):
     imports: list[str]
     definitions: list[str]
     expression: str  # gives floats; a condition gives 1, 0 or NaN
 
 
-@dataclass(frozen=True, kw_only=True)
-class RSource:
+class RSource(Struct, frozen=True, kw_only=True):
     setup: list[str]
     expression: str  # to be evaluated within the data frame; a condition gives TRUE, FALSE or NA
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(KeyedRecord, frozen=True):
     text: str  # canonical
-    tree: Tree = field(compare=False, repr=False)
+    tree: Tree
+
+    @property
+    def key(self) -> Hashable:
+        return self.text
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -67,8 +69,7 @@ class Expression:
         return LearnedExpression(self, knowledge)
 
 
-@dataclass(frozen=True, eq=False)
-class LearnedExpression:
+class LearnedExpression(Struct, frozen=True, eq=False):
     """An expression that can be evaluated on any rows. Its source holds what it learned as literals."""
 
     expression: Expression

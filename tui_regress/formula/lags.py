@@ -1,11 +1,11 @@
 """Lagged columns. Each is added to the table, so that any subset of the rows can be evaluated on its own."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.records import replace
 from tui_regress.data.table import Column, NumberColumn, Table, TextColumn
 from tui_regress.formula.columns import values_of
 from tui_regress.formula.evaluation import compute, learn
@@ -14,11 +14,11 @@ from tui_regress.formula.levels import TextLevels
 from tui_regress.formula.tree import Lag, Tree, lags_in
 
 
-class _LaggedNumbers(NumberColumn):
+class _LaggedNumbers(NumberColumn, frozen=True):
     """Its class tells it from the user's own columns."""
 
 
-class _LaggedText(TextColumn):
+class _LaggedText(TextColumn, frozen=True):
     """Its class tells it from the user's own columns."""
 
 

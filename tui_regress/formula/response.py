@@ -1,8 +1,8 @@
 """The left side of a formula."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
+from tui_regress.base.records import replace
 from tui_regress.data.table import Table
 from tui_regress.formula.conversions import recode, recode_settings, truth_text_as_logical
 from tui_regress.formula.errors import Refusal, shown

@@ -1,7 +1,8 @@
 """A design written as Python or R source, for exported scripts."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tui_regress.formula.naming import combinations
 from tui_regress.formula.spec import DesignSpec
@@ -12,8 +13,7 @@ from tui_regress.formula.writing import PythonWriter, RWriter
 _R_ONE_LEVEL = "one_level <- function(x) structure(factor(rep(1, length(x))), contrasts = matrix(1))"
 
 
-@dataclass(frozen=True, kw_only=True)
-class PythonDesign:
+class PythonDesign(Struct, frozen=True, kw_only=True):
     imports: list[str]
     definitions: list[str]
     response: str
@@ -21,8 +21,7 @@ class PythonDesign:
     columns: list[str]  # a numpy expression for each of the spec's names
 
 
-@dataclass(frozen=True, kw_only=True)
-class RDesign:
+class RDesign(Struct, frozen=True, kw_only=True):
     setup: list[str]
     formula: str
     needs_all_rows: bool  # whether R must also get the incomplete rows, to compute the same means, knots or breaks

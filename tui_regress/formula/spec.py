@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from math import prod
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.text import shorten
@@ -27,8 +27,7 @@ INTERCEPT_TERM = -1
 _RowCounts = Counter[float]  # how many rows of the fit are at each level
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class DesignSpec:
+class DesignSpec(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     formula: Formula
     names: tuple[str, ...]  # of the design's columns; they all differ
     term_of: tuple[int, ...]  # for each column, a position in formula.terms, or INTERCEPT_TERM

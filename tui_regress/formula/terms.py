@@ -1,11 +1,11 @@
 """A parsed formula: its response, its terms and the variables that they multiply."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from tui_regress.base.records import KeyedRecord
 from tui_regress.formula.columns import Values
 from tui_regress.formula.spelling import quoted
 from tui_regress.formula.tree import Lag, Tree, lags_in, source_columns_of
@@ -13,16 +13,19 @@ from tui_regress.formula.tree import Lag, Tree, lags_in, source_columns_of
 __all__ = ["Formula", "Term", "Values", "Variable", "formula_text", "quoted"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Variable:
+class Variable(KeyedRecord, frozen=True, kw_only=True):
     """A column, or a function of columns."""
 
     label: str  # as in the names of coefficients
     columns: tuple[str, ...]
-    tree: Tree = field(compare=False, repr=False)
+    tree: Tree
     is_bare: bool  # whether it is just a column's name, with that column's values
     is_category: bool
     needs_brackets: bool = False  # whether the label has an operator outside any function, as x > 0 or y/2
+
+    @property
+    def key(self) -> Hashable:
+        return self.label, self.columns, self.is_bare, self.is_category, self.needs_brackets
 
     @classmethod
     def of(cls, tree: Tree, *, needs_brackets: bool = False) -> "Variable":
@@ -77,24 +80,23 @@ class Term(NamedTuple):
         return _columns_of(self.variables)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Formula:
+class Formula(KeyedRecord, frozen=True, kw_only=True, dict=True):
     """The text settles everything else but which columns hold text, so comparing and hashing are cheap."""
 
     text: str
-    response: Variable = field(compare=False, repr=False)
-    terms: tuple[Term, ...] = field(compare=False, repr=False)
-    intercept: bool = field(compare=False, repr=False)
-    offsets: tuple[Variable, ...] = field(compare=False, repr=False)
-    absorbed: tuple[Term, ...] = field(compare=False, repr=False)
-    response_event: str | None = field(compare=False, repr=False)  # what 1 means, if the response is coded 0 and 1
-    notes: tuple[str, ...] = field(compare=False, repr=False)  # on what may not mean what was meant
+    response: Variable
+    terms: tuple[Term, ...]
+    intercept: bool
+    offsets: tuple[Variable, ...]
+    absorbed: tuple[Term, ...]
+    response_event: str | None  # what 1 means, if the response is coded 0 and 1
+    notes: tuple[str, ...]  # on what may not mean what was meant
     # The terms as they were grouped when typed. None if that would mention a variable which the model lacks.
-    grouping: Sequence[str | Variable] | None = field(compare=False, repr=False)
-    _category_columns: frozenset[str] = field(init=False, repr=False)
+    grouping: Sequence[str | Variable] | None
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_category_columns", frozenset(self.categories_by_column))
+    @cached_property
+    def key(self) -> Hashable:
+        return self.text, frozenset(self.categories_by_column)
 
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
@@ -148,7 +150,7 @@ class Formula:
         return categories
 
     def is_category(self, column: str) -> bool:
-        return column in self._category_columns
+        return column in self.categories_by_column
 
     def is_plain_in(self, column: str) -> bool:
         """Whether the column's only use is as one main effect: as it is, or as a category."""

@@ -3,9 +3,8 @@
 A command is judged by what it would change, so the palette and the keys are held to the same rules.
 """
 
-from dataclasses import replace
-
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.lessons.goals import wanted_for
 from tui_regress.lessons.record import SAVING_ANSWERS, YOUR_PREDICTION
 from tui_regress.state.dialogs import Menu, Prompt

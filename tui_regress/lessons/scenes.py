@@ -1,9 +1,11 @@
 """What a step starts from: read from its fields, and later built from its data."""
 
-from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
+from msgspec import Struct
+
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.window import Span, Window
 from tui_regress.lessons import pictures
 from tui_regress.lessons.data_sources import DATA_FIELDS, DataFolder, DataName
@@ -44,8 +46,7 @@ _RATE_NOTCHES = {"low": -4, "usual": 0, "high": 4}
 _OFF_CENTRE = 0.15  # of the map's ranges
 
 
-@dataclass(frozen=True, kw_only=True)
-class SceneRecipe:
+class SceneRecipe(Struct, frozen=True, kw_only=True):
     data: DataName
     model: str
     options: ModelOptions

@@ -5,15 +5,16 @@ and residuals that a dummy for every group would give. Its intercept stands for 
 """
 
 import math
-from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.base.parallel import map_in_parallel
 from tui_regress.base.progress import spans
+from tui_regress.base.records import replace
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.formula.terms import Formula
 from tui_regress.stats.absorb.groups import Groups, groups_of
@@ -34,8 +35,7 @@ def groups_in(data: EditedTable, names: tuple[str, ...], rows: Mask | None) -> G
     return groups_of(*(column if rows is None else column[rows] for column in columns))
 
 
-@dataclass(frozen=True, eq=False)
-class AbsorbedEffects:
+class AbsorbedEffects(Struct, frozen=True, eq=False):
     groups: list[Groups]  # of the included rows, for each effect
     absorber: Absorber
     included: Mask | None

@@ -6,13 +6,14 @@ them, and each step of a drag only combines the columns of that triangle.
 """
 
 import math
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.cache import cached
 from tui_regress.base.parallel import map_in_parallel, run_in_parallel
+from tui_regress.base.records import replace
 from tui_regress.regression.design_rows import DesignRows, EchoedChanges
 from tui_regress.regression.reduced_table import ReducedTable, TouchedRows, UntouchedRows
 from tui_regress.stats.block import Block, select_rows
@@ -24,8 +25,7 @@ MOST_ECHOES = 8  # each takes as much memory as a column
 _LEAST_SHARE_LEFT = 0.01  # of a column's norm; taking more of it away would cost digits
 
 
-@dataclass(frozen=True, eq=False)
-class _Echoes:
+class _Echoes(Struct, frozen=True, eq=False):
     columns: Floats  # (rows, changed rows)
     triangle: Floats  # of the shifted design and response, and then those columns
     unedited: Reduction  # of every row in the fit

@@ -5,10 +5,10 @@ The interval holds the values whose 95% band covers that response. For a straigh
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.errors import InputError
@@ -33,8 +33,7 @@ class Limits(NamedTuple):
     high: float
 
 
-@dataclass(frozen=True, kw_only=True)
-class Solution:
+class Solution(Struct, frozen=True, kw_only=True):
     value: float
     for_one: Limits  # if the response is one new reading
     for_mean: Limits  # if it is known exactly
@@ -64,8 +63,7 @@ def solve_for(model: Model, predictor: str, response: float, held: Mapping[str, 
         ]
 
 
-@dataclass(frozen=True)
-class _Curve:
+class _Curve(Struct, frozen=True):
     model: Model
     predictor: str
     held: Mapping[str, float]

@@ -1,10 +1,10 @@
 """Linear combinations of the coefficients: means, differences and slopes, and which of them the rows determine."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.cache import cached
@@ -19,8 +19,7 @@ REDUNDANCY_TOLERANCE = 1e-6  # a share of a column this small is rounding
 _ROUNDING_RATIO = 1e-7  # an error this small, beside the classical one, is rounding
 
 
-@dataclass(frozen=True, kw_only=True)
-class Combination:
+class Combination(Struct, frozen=True, kw_only=True):
     """All are NaN if the rows do not determine it."""
 
     estimate: float

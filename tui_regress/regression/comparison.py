@@ -2,7 +2,6 @@
 
 import math
 import zlib
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import figure, p_clause
+from tui_regress.base.records import replace
 from tui_regress.formula.parse import parse
 from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.fitting import fit_afresh, model_of

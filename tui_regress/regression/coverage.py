@@ -1,10 +1,11 @@
 """The rows and groups that a fit covers. They settle whether it is refused, and can be found without fitting."""
 
-from dataclasses import dataclass, field
+from collections.abc import Hashable
 
 import numpy as np
 
 from tui_regress.base.arrays import Mask
+from tui_regress.base.records import KeyedRecord
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits
 from tui_regress.regression.absorbed import effect_groups, groups_in
@@ -15,15 +16,18 @@ from tui_regress.stats.absorb.groups import without_singletons
 from tui_regress.stats.absorb.within import has_exact_leverages
 
 
-@dataclass(frozen=True, kw_only=True)
-class Coverage:
+class Coverage(KeyedRecord, frozen=True, kw_only=True):
     """Like models, these are equal when their requests are."""
 
     request: ModelRequest
-    used: Mask | None = field(compare=False)  # None if every row is
-    used_count: int = field(compare=False)
-    cluster_counts: dict[str, int] = field(compare=False)  # by column
-    leverages_are_exact: bool = field(compare=False)
+    used: Mask | None  # None if every row is
+    used_count: int
+    cluster_counts: dict[str, int]  # by column
+    leverages_are_exact: bool
+
+    @property
+    def key(self) -> Hashable:
+        return self.request
 
 
 def coverage_after_adding(model: Model, request: ModelRequest) -> Coverage:

@@ -2,9 +2,9 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
@@ -24,8 +24,7 @@ _ROUNDING_SHARE = 1e-3  # of a column's range: what writing it with few digits m
 _NOTICED_SHARE = 0.01  # of its range
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Relation:
+class _Relation(Struct, frozen=True, eq=False, kw_only=True):
     column: str
     bases: tuple[str, ...]  # it is a function of their product
     base_values: Floats  # ascending

@@ -1,9 +1,11 @@
 """A table's rows as the fit sees them."""
 
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tui_regress.base.arrays import Floats, RowChoice
+from tui_regress.base.records import replace
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.table import NumberColumn
 from tui_regress.formula.spec import DesignSpec
@@ -20,8 +22,7 @@ class EchoedChanges(NamedTuple):
     changes: Floats  # for each changed row, in the design and the response
 
 
-@dataclass(frozen=True, eq=False)
-class DesignRows:
+class DesignRows(Struct, frozen=True, eq=False):
     data: EditedTable
     spec: DesignSpec
     rules: RowRules

@@ -1,9 +1,8 @@
 """How far each edit reaches: to its own row, to the rows that lag it, or to every row."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from tui_regress.base.records import replace
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits
 from tui_regress.data.row_set import NO_ROWS, RowSet, RowValues

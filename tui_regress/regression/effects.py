@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, date_text
+from tui_regress.base.records import replace
 from tui_regress.formula.coding import Coding
 from tui_regress.formula.seasons import season_of
 from tui_regress.formula.terms import Variable
@@ -22,8 +23,7 @@ from tui_regress.regression.term_tests import term_columns
 from tui_regress.stats.triangle import norm
 
 
-@dataclass(frozen=True, kw_only=True)
-class Part:
+class Part(Struct, frozen=True, kw_only=True):
     """One variable's share in a coefficient."""
 
     variable: Variable

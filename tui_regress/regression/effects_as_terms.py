@@ -1,9 +1,8 @@
 """Absorbed effects written out as categories, since a prediction needs each group's own effect."""
 
-from dataclasses import replace
-
 from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.text import listed
 from tui_regress.formula.choose import with_effects_as_terms
 from tui_regress.formula.errors import FormulaError

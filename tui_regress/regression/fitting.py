@@ -1,12 +1,12 @@
 """From a request to a model, redoing as little as an edit allows."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Ints
 from tui_regress.base.cache import LARGE_CELL_COUNT, cached, forget_results
+from tui_regress.base.records import replace
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits, Noise, noisy_table
 from tui_regress.data.table import Table

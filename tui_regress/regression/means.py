@@ -8,16 +8,17 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import LARGE_CELL_COUNT, cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief
 from tui_regress.base.progress import tick
+from tui_regress.base.records import replace
 from tui_regress.base.text import listed
 from tui_regress.formula.coding import Coding
 from tui_regress.formula.terms import Variable, quoted
@@ -36,15 +37,13 @@ _MOST_NAMED_COLUMNS = 4
 _Grid = Mapping[str, tuple[float, ...]]  # for each column, the values that are averaged over
 
 
-@dataclass(frozen=True, kw_only=True)
-class LevelMean:
+class LevelMean(Struct, frozen=True, kw_only=True):
     level: str
     n: int
     mean: Combination
 
 
-@dataclass(frozen=True, kw_only=True)
-class LevelDifference:
+class LevelDifference(Struct, frozen=True, kw_only=True):
     later: str
     earlier: str
     difference: Combination  # its p-value has Tukey's adjustment, and its interval has none

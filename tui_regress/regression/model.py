@@ -1,11 +1,12 @@
 """A fit, with the request that it answers and the rows behind it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Hashable
 from functools import cached_property
 
 import numpy as np
 
 from tui_regress.base.arrays import Ints, Mask, RowChoice
+from tui_regress.base.records import KeyedRecord
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.formula.spec import INTERCEPT_TERM, DesignSpec
 from tui_regress.formula.terms import Formula, Term
@@ -18,15 +19,18 @@ from tui_regress.stats.block import Block
 from tui_regress.stats.fit import Fit
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(KeyedRecord, frozen=True, dict=True):
     """Models are equal when their requests are, so it does not matter whether one was cached or fitted again."""
 
     request: ModelRequest
-    rows: DesignRows = field(compare=False)
-    untouched: UntouchedRows = field(compare=False)
-    fit: Fit = field(compare=False)
+    rows: DesignRows
+    untouched: UntouchedRows
+    fit: Fit
     is_refined: bool = False
+
+    @property
+    def key(self) -> Hashable:
+        return self.request, self.is_refined
 
     @property
     def data(self) -> EditedTable:

@@ -1,10 +1,12 @@
 """The filter, weights and errors as the command line and Python name them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from numbers import Integral
 
+from msgspec import Struct
+
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.data.table import Table
 from tui_regress.formula.conditions import parse_condition, parse_weights
 from tui_regress.regression.errors.clustered import CLUSTERED, MOST_CLUSTER_COLUMNS
@@ -18,8 +20,7 @@ from tui_regress.regression.request import Errors, ModelRequest
 ERROR_CHOICES = tuple(name for name in ERROR_KINDS if name != CLUSTERED.name)
 
 
-@dataclass(frozen=True, kw_only=True)
-class ModelOptions:
+class ModelOptions(Struct, frozen=True, kw_only=True):
     """What is not given stays as the request has it. An empty filter or weight takes it away."""
 
     where: str | None = None

@@ -1,9 +1,9 @@
 """Predictions in the response's own units: `y`, where the formula fits `log(y)`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.scale import Scale
@@ -19,8 +19,7 @@ _CLOSE = 1e-9
 _ENDLESS_RATIO = 1e30  # a scale that reaches this far beyond the data has no end
 
 
-@dataclass(frozen=True, kw_only=True)
-class Forecast:
+class Forecast(Struct, frozen=True, kw_only=True):
     """With 95% intervals: `conf` for the centre of all such rows, and `pred` for one of them."""
 
     fit: Floats
@@ -30,8 +29,7 @@ class Forecast:
     pred_high: Floats
 
 
-@dataclass(frozen=True)
-class ResponseUnits:
+class ResponseUnits(Struct, frozen=True):
     name: str
     scale: Scale | None  # None where predictions stay as the formula has them
 

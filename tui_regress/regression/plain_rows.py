@@ -1,10 +1,10 @@
 """A model's rows as plain numbers, which can be drawn again or given another response, and then fitted as it was."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.records import replace
 from tui_regress.data.table import NumberColumn, Table
 from tui_regress.files.source import Dataset, Source
 from tui_regress.formula.conditions import parse_weights
@@ -19,8 +19,7 @@ _RESPONSE = "y"
 _WEIGHT = "weight"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class PlainRows:
+class PlainRows(Struct, frozen=True, eq=False, kw_only=True):
     """The rows in a fit that has an intercept. Its filter, lags and transformations are already applied."""
 
     design: Floats

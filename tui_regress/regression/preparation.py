@@ -1,11 +1,10 @@
 """From a table and a recipe to rows that are ready to be reduced: filtered, weighted, coded and absorbed."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tui_regress.base.arrays import Mask
 from tui_regress.base.parallel import map_in_parallel
+from tui_regress.base.records import replace
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.edits import Edits
 from tui_regress.data.table import Table

@@ -4,11 +4,11 @@ A fit merges the triangles of the unedited rows and then adds the edited ones, s
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.parallel import map_in_parallel
@@ -35,8 +35,7 @@ class TouchedRows(NamedTuple):
         return TouchedRows(self.excluded.near(span), self.changed.near(span))
 
 
-@dataclass(frozen=True, eq=False)
-class ReducedTable:
+class ReducedTable(Struct, frozen=True, eq=False):
     rows: DesignRows
     included: Mask | None  # the rows that are in the reductions; None for all
     left_out: LeftOutRows
@@ -96,8 +95,7 @@ class ReducedTable:
         return reduce_block(block, self.centring)
 
 
-@dataclass(frozen=True, eq=False)
-class UntouchedRows:
+class UntouchedRows(Struct, frozen=True, eq=False, dict=True):
     """The included rows that no edit concerns. Work on them is done once for a whole drag."""
 
     table: ReducedTable

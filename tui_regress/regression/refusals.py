@@ -1,12 +1,11 @@
 """Requests that cannot give a right answer. Fitting never fails, so whatever makes a request checks it here."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.text import listed
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.regression.coverage import Coverage, coverage_after_adding

@@ -1,11 +1,11 @@
 """poly() after a few rows change. With an intercept, its new columns are combinations of its old ones."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.records import replace
 from tui_regress.formula.coding import CodedTerm, Curve
 from tui_regress.formula.columns import Values
 from tui_regress.formula.functions.polynomials import is_orthogonal_poly, relearn_recurrence

@@ -1,14 +1,14 @@
 """The one value that says which regression is being fitted."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
 from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.data.edits import Edits
 from tui_regress.data.table import Table
 from tui_regress.files.source import Dataset
@@ -17,8 +17,7 @@ from tui_regress.formula.terms import Formula
 from tui_regress.formula.tree import Lag
 
 
-@dataclass(frozen=True)
-class Errors:
+class Errors(Struct, frozen=True):
     """How standard errors are estimated."""
 
     kind: str = "classical"  # a name in `errors.table.ERROR_KINDS`
@@ -67,8 +66,7 @@ class EditedRows(NamedTuple):
     added: list[int]
 
 
-@dataclass(frozen=True)
-class ModelRequest:
+class ModelRequest(Struct, frozen=True, cache_hash=True):
     """Equal requests give equal results. It is the key in the cache, what is saved, and what reports describe."""
 
     data: Dataset
@@ -77,18 +75,6 @@ class ModelRequest:
     errors: Errors = CLASSICAL_ERRORS
     where: Expression | None = None  # the filter: only rows for which it is true are fitted
     weights: Expression | None = None
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        """Remembered, since each key looks the request up in the cache dozens of times."""
-        return hash((self.data, self.formula, self.edits, self.errors, self.where, self.weights))
-
-    def __getstate__(self) -> dict[str, object]:
-        """A copy works out its own hash, since that of a table or a text differs between processes."""
-        return {name: value for name, value in vars(self).items() if name != "_hash"}
 
     @property
     def table(self) -> Table:

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.data.edits import noisy_table
 from tui_regress.data.simulate import Simulation
 from tui_regress.regression.errors.classical import CLASSICAL
@@ -24,8 +25,7 @@ from tui_regress.stats.added_variable import beyond_other_columns
 _SEED_STRIDE = 7919
 
 
-@dataclass(frozen=True, eq=False)
-class Original:
+class Original(Struct, frozen=True, eq=False, dict=True):
     """What other samples are made from."""
 
     model: Model
@@ -49,8 +49,7 @@ class Resample(NamedTuple):
     picked: Ints | None = None  # which of the original rows these are, in a bootstrap
 
 
-@dataclass(frozen=True)
-class Method:
+class Method(Struct, frozen=True):
     description: str  # follows "Sample 3:" or "Shuffle 3:"
     resample: Callable[[Original, int], Resample]  # given a seed
 

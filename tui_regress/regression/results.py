@@ -4,10 +4,10 @@ Screens, reports and the Python API read these, and not the inside of a `Fit`. N
 """
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, RowChoice
 from tui_regress.base.cache import cached
@@ -34,8 +34,7 @@ class AbsorbedEffect(NamedTuple):
     group_count: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class CoefficientResult:
+class CoefficientResult(Struct, frozen=True, kw_only=True):
     column: int  # of the design
     name: str
     is_intercept: bool
@@ -49,8 +48,7 @@ class CoefficientResult:
     true_value: float | None  # None unless the response was simulated
 
 
-@dataclass(frozen=True, kw_only=True)
-class ModelResult:
+class ModelResult(Struct, frozen=True, kw_only=True):
     """All of these are quick at any size."""
 
     n: int

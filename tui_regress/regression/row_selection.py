@@ -1,10 +1,10 @@
 """Which rows a recipe can fit, and why the others are left out."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from tui_regress.base.arrays import Floats, Ints, Mask
@@ -33,8 +33,7 @@ class Reason(IntEnum):
 MISSING_REASONS = (Reason.MISSING_WEIGHT, Reason.MISSING_CLUSTER, Reason.MISSING_VALUE)
 
 
-@dataclass(frozen=True, eq=False)
-class RowRules:
+class RowRules(Struct, frozen=True, eq=False):
     """A recipe's filter and weights, having learned what they need from a table."""
 
     recipe: Recipe
@@ -78,8 +77,7 @@ class RowRules:
         return LeftOutRows(reasons if reasons.any() else None)
 
 
-@dataclass(frozen=True, eq=False)
-class LeftOutRows:
+class LeftOutRows(Struct, frozen=True, eq=False, dict=True):
     """The reason for each row of a table. numpy compares them with a reason's `value` without widening them."""
 
     reasons: Reasons | None  # None where no row is left out

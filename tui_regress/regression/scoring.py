@@ -1,8 +1,8 @@
 """Predictions for a table of new rows, with the levels, knots and scales that the model learned from its own."""
 
-from dataclasses import dataclass, fields
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import fields
 
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.cache import cached
@@ -28,8 +28,7 @@ _CELLS_PER_FORECAST = 40  # about, while a transform is undone
 _KIND_NAMES = {"number": "numbers", "date": "dates", "text": "text"}
 
 
-@dataclass(frozen=True)
-class Scores:
+class Scores(Struct, frozen=True):
     columns: dict[str, Floats]  # by `FORECAST_NAMES`; NaN for a row that has no prediction
     notes: list[str]
 

@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
@@ -18,8 +18,7 @@ from tui_regress.stats.inference import FTest, wald_test
 from tui_regress.stats.triangle import norms
 
 
-@dataclass(frozen=True, kw_only=True)
-class TermResult:
+class TermResult(Struct, frozen=True, kw_only=True):
     label: str
     columns: tuple[int, ...]  # of the design
     df: int  # 0 if the other terms leave it nothing to explain

@@ -1,13 +1,13 @@
 """Variables such as log(x), in whose units a picture shows a column."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
+from tui_regress.base.records import replace
 from tui_regress.base.scale import Scale
 from tui_regress.formula.coding import Number
 from tui_regress.formula.evaluation import evaluate

@@ -1,10 +1,10 @@
 """Numbers and dates written as cells, in a way that reads back among the other cells of their column."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.data.table import NumberColumn, Table
@@ -13,8 +13,7 @@ _CELLS_EXAMINED = 100
 _MILLISECONDS_A_DAY = 86_400_000
 
 
-@dataclass(frozen=True, kw_only=True)
-class Spelling:
+class Spelling(Struct, frozen=True, kw_only=True):
     is_date: bool = False
     is_time_of_day: bool = False
     decimal_mark: str = "."

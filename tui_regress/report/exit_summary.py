@@ -1,8 +1,9 @@
 """What stays in the terminal after quitting: a short result, and the commands that reproduce or resume it."""
 
 import os
-from dataclasses import fields
 from pathlib import Path
+
+from msgspec.structs import fields
 
 from tui_regress.base.numbers import figure
 from tui_regress.base.text import aligned, counted, printable, shorten

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import UNDEFINED, digits_to_resolve, figure
@@ -33,8 +34,7 @@ class Line(NamedTuple):
     cells: list[Cell]
 
 
-@dataclass(frozen=True, kw_only=True)
-class SideBySide:
+class SideBySide(Struct, frozen=True, kw_only=True):
     formulas: list[str]
     responses: list[str]
     coefficients: list[Line]  # each estimate, and under it a line with no label for its error

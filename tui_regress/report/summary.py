@@ -1,9 +1,10 @@
 """Everything that a report says, gathered once for all of its forms."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.base.numbers import brief
 from tui_regress.base.text import counted
@@ -34,8 +35,7 @@ class InfluentialRow(NamedTuple):
     std_residual: float
 
 
-@dataclass(frozen=True, eq=False)
-class Summary:
+class Summary(Struct, frozen=True, eq=False, dict=True):
     doc: Document
     fragilities: tuple[Fragility, ...] = ()
     means_of: Variable | None = None  # a category of the formula

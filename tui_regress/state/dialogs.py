@@ -5,8 +5,9 @@ type of the state is a parameter here: it is always `State`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
 from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct, field
 
 StateT = TypeVar("StateT")
 
@@ -18,8 +19,7 @@ class Hint(NamedTuple):
     action: str
 
 
-@dataclass(frozen=True)
-class Offer(Generic[StateT]):
+class Offer(Struct, Generic[StateT], frozen=True):
     """A way past a refusal, which Enter takes."""
 
     label: str
@@ -33,12 +33,10 @@ class ItemPreview(NamedTuple):
     warning: str = ""  # under the list, while the cursor is on the item
 
 
-@dataclass(frozen=True)
-class Prompt(Generic[StateT]):
+class Prompt(Struct, Generic[StateT], frozen=True):
     title: str
     about: str
     submit: Callable[[StateT, str], StateT]
-    _: KW_ONLY
     text: str = ""
     cursor_from_end: int = 0
     # From the text and the cursor: where the word being typed starts, and the words that could replace it.
@@ -58,22 +56,18 @@ class Prompt(Generic[StateT]):
         return len(self.text) - self.cursor_from_end
 
 
-@dataclass(frozen=True)
-class MenuItem(Generic[StateT]):
+class MenuItem(Struct, Generic[StateT], frozen=True):
     label: str
     detail: str
     choose: Callable[[StateT], StateT]  # on Enter
     keys: Mapping[str, Callable[[StateT], StateT]] = field(default_factory=dict)  # others, which leave the menu open
-    _: KW_ONLY
     preview: Callable[[], ItemPreview] | None = None  # asked for only while the item shows; it may raise `Pending`
     is_current: bool = False  # it is part of the model as it stands
 
 
-@dataclass(frozen=True)
-class Menu(Generic[StateT]):
+class Menu(Struct, Generic[StateT], frozen=True):
     title: str
     items: Sequence[MenuItem[StateT]]
-    _: KW_ONLY
     hints: tuple[Hint, ...] = (Hint("↑↓", "choose"), Hint("enter", "do it"), Hint("esc", "cancel"))
     about: str = ""
     excerpt: tuple[tuple[int, str], ...] = ()  # numbered lines of a file, shown under `about`
@@ -101,8 +95,7 @@ class Menu(Generic[StateT]):
         return sorted(filter(holds_every_word, self.items), key=rank)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Search(Generic[StateT]):
+class Search(Struct, Generic[StateT], frozen=True, kw_only=True):
     """Typing narrows the Data page's own list of columns, so the page draws it and it has no box."""
 
     keys: Mapping[str, Callable[[StateT], StateT]]  # any other key is typed
@@ -123,8 +116,7 @@ class SheetEntry(NamedTuple):
 BULLET = "·"  # as an entry's term
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True):
     title: str
     entries: Sequence[SheetEntry]
     more: str = "more"  # what lies below the first screenful

@@ -1,7 +1,8 @@
 """The part of the state that undo covers. Its methods decide what else follows from each change."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
 
+from tui_regress.base.records import replace
 from tui_regress.data.table import Table
 from tui_regress.regression.fitting import model_of
 from tui_regress.regression.model import Model
@@ -21,8 +22,7 @@ def starting_line(request: ModelRequest) -> Line | None:
     return None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Draw:
+class Draw(Struct, frozen=True, kw_only=True):
     """The fit to another sample, or to a shuffle of y."""
 
     line: Line
@@ -30,8 +30,7 @@ class Draw:
     seed: int | None = None  # that makes its points again
 
 
-@dataclass(frozen=True, kw_only=True)
-class Document:
+class Document(Struct, frozen=True, kw_only=True):
     request: ModelRequest
     first_formula: str  # the text of the formula that the data was opened with
     formula_was_given: bool  # whether the user named that formula, or the program chose it

@@ -1,16 +1,16 @@
 """What a command asks of the world outside the state."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.state.dialogs import StateT
 
 TerminalEffect = Literal["quit", "suspend", "repaint"]
 
 
-@dataclass(frozen=True)
-class Task(Generic[StateT]):
+class Task(Struct, Generic[StateT], frozen=True):
     """Slow work, such as loading a file. Keys go on working, and Esc cancels it."""
 
     label: str

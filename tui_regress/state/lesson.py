@@ -1,9 +1,11 @@
 """A lesson as its file declares it, and how far a student has come in one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from msgspec import Struct, field
+
+from tui_regress.base.records import replace
 from tui_regress.state.document import Document
 from tui_regress.state.view import View
 
@@ -34,8 +36,7 @@ class Question(NamedTuple):
     answer: str  # it may quote a measure; empty if there is no right one
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Step:
+class Step(Struct, frozen=True, eq=False, kw_only=True):
     title: str
     scene: Callable[[], Scene]  # its data is read on the first call
     picture: str  # a name in `lessons.pictures`
@@ -57,8 +58,7 @@ class Step:
         return self.picture in ("plot", "map")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Lesson:
+class Lesson(Struct, frozen=True, eq=False, kw_only=True):
     key: str  # of its bookmark
     title: str
     about: str
@@ -72,8 +72,7 @@ class StepResult(NamedTuple):
     outcome: str = ""  # the question's answer, as it was when the task was last done
 
 
-@dataclass(frozen=True, kw_only=True)
-class Progress:
+class Progress(Struct, frozen=True, kw_only=True):
     lesson: Lesson
     number: int = 0  # of the present step, from 0
     results: Mapping[int, StepResult] = field(default_factory=dict)  # by step

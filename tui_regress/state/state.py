@@ -1,9 +1,11 @@
 """The whole of the app, as one frozen value."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias, Unpack
 
+from msgspec import Struct, field
+
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect, Size
 from tui_regress.files.source import Dataset, FileStamp
 from tui_regress.regression.comparison import Comparison
@@ -69,8 +71,7 @@ class SavedFile(NamedTuple):
     stamp: FileStamp | None  # if the file's own differs, something else has written it since
 
 
-@dataclass(frozen=True, eq=False)
-class State:
+class State(Struct, frozen=True, eq=False):
     doc: Document
     view: View = field(default_factory=View)
     size: Size = _USUAL_SIZE

@@ -1,7 +1,8 @@
 """The part of the state that says how the document is shown."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypedDict
+
+from msgspec import Struct
 
 from tui_regress.base.window import Window
 from tui_regress.formula.terms import Formula
@@ -28,8 +29,7 @@ class SortOrder(NamedTuple):
     descending: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class View:
+class View(Struct, frozen=True, kw_only=True):
     """None leaves a choice to the data. A cursor wraps round its list, so it stays valid when the list shrinks."""
 
     page: str = "Fit"  # the name of one of `views.pages.PAGES`

@@ -1,10 +1,10 @@
 """Rows of a regression, a block at a time. The whole design matrix is never held."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask, RowChoice
 from tui_regress.base.parallel import run_in_parallel
@@ -17,8 +17,7 @@ _CELLS_PER_BATCH = 300_000  # so many that threads seldom wait for each other to
 _FEWEST_ROWS_PER_BLOCK = 4096
 
 
-@dataclass(frozen=True, eq=False)
-class Block:
+class Block(Struct, frozen=True, eq=False):
     """Some rows. Its arrays may be views of the table, and so must not be written to."""
 
     design: Floats  # (rows, coefficients)

@@ -1,8 +1,7 @@
 """Shifting each column towards zero before the fit, so that years and timestamps keep their digits."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.stats.block import Block
@@ -10,8 +9,7 @@ from tui_regress.stats.block import Block
 SAMPLE_ROWS = 255
 
 
-@dataclass(frozen=True, eq=False)
-class Centring:
+class Centring(Struct, frozen=True, eq=False):
     """Its arrays have the design's columns and then the response, which is how they are factorised."""
 
     intercept: bool  # without one, a shift would change the model, so none is made

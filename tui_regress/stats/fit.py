@@ -1,11 +1,11 @@
 """A least-squares fit, and the figures that follow from it with no pass over the rows."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.stats.block import Block
@@ -25,8 +25,7 @@ class Projection(NamedTuple):
     basis: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Struct, frozen=True, eq=False, dict=True):
     """NaN marks whatever is undefined. A norm is the root of a weighted sum of squares."""
 
     reduction: Reduction

@@ -1,11 +1,12 @@
 """What further columns would do for a fitted model, without fitting it again from its table."""
 
 import math
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.records import replace
 from tui_regress.stats import tall
 from tui_regress.stats.absorb.groups import Groups
 from tui_regress.stats.absorb.within import Absorber
@@ -16,8 +17,7 @@ _LEAST_NEW_SQUARE = 1e-14
 _LEAST_EIGENVALUE = 1e-11  # the same, where it is found from cross products and so less accurately
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Problem:
+class Problem(Struct, frozen=True, eq=False, kw_only=True):
     """Rows of a regression, held in memory. Nothing in it is multiplied by the weights."""
 
     columns: Floats  # (rows, count), none much longer than 1 once it is weighted

@@ -1,12 +1,13 @@
 """Standard errors, tests and intervals, under any covariance."""
 
 import math
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.records import replace
 from tui_regress.stats import distributions
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.triangle import norms, row_norms, triangle_of
@@ -31,8 +32,7 @@ class Tests(NamedTuple):
     margin: Floats  # half the width of its 95% interval
 
 
-@dataclass(frozen=True)
-class FTest:
+class FTest(Struct, frozen=True):
     statistic: float
     df_model: int
     df_residual: int

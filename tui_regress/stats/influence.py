@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import fields
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.stats.block import Batch, Block, Rows, run_batches
@@ -14,8 +15,7 @@ _FULL_LEVERAGE = 1 - 1e-12  # above this, a leverage is 1 but for rounding
 _FEWEST_HANDS = 512
 
 
-@dataclass(frozen=True, eq=False)
-class RowTable:
+class RowTable(Struct, frozen=True, eq=False):
     """Results for each row. One that is not in the fit has at most a fitted value and a residual."""
 
     fitted: Floats

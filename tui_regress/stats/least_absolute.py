@@ -1,9 +1,9 @@
 """The line of least absolute loss, exactly."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import spans, tick
@@ -19,8 +19,7 @@ _FIRST_REACH = 4  # in standard errors of a sample's line: the points this near 
 _REACH_GROWTH = 3
 
 
-@dataclass(frozen=True)
-class _Tangent:
+class _Tangent(Struct, frozen=True):
     """A straight line that touches the loss from below, as a function of the change in slope."""
 
     loss_at_zero: float

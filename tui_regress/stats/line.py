@@ -1,15 +1,14 @@
 """A straight line, and its squared loss from the sums of the points alone."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Number
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     """Held by a point near the data, since an intercept at x = 0 loses the digits of timestamps."""
 
     slope: float
@@ -20,8 +19,7 @@ class Line:
         return self.y + self.slope * (x - self.x)
 
 
-@dataclass(frozen=True)
-class Bowl:
+class Bowl(Struct, frozen=True):
     """The mean squared error of every line through some points. Sizes are root mean squares."""
 
     n: int

@@ -5,13 +5,13 @@ coefficients by (XᵀX)⁻¹Xᵀe. Arrays over the columns have the design's fir
 """
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.parallel import map_in_parallel
+from tui_regress.base.records import replace
 from tui_regress.stats import compensated
 from tui_regress.stats.block import Block, Rows, block_spans
 from tui_regress.stats.compensated import Pair

@@ -4,9 +4,9 @@ It subtracts, and takes absorbed effects as fixed, so it only guides a search. W
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.stats.block import Block
@@ -17,8 +17,7 @@ _SMALLEST_SQUARED_ERROR = 1e-12
 _LEAST_SHARE_LEFT = 1e-8  # of a direction of the design; with less, the removed rows alone set a coefficient
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Removable:
+class Removable(Struct, frozen=True, eq=False, kw_only=True):
     """Some rows of a fit. They are weighted, and in units of the first fit's sigma."""
 
     basis: Floats  # their part of one that is orthonormal over all the fit's rows

@@ -1,10 +1,10 @@
 """What a report says about the rows, from one pass that keeps the figures of only the few that stand out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.stats.block import Batch, Rows, map_batches
@@ -30,8 +30,7 @@ class NotableRows(NamedTuple):
         return self.rows[self.table.most_influential(MOST_RANKED_ROWS)]
 
 
-@dataclass(frozen=True, eq=False)
-class RowSummary:
+class RowSummary(Struct, frozen=True, eq=False):
     notable: NotableRows
     residual_quartiles: Floats  # of the weighted residuals in the fit: the lowest, three quartiles and the highest
 

@@ -4,9 +4,8 @@ Up to `_MOST_EXACT_POINTS` the curve is R's. Beyond that, close neighbours share
 and beyond `_SAMPLE_SIZE` the crowded stretches of x are represented by a weighted sample.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.stats.medians import median
@@ -28,8 +27,7 @@ _SAMPLE_SIZE = 60_000
 _SAMPLE_SLICES = 100
 
 
-@dataclass(frozen=True)
-class _Points:
+class _Points(Struct, frozen=True):
     """Sorted by x."""
 
     x: Floats

@@ -5,12 +5,14 @@ Saved files hold these checksums, so how they are computed must not change.
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans
+from tui_regress.base.records import replace
 from tui_regress.data.table import Column, Table, TextColumn
 from tui_regress.regression.request import ModelRequest
 from tui_regress.storage.schema import SavedChecksums
@@ -72,8 +74,7 @@ def checksums_of(request: ModelRequest) -> SavedChecksums:
     )
 
 
-@dataclass(frozen=True)
-class DataMatch:
+class DataMatch(Struct, frozen=True, dict=True):
     """A table as it is now, against the checksums of a table as it was."""
 
     saved: SavedChecksums

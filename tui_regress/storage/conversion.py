@@ -2,11 +2,11 @@
 
 import math
 import os
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
+from msgspec.structs import asdict
 
 from tui_regress.base.text import printable
 from tui_regress.base.window import Span, Window

@@ -4,9 +4,8 @@ The reader of that release let through files that today's refuses or reads in an
 same table, so the migration looks for the ones that do, and the exploration is saved with them from then on.
 """
 
-from dataclasses import replace
-
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.files.content import Content
 from tui_regress.files.source import Dataset, Source
 from tui_regress.storage.checksums import DataMatch

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.data.catalogue import SAMPLES
 from tui_regress.data.table import Column, NumberColumn
 from tui_regress.files.source import Dataset, Source
@@ -24,8 +26,7 @@ _MOST_COLUMNS_FOR_A_GUESS = 4  # with more, a predictor chosen by its place in t
 _CALENDAR_NAMES = ("year", "quarter", "month", "week", "day", "date")
 
 
-@dataclass(frozen=True)
-class FormulaChoice:
+class FormulaChoice(Struct, frozen=True):
     """A formula, or a response and predictors. The program chooses whatever is not given."""
 
     formula: str | None = None

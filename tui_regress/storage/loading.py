@@ -2,9 +2,9 @@
 
 import os
 import stat
-from dataclasses import replace
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.data.catalogue import SAMPLES, sample_bytes
 from tui_regress.data.simulate import Simulation
 from tui_regress.files.content import Content, content_of

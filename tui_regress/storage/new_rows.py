@@ -1,7 +1,6 @@
 """Reading a file of rows that are to be given predictions."""
 
-from dataclasses import replace
-
+from tui_regress.base.records import replace
 from tui_regress.data.table import loosely
 from tui_regress.files.content import Content
 from tui_regress.files.options import ReadOptions

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
+from tui_regress.base.records import replace
 from tui_regress.files.content import Content
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Source, stamp_of

@@ -1,9 +1,9 @@
 """Finding the data of a saved exploration, and the saved exploration of some data."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.files.content import Content
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.source import Dataset, Source

@@ -3,11 +3,11 @@
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from importlib import import_module
 
 from textual.reactive import var
 
+from tui_regress.base.records import replace
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.draw.screen import load_all_pages
 from tui_regress.state.effects import Copy

@@ -6,7 +6,8 @@ a pause near its start counts as typed, unless it is a sequence that we know or 
 """
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tui_regress.base.paste import PASTE
 from tui_regress.base.terminal_style import Rgb
@@ -46,8 +47,7 @@ _BRACKET_AND_SMALL_LETTER = re.compile(r"\[[a-z]")  # rxvt's shifted arrows, but
 _CURSOR_POSITION = re.compile(r"\[\d+;\d+R")
 
 
-@dataclass
-class _Escape:
+class _Escape(Struct):
     """An Esc that may turn out to begin a sequence."""
 
     since: float  # when it came, or when the character after it did

@@ -1,8 +1,7 @@
 """The states to go back to when a model cannot be fitted, or a frame cannot be drawn for lack of memory."""
 
-from dataclasses import replace
-
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.text import shorten
 from tui_regress.state.state import State
 from tui_regress.state.view import View

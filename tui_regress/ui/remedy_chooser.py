@@ -1,8 +1,7 @@
 """The menu of ways to read a refused file, alone on the terminal, for when there is no data to show behind it."""
 
-from dataclasses import replace
-
 from tui_regress.base.errors import InputError, Remedy
+from tui_regress.base.records import replace
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.commands.dialog_keys import press_in_dialog
 from tui_regress.commands.remedies import remedy_menu

@@ -1,10 +1,10 @@
 """Runs the app, and sees to what comes before and after it."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from tui_regress.base.errors import InputError, Remedy
+from tui_regress.base.records import replace
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.state.state import State
 from tui_regress.ui import exit_text

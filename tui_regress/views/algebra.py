@@ -4,11 +4,11 @@ With weights, XᵀX below is XᵀWX and so on. With absorbed effects, X and y ha
 """
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
@@ -44,8 +44,7 @@ def excerpt(count: int, most: int) -> Excerpt:
     return Excerpt([*range(most - 1), count - 1], most - 1)
 
 
-@dataclass(frozen=True, eq=False)
-class Algebra:
+class Algebra(Struct, frozen=True, eq=False, dict=True):
     model: Model
     hand: HandFit | None
 

@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
@@ -26,8 +27,7 @@ FILTER = "filter"
 Parts = dict[str, list[str]]  # for each part that a column plays, the terms or expressions in which it does
 
 
-@dataclass(frozen=True, eq=False)
-class ColumnList:
+class ColumnList(Struct, frozen=True, eq=False, dict=True):
     names: list[str]  # as they are listed
     parts: dict[str, Parts]  # of the columns that have any
     gains: "Gains | None"  # None while they are computed

@@ -1,13 +1,12 @@
 """The Data page's plot: the response, or the residuals once there is a model, against the highlighted column."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import width
 from tui_regress.base.window import Span, Window

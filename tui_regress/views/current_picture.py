@@ -1,11 +1,12 @@
 """The pictures that go into figures: those of the screen, less what is only there to be handled."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.base.window import Span, Window
 from tui_regress.regression.diagnostics import Diagnostic
@@ -28,8 +29,7 @@ _WIDEST_EQUATION = 64
 _BAND_MARGIN = 0.01
 
 
-@dataclass(frozen=True, kw_only=True)
-class FigureSource:
+class FigureSource(Struct, frozen=True, kw_only=True):
     """One figure that a page offers. A page's module in `draw.pages` lists its own as `FIGURES`."""
 
     pictures: Callable[[State], list[Picture]]  # one for each panel; raises `InputError` if there is nothing to draw

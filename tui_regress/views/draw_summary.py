@@ -1,9 +1,9 @@
 """What the samples or the shuffles drawn so far come to, beside what theory says."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.regression.resamples import true_model
@@ -14,8 +14,7 @@ from tui_regress.views.model_slice import SlopeSummary, slice_of
 _TIE_SLACK = 1e-9  # a shuffle can give the very slope observed, but for rounding
 
 
-@dataclass(frozen=True, kw_only=True)
-class SampleSummary:
+class SampleSummary(Struct, frozen=True, kw_only=True):
     count: int
     sd: float  # NaN for one sample
     std_error: float  # from the data alone
@@ -29,8 +28,7 @@ class SampleSummary:
         return self.caught_count / self.interval_count if self.interval_count else math.nan
 
 
-@dataclass(frozen=True, kw_only=True)
-class ShuffleSummary:
+class ShuffleSummary(Struct, frozen=True, kw_only=True):
     count: int
     observed: float
     as_steep_count: int  # either way

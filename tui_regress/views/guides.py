@@ -1,13 +1,13 @@
 """The reference lines and curves of the diagnostic plots."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, figure
+from tui_regress.base.records import replace
 from tui_regress.regression import diagnostics
 from tui_regress.regression.diagnostics import Coordinates, Diagnostic, DiagnosticKind
 from tui_regress.regression.model import Model, cells_of_model

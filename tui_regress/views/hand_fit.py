@@ -1,11 +1,11 @@
 """Your line beside the best one: their places on the loss map, and the steps that move yours."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.background import if_ready
@@ -50,8 +50,7 @@ class MapPlace(NamedTuple):
     height: float  # at the pivot
 
 
-@dataclass(frozen=True, eq=False)
-class HandFit:
+class HandFit(Struct, frozen=True, eq=False, dict=True):
     state: State
     surface: LossSurface
 

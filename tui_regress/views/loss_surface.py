@@ -1,11 +1,11 @@
 """One loss, as a function of the line: its value, its gradient and its minimum."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
@@ -44,8 +44,7 @@ class Downhill(NamedTuple):
     by_height: float
 
 
-@dataclass(frozen=True, eq=False)
-class LossSurface:
+class LossSurface(Struct, frozen=True, eq=False, dict=True):
     model_slice: ModelSlice
     bowl: Bowl
     loss: Loss

@@ -4,11 +4,11 @@ Nothing here knows of cells or colours. A mark's role says what it stands for, a
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.window import Window
@@ -50,15 +50,13 @@ class Shape(Enum):
     GRAB = auto()
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Mark:
+class Mark(Struct, frozen=True, eq=False, kw_only=True):
     role: Role
     name: str = ""  # in the key; a mark without one is left out of it
     group: int | None = None  # which of the plot's groups it belongs to, whose colour it then takes
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class RowPoints(Mark):
+class RowPoints(Mark, frozen=True, eq=False, kw_only=True):
     """A model's rows, however many. The excluded ones are shown apart."""
 
     role: Role = Role.DATA
@@ -73,26 +71,22 @@ class RowPoints(Mark):
         return cloud(self.model, self.points, canvas)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Stroke(Mark):
+class Stroke(Mark, frozen=True, eq=False, kw_only=True):
     dashed: bool = False
     named_at_end: bool = False  # and in the key only if there is no room there
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Lines(Stroke):
+class Lines(Stroke, frozen=True, eq=False, kw_only=True):
     """Straight, and across the whole window."""
 
     lines: tuple[Line, ...]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Curves(Stroke):
+class Curves(Stroke, frozen=True, eq=False, kw_only=True):
     paths: Sequence[Path]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Segments(Mark):
+class Segments(Mark, frozen=True, eq=False, kw_only=True):
     x: Floats
     y: Floats
     end_x: Floats
@@ -103,8 +97,7 @@ class Segments(Mark):
         return _as_path(self.x, self.y, self.end_x, self.end_y)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Squares(Mark):
+class Squares(Mark, frozen=True, eq=False, kw_only=True):
     """Square as they are seen. One side of each runs from (x, foot) to (x, foot + side)."""
 
     x: Floats
@@ -113,16 +106,14 @@ class Squares(Mark):
     lies_left: Mask  # of that side, where there is room
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Band(Mark):
+class Band(Mark, frozen=True, eq=False, kw_only=True):
     x: Floats  # ascending
     low: Floats
     high: Floats
     filled: bool = True  # where a painter can do so finely; otherwise its edges are dashed
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Intervals(Mark):
+class Intervals(Mark, frozen=True, eq=False, kw_only=True):
     """At each x, a level bar at the estimate and an upright one over its interval. NaN for no interval."""
 
     x: Floats
@@ -146,30 +137,26 @@ class Intervals(Mark):
         ]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Bars(Mark):
+class Bars(Mark, frozen=True, eq=False, kw_only=True):
     """Side by side, standing on 0, which is the bottom of the window."""
 
     edges: Floats  # one more than the bars
     heights: Floats
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Upright(Mark):
+class Upright(Mark, frozen=True, eq=False, kw_only=True):
     """A line from the bottom of the window to its top."""
 
     x: float
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Markers(Mark):
+class Markers(Mark, frozen=True, eq=False, kw_only=True):
     places: Sequence[tuple[float, float]]
     shape: Shape
     label: str = ""  # written beside each
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Label(Mark):
+class Label(Mark, frozen=True, eq=False, kw_only=True):
     """Centred on its place."""
 
     role: Role = Role.REFERENCE
@@ -178,8 +165,7 @@ class Label(Mark):
     text: str
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Dots(Mark):
+class Dots(Mark, frozen=True, eq=False, kw_only=True):
     """Points that are placed already, a few thousand at most."""
 
     role: Role = Role.DATA
@@ -191,8 +177,7 @@ class Dots(Mark):
     rows_each: float = 1.0  # above 1, they are a sample that stands for a crowd
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Polygons(Mark):
+class Polygons(Mark, frozen=True, eq=False, kw_only=True):
     """Filled, each over those before it: with a tint of the role's colour, or solidly from the loss map's ramp."""
 
     x: Floats  # (corners, count)
@@ -211,16 +196,14 @@ class Shading(NamedTuple):
     label_at: Callable[[float], str] | None = None  # for a share between the ends, where the values may be shown
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Field(Mark):
+class Field(Mark, frozen=True, eq=False, kw_only=True):
     """A value at every place in the window."""
 
     role: Role = Role.DATA
     shading_on: Callable[[Canvas], Shading]  # at any resolution
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Picture:
+class Picture(Struct, frozen=True, eq=False, kw_only=True):
     title: str
     x_axis: Axis  # an axis's name is its title
     y_axis: Axis

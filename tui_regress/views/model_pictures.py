@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.window import Span, Window
 from tui_regress.formula.terms import Variable
 from tui_regress.regression import means, profiles

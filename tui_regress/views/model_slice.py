@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, RowChoice
 from tui_regress.base.cache import cached
@@ -65,8 +65,7 @@ def _transformed_axis(model: Model, variable: Variable) -> Axis:
     return Axis(f"{name} ({spacing})", scale=scale)
 
 
-@dataclass(frozen=True, eq=False)
-class ModelSlice:
+class ModelSlice(Struct, frozen=True, eq=False, dict=True):
     """Here x is as it is plotted: log(x), say, if that is the predictor's one way into the model."""
 
     model: Model

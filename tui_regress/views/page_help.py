@@ -1,11 +1,11 @@
 """The shape of what `?` says first about a screen."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True, kw_only=True)
-class PageHelp:
+class PageHelp(Struct, frozen=True, kw_only=True):
     """Short enough to be read at 80x24 with no scrolling."""
 
     shows: str

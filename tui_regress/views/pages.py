@@ -1,7 +1,8 @@
 """The pages, which users call views. A new page is one entry here and its painters in `draw/pages`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from tui_regress.base.rect import Rect
 from tui_regress.state.state import State
@@ -17,8 +18,7 @@ from tui_regress.views.page_help import PageHelp
 from tui_regress.views.panes import WHOLE_PAGE, PaneId, PaneKind
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Page:
+class Page(Struct, frozen=True, eq=False, kw_only=True):
     name: str  # on its tab, and in saved files
     module: str  # in `draw.pages`; it is imported when the page is first shown
     help: PageHelp

@@ -6,11 +6,11 @@ many. The few changed rows are added for each frame, so a drag costs the same at
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, Mask, RowChoice
 from tui_regress.base.cache import cached
@@ -30,8 +30,7 @@ _JITTER_SHARE = 0.5  # of the gap between a category's levels
 _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2  # its multiples' fractional parts spread evenly
 
 
-@dataclass(frozen=True, eq=False)
-class Points:
+class Points(Struct, frozen=True, eq=False, dict=True):
     """Where rows lie in a plot. NaN for a row that has no place in it."""
 
     at: Callable[[RowChoice], tuple[Floats, Floats]]
@@ -88,8 +87,7 @@ class Extent(NamedTuple):
         return not self.left <= self.right
 
 
-@dataclass(frozen=True, eq=False)
-class Cloud:
+class Cloud(Struct, frozen=True, eq=False):
     """For each cell of a canvas, flat."""
 
     counts: Ints  # of the rows in the fit

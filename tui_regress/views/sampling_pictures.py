@@ -1,13 +1,13 @@
 """Pictures of other samples and shuffles: the latest one's points, the histogram of slopes, and the intervals."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.numbers import brief
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import counted
 from tui_regress.base.window import Span, Window

@@ -3,11 +3,10 @@
 matplotlib is given shares of the window, from 0 to 1, since it cannot place values that are huge or nearly equal.
 """
 
-from dataclasses import dataclass, field
-
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from msgspec import Struct, field
 from numpy.typing import ArrayLike
 
 from tui_regress.base.arrays import Floats
@@ -39,8 +38,7 @@ def key_colour_of(mark: Mark) -> str:
     return colour_of(mark) if mark.group is None else LIGHT.quiet.hex
 
 
-@dataclass(kw_only=True)
-class Plot:
+class Plot(Struct, kw_only=True):
     axes: Axes
     window: Window
     width: float  # in inches

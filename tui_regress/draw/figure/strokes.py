@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.records import replace
 from tui_regress.draw.figure.lettering import LINE_HEIGHT, SMALL_SIZE, legible, with_minus_signs
 from tui_regress.draw.figure.plot import LINE_LAYER, MARKER_LAYER, UNDER_POINTS_LAYER, Plot, colour_of, key_colour_of
 from tui_regress.views.marks import Curves, Intervals, Label, Lines, Mark, Markers, Path, Role, Segments, Shape

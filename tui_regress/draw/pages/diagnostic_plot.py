@@ -1,7 +1,6 @@
 """A diagnostic plot. The Check, Model and Rows pages show them."""
 
-from dataclasses import replace
-
+from tui_regress.base.records import replace
 from tui_regress.draw.pages.signs import spelled_out
 from tui_regress.draw.painter import paint_picture
 from tui_regress.draw.pane import Pane

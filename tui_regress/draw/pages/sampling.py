@@ -1,9 +1,8 @@
 """The Fit page's panes for other samples and shuffles."""
 
-from dataclasses import replace
-
 from tui_regress.base.errors import InputError
 from tui_regress.base.numbers import brief, figure, probability
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import counted, width
 from tui_regress.draw import ink, symbols

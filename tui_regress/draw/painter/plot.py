@@ -1,8 +1,9 @@
 """A picture's cells while they are being drawn, and what has still to be named."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from tui_regress.base.arrays import Mask
 from tui_regress.base.cache import cached
@@ -68,8 +69,7 @@ class LineToName(NamedTuple):
     entry: Frame | None  # for the key, if there is no room at its end
 
 
-@dataclass(kw_only=True)
-class Plot:
+class Plot(Struct, kw_only=True):
     pane: Pane
     canvas: Canvas
     frame: Frame  # the canvas's cells

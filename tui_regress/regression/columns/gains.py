@@ -6,11 +6,11 @@ compared on the rows that they share.
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.cache import cached
@@ -51,8 +51,7 @@ class Gain(NamedTuple):
     obstacle: Obstacle | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Gains:
+class Gains(Struct, frozen=True, eq=False):
     by_column: dict[str, Gain]  # all but the response and the absorbed effects
     row_count: int  # in the fit
     sample_size: int | None  # None where every row was used

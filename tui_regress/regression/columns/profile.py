@@ -1,10 +1,10 @@
 """What one column holds, in the rows that the filter, the weights and the exclusions leave."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.cache import cached
@@ -43,8 +43,7 @@ class LevelShare(NamedTuple):
     share: float
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Profile:
+class Profile(Struct, frozen=True, eq=False, kw_only=True):
     """The mean, the sd, the histogram and the shares are weighted."""
 
     missing: int

@@ -1,14 +1,15 @@
 """How one column goes with the response, or with what the model leaves of it, and with the other columns."""
 
 import math
-from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.base.progress import tick
+from tui_regress.base.records import replace
 from tui_regress.data.table import Column
 from tui_regress.formula.terms import Formula
 from tui_regress.regression.columns.gains import obstacle_in
@@ -29,8 +30,7 @@ _ROUNDING_SHARE = 1e-20  # of the response's sum of squares
 _PASSES_FOR_TREND = 20
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Trend:
+class Trend(Struct, frozen=True, eq=False, kw_only=True):
     """Of `plotted_heights` against a column."""
 
     strength: float = math.nan  # the correlation; for a category, the correlation ratio

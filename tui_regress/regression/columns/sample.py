@@ -1,9 +1,9 @@
 """The rows on which columns are compared: those of the fit, or an even sample where all would take seconds."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.cache import cached
@@ -24,8 +24,7 @@ _FEWEST_GROUPS_TO_SAMPLE = 200  # with fewer in the sample, it takes rows from e
 _PASSES_PER_COLUMN = 5
 
 
-@dataclass(frozen=True, eq=False)
-class FitSample:
+class FitSample(Struct, frozen=True, eq=False, dict=True):
     model: Model
     rows: Ints
     problem: Problem

@@ -1,7 +1,8 @@
 """What a kind of standard errors declares."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tui_regress.regression.coverage import Coverage
 from tui_regress.regression.errors.scripting import PythonLines, RLines
@@ -10,8 +11,7 @@ from tui_regress.regression.request import Errors
 from tui_regress.stats.inference import Covariance
 
 
-@dataclass(frozen=True, kw_only=True)
-class ErrorKind:
+class ErrorKind(Struct, frozen=True, kw_only=True):
     name: str  # in requests, flags and saved files
     title: str  # in the menu
     allows_for: str  # a few words for the menu: what the data may be like

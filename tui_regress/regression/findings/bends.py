@@ -1,9 +1,9 @@
 """The search for predictors whose effect is not the straight line that the model gives them."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, distinct
 from tui_regress.formula.functions.splines import natural_spline_basis
@@ -35,8 +35,7 @@ _MANY_GROUPS = 10
 _GROUPS_PER_LEVEL = 3  # with fewer, a level's mean is mostly that of one group
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Predictor:
+class Predictor(Struct, frozen=True, eq=False, kw_only=True):
     name: str | None  # None for the fitted values, which stand for every term at once
     column: int | None = None  # of the design
     values: Floats

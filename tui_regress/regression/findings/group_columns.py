@@ -1,10 +1,10 @@
 """The columns that may sort rows into groups."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, distinct
 from tui_regress.data.table import Column, TextColumn
@@ -21,8 +21,7 @@ _MOST_ROWS_IN_NO_GROUP = 0.5  # as a share of a whole table's
 _FEWEST_SAMPLED_GROUPS = 20
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class GroupColumn:
+class GroupColumn(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     name: str
     is_text: bool
     values: Floats  # in the sample

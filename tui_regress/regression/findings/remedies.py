@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 
 from tui_regress.base.cache import Cache
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.formula.terms import Formula, quoted
 from tui_regress.regression.errors.clustered import CLUSTERED
 from tui_regress.regression.findings.finding import Remedy

@@ -1,12 +1,13 @@
 """The rows that the checks look at: all of those in the fit, or a sample if they are many."""
 
 import math
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.records import replace
 from tui_regress.data.table import Column, TextColumn
 from tui_regress.regression.model import Model
 from tui_regress.stats import tall
@@ -27,8 +28,7 @@ _MOST_SLOPES = 30
 _SEED = 0
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Sample:
+class Sample(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     model: Model
     rows: Ints  # of the table, in order
     fit: TrialFit  # of these rows, with an intercept even if the model lacks one

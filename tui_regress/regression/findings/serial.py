@@ -1,9 +1,9 @@
 """Residuals that follow those before them in time."""
 
-from dataclasses import replace
 from functools import partial
 
 from tui_regress.base.numbers import brief, p_clause
+from tui_regress.base.records import replace
 from tui_regress.base.text import counted
 from tui_regress.formula.choose import with_replacements
 from tui_regress.regression import diagnostics

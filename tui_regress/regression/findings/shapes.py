@@ -1,7 +1,6 @@
 """The shapes that could replace a straight line, compared by how well each would fit."""
 
 import math
-from dataclasses import replace
 from functools import partial
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.records import replace
 from tui_regress.formula.choose import with_replacements
 from tui_regress.regression.findings.bends import SPLINE_DF, Predictor
 from tui_regress.regression.findings.finding import Remedy, joined

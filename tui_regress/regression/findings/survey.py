@@ -1,9 +1,9 @@
 """Every test of the residuals, in an order that keeps one fault from setting off the tests for others."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.regression.findings.bends import Bend, BendSearch, Predictor, straightened
@@ -40,8 +40,7 @@ class UnevenSpread(NamedTuple):
         return self.p_value < spread.ALPHA and self.trend.is_large
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Survey:
+class Survey(Struct, frozen=True, eq=False, kw_only=True):
     sample: Sample
     predictors: list[Predictor]  # that were tested for bends
     group_columns: list[GroupColumn]

@@ -1,10 +1,10 @@
 """Every check, in the order in which findings are shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.cache import cached
 from tui_regress.regression.findings import (
@@ -26,8 +26,7 @@ _COST_IN_PASSES = 20  # over the rows that are checked
 _TOO_LITTLE_ERROR = "There is too little error to test."
 
 
-@dataclass(frozen=True, kw_only=True)
-class Check:
+class Check(Struct, frozen=True, kw_only=True):
     name: str  # as it follows "no sign of"
     find: Callable[[Survey], Finding | None]
     why_unchecked: Callable[[Survey], str] = lambda _: ""

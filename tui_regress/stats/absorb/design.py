@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.errors import InputError
@@ -12,8 +12,7 @@ from tui_regress.base.progress import spans
 from tui_regress.stats.absorb.groups import Groups, is_nested
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """The least-squares fit of a demeaned column on the demeaned dummies of the other effects."""
 
     coefficients: Floats

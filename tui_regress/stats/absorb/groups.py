@@ -2,9 +2,9 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.progress import spans, tick
@@ -16,8 +16,7 @@ _ROUNDS_BEFORE_CHAINS = 10  # which together cost about what preparing to follow
 _ROWS_PER_TICK = 10_000
 
 
-@dataclass(frozen=True, eq=False)
-class Groups:
+class Groups(Struct, frozen=True, eq=False):
     codes: Ints  # each row's group, from 0 to count - 1
     count: int
 

@@ -4,9 +4,8 @@ Plain conjugate gradients carry a correction one link along a chain in each iter
 Merging neighbours into ever coarser graphs carries it the whole way.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from scipy.sparse import coo_array, csr_array, diags_array
 from scipy.sparse.linalg import splu
 
@@ -22,8 +21,7 @@ _TIE_BREAK = 0.01
 _DIAGONAL_MARGIN = 1e-14  # keeps the coarsest matrix invertible after rounding
 
 
-@dataclass(frozen=True)
-class _Level:
+class _Level(Struct, frozen=True):
     matrix: csr_array
     jacobi: Floats  # the damped inverse of the diagonal
     merge: csr_array  # sums the nodes of this level into those of the next

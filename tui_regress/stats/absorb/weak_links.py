@@ -1,9 +1,9 @@
 """The normal equations of the other effects, set up for designs in which few rows link the levels."""
 
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from msgspec import Struct
 from scipy.sparse import csr_array, diags_array
 
 from tui_regress.base.arrays import Floats, Ints
@@ -14,8 +14,7 @@ from tui_regress.stats.absorb.multigrid import Multigrid
 from tui_regress.stats.absorb.sparse import dummies_of
 
 
-@dataclass(frozen=True)
-class _Block:
+class _Block(Struct, frozen=True):
     """Part of the preconditioner. Any two effects form a graph; a block solves the equations of one such pair."""
 
     levels: Ints

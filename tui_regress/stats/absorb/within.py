@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.stats.absorb.design import Design, Step
@@ -20,8 +20,7 @@ _ROUNDING = 1e-15  # as a share of the demeaned column's norm
 _MOST_ROUNDS = 20
 
 
-@dataclass(frozen=True, eq=False)
-class Leverages:
+class Leverages(Struct, frozen=True, eq=False):
     values: Floats
     is_exact: bool
 

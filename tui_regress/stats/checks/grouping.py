@@ -1,11 +1,11 @@
 """Whether residuals are alike within groups of rows, by analysis of variance."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.stats.absorb.groups import Groups
@@ -20,8 +20,7 @@ _HIGHEST_CORRELATION = 0.999
 _IN_THE_FIT = 1 - 1e-8  # the share of a direction above which the fit holds all of it
 
 
-@dataclass(frozen=True, eq=False)
-class Grouping:
+class Grouping(Struct, frozen=True, eq=False, dict=True):
     """The groups of two rows or more. Other rows are in none."""
 
     members: Ints  # the rows that are in one

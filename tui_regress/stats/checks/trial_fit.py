@@ -1,12 +1,13 @@
 """A fit that is held in memory, so that columns can be tried on it without fitting again."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.records import replace
 from tui_regress.stats import distributions, tall
 from tui_regress.stats.absorb.groups import Groups
 from tui_regress.stats.absorb.within import Absorber
@@ -45,8 +46,7 @@ class Effects(NamedTuple):
     leverage: Floats  # their part of each row's
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class TrialFit:
+class TrialFit(Struct, frozen=True, eq=False, kw_only=True, dict=True):
     """The basis and the residuals are weighted. The columns that methods take are not, and are (rows, columns)."""
 
     basis: Floats  # orthonormal, and orthogonal to the effects

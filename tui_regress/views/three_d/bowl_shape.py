@@ -5,9 +5,9 @@ where over the slope and the intercept it is a trough, too thin to see into once
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
@@ -30,8 +30,7 @@ _RIM_GROWTH = 2
 _FLOOR_MARGIN = 1.04
 
 
-@dataclass(frozen=True, eq=False)
-class BowlShape:
+class BowlShape(Struct, frozen=True, eq=False):
     facets: Facets
     shares: Floats  # of the way up the ramp, for each facet
     contours: Floats  # (3, count), on the cube's floor, with NaN after each
@@ -41,8 +40,7 @@ class BowlShape:
     is_round: bool
 
 
-@dataclass(frozen=True, eq=False)
-class _Rays:
+class _Rays(Struct, frozen=True, eq=False):
     """From the best line. A distance along one is in the units of y: a change of slope counts times x's spread."""
 
     bottom: MapPlace

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.cache import cached
 from tui_regress.base.rect import CELL_ASPECT, Size
@@ -71,8 +71,7 @@ class _Edge(NamedTuple):
         return self.at(share) + self.outward * (_LABEL_GAP + reach)
 
 
-@dataclass(slots=True)
-class _Text:
+class _Text(Struct):
     """In whole cells."""
 
     column: int

@@ -5,11 +5,11 @@ A picture's unit is the width of a cell, and its origin is at the top left, so t
 """
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
@@ -44,8 +44,7 @@ class Seen(NamedTuple):
     y: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Camera:
+class Camera(Struct, frozen=True, eq=False, dict=True):
     size: Size  # in cells
     matrix: Floats  # takes a place to a `Seen`, about the cube's middle
     middle: Floats  # (2, 1): where the cube's middle is seen

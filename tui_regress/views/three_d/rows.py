@@ -1,11 +1,11 @@
 """A model's rows as places over two of its predictors, and the few of them that stand for a crowd."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, RowChoice
 from tui_regress.formula.spec import DesignSpec
@@ -37,8 +37,7 @@ class RowPlaces(NamedTuple):
         return self._replace(places=into_cube(spans, self.places))
 
 
-@dataclass(frozen=True, eq=False)
-class FloorSlice:
+class FloorSlice(Struct, frozen=True, eq=False, dict=True):
     """A model seen over two predictors, each as it is plotted on the Fit page, with the others held still."""
 
     model: Model

@@ -1,10 +1,10 @@
 """The panes about the highlighted column: its plot, its correlations, and its figures in words."""
 
 import math
-from dataclasses import replace
 
 from tui_regress.base.background import if_ready
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import shorten, shorten_middle, width
 from tui_regress.draw import ink, symbols

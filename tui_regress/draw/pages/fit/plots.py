@@ -1,9 +1,8 @@
 """The Fit page's two pictures."""
 
-from dataclasses import replace
-
 from tui_regress.base.background import if_ready
 from tui_regress.base.numbers import brief, figure
+from tui_regress.base.records import replace
 from tui_regress.draw.painter import paint_picture
 from tui_regress.draw.pane import Pane
 from tui_regress.views import layout, panes

@@ -1,10 +1,10 @@
 """The formulas tried, with their scores and a test against the current one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tui_regress.base.background import if_ready
 from tui_regress.base.numbers import digits_to_resolve, figure
+from tui_regress.base.records import replace
 from tui_regress.base.text import shorten_middle
 from tui_regress.draw import ink, symbols
 from tui_regress.draw.pages.model.side_by_side import paint_side_by_side

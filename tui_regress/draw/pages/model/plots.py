@@ -1,9 +1,8 @@
 """The plots of standardised effects and of adjusted means."""
 
-from dataclasses import replace
-
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import figure
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import shorten_middle, width
 from tui_regress.base.window import Span, Window

@@ -1,7 +1,6 @@
 """What the model says at chosen values of the predictors; with room, a small curve along each of them."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import UNDEFINED, digits_to_resolve, figure
 from tui_regress.base.progress import spans
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import shorten, width
 from tui_regress.draw import ink

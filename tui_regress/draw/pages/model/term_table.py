@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from tui_regress.base.background import if_ready
 from tui_regress.base.cache import cached
 from tui_regress.base.numbers import brief, figure, probability
+from tui_regress.base.records import replace
 from tui_regress.base.text import shorten_middle, width
 from tui_regress.draw import symbols
 from tui_regress.draw.pages.model.table import Figures, figures_width, is_roomy, table_lines
@@ -37,8 +39,7 @@ _INDENT = "  "
 _P_HEADING = "p    "  # padded to stand clear of the stars
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Row:
+class _Row(Struct, frozen=True, kw_only=True):
     """None is a figure that this kind of line does not have."""
 
     name: str

@@ -1,7 +1,6 @@
 """The 3D page: points about the fitted surface, or with one predictor the loss bowl."""
 
-from dataclasses import replace
-
+from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect, Size
 from tui_regress.draw import ink
 from tui_regress.draw.pages.three_d.bowl_table import TABLE_COLUMNS, TABLE_ROWS, write_bowl_table

@@ -1,11 +1,10 @@
 """The loss bowl's wall, in bands whose edges are placed to an eighth of a cell."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tui_regress.base.arrays import Ints, Mask
 from tui_regress.base.cache import cached
+from tui_regress.base.records import replace
 from tui_regress.base.text import width
 from tui_regress.draw import ground, ink
 from tui_regress.draw.cell_codes import SPACE, code_points
