@@ -8,7 +8,8 @@ import pytest
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import Cancelled, watched_by
 from tui_regress.stats.absorb import direct, iterative, multigrid, sparse, within
-from tui_regress.stats.absorb.groups import groups_of, is_nested, without_singletons
+from tui_regress.stats.absorb.groups import groups_of, is_nested
+from tui_regress.stats.absorb.singletons import without_singletons
 from tui_regress.stats.absorb.within import Absorber
 
 N = 600
@@ -104,13 +105,13 @@ def test_residuals_rank_and_leverages_agree_with_explicit_dummies(name, weighted
 
     vectors, sizes, _ = np.linalg.svd(weighted_dummies(effects, weights)[0], full_matrices=False)
     basis = vectors[:, sizes > 1e-10 * sizes[0]]
-    leverages = absorber.leverages()
+    leverages = absorber.leverages()(slice(None))
     assert absorber.rank_is_exact or (method.startswith("iterative") and len(effects) > 2)
     assert absorber.rank == basis.shape[1] if absorber.rank_is_exact else basis.shape[1] <= absorber.rank <= N
-    assert leverages.is_exact or (method.startswith("iterative") and len(effects) > 1)
-    assert 0 <= leverages.values.min() <= leverages.values.max() <= 1
-    if leverages.is_exact:
-        assert leverages.values == pytest.approx((basis**2).sum(axis=1), abs=1e-9)
+    assert absorber.leverages_are_exact or (method.startswith("iterative") and len(effects) > 1)
+    assert 0 <= leverages.min() <= leverages.max() <= 1
+    if absorber.leverages_are_exact:
+        assert leverages == pytest.approx((basis**2).sum(axis=1), abs=1e-9)
 
 
 @pytest.mark.parametrize("name", DESIGNS)
@@ -138,11 +139,11 @@ def test_approximate_leverages_are_close_on_a_well_connected_design(monkeypatch)
     draw = np.random.default_rng(4)
     effects = effects_of(*(draw.integers(count, size=5000) for count in (500, 200, 10)))
     weights = draw.uniform(0.5, 2, 5000)
-    exact = Absorber(effects, weights).leverages()
+    exact = Absorber(effects, weights)
     monkeypatch.setattr(within, "MOST_DIRECT_LEVELS", 0)
-    approximate = Absorber(effects, weights).leverages()
-    assert exact.is_exact and not approximate.is_exact
-    assert approximate.values == pytest.approx(exact.values, rel=0.1)
+    approximate = Absorber(effects, weights)
+    assert exact.leverages_are_exact and not approximate.leverages_are_exact
+    assert approximate.leverages()(slice(None)) == pytest.approx(exact.leverages()(slice(None)), rel=0.1)
 
 
 def test_a_long_chain_takes_far_fewer_iterations_than_it_has_links(monkeypatch):

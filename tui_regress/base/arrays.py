@@ -15,6 +15,15 @@ RowChoice = slice | Ints
 Number = TypeVar("Number", float, Floats)
 
 
+def rows_at(kept: Mask | None, places: Ints) -> Ints:
+    """As `np.flatnonzero(kept)[places]`, but quick where nearly every row is kept. None keeps all."""
+    if kept is None:
+        return places
+    left_out = np.flatnonzero(~kept)
+    kept_before_each = left_out - np.arange(len(left_out))
+    return places + kept_before_each.searchsorted(places, side="right")
+
+
 def distinct(values: Floats) -> Floats:
     """In order. Asked for the values alone, `np.unique` imports `numpy.ma`, which a small report would feel."""
     found, _ = np.unique(values, return_counts=True)

@@ -10,13 +10,14 @@ from functools import partial
 import numpy as np
 from msgspec import Struct
 
-from tui_regress.base.arrays import Floats, Mask, RowChoice
+from tui_regress.base.arrays import Floats, Ints, Mask, RowChoice
 from tui_regress.base.cache import cached
 from tui_regress.base.parallel import map_in_parallel
 from tui_regress.base.progress import spans
 from tui_regress.base.records import replace
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.formula.terms import Formula
+from tui_regress.stats.absorb.design import RowFigures
 from tui_regress.stats.absorb.groups import Groups, groups_of
 from tui_regress.stats.absorb.within import Absorber
 from tui_regress.stats.block import Block
@@ -36,29 +37,29 @@ def groups_in(data: EditedTable, names: tuple[str, ...], rows: Mask | None) -> G
 
 
 class AbsorbedEffects(Struct, frozen=True, eq=False):
-    groups: list[Groups]  # of the included rows, for each effect
+    """It holds the included rows alone. A row's *place* is its number among those."""
+
+    groups: list[Groups]  # for each effect
     absorber: Absorber
     included: Mask | None
-    within: Block  # of every row of the table; NaN where a row is not included
-    given_response: Floats  # before the effects were taken out
+    left_out_rows: Ints
+    within: Block  # with no offset
     noise: Floats  # the norm of the error in each design column and the response
     total_norm: float  # of the response about its mean, before the effects were taken out
     unedited: "AbsorbedEffects | None" = None  # if this is `after_changes`
 
     @staticmethod
-    def of(whole: Block, included: Mask | None, groups: list[Groups]) -> "AbsorbedEffects":
-        """`whole` holds every row of the table. Its design is overwritten."""
-        weight = _only(whole.weight, included) if whole.weight is not None else None
-        absorber = Absorber(groups, weight)
-        response = np.array(whole.response)
-        take_out_of = partial(_take_effects_out, absorber, included, weight)
-        spreads = [0.0, *map_in_parallel(take_out_of, [*whole.design.T[1:], response])]
+    def of(block: Block, included: Mask | None, groups: list[Groups]) -> "AbsorbedEffects":
+        """`block` holds the included rows, and is overwritten."""
+        absorber = Absorber(groups, block.weight)
+        take_out_of = partial(_take_effects_out, absorber, block.weight)
+        spreads = [0.0, *map_in_parallel(take_out_of, [*block.design.T[1:], block.response])]
         return AbsorbedEffects(
             groups=groups,
             absorber=absorber,
             included=included,
-            within=replace(whole, response=response),
-            given_response=whole.response,
+            left_out_rows=np.zeros(0, np.intp) if included is None else np.flatnonzero(~included),
+            within=block,
             noise=_ABSORBING_ERROR * np.array(spreads),
             total_norm=spreads[-1],
         )
@@ -73,86 +74,61 @@ class AbsorbedEffects(Struct, frozen=True, eq=False):
         return len(self.within) * (len(self.groups) + 1)
 
     def take_out_of(self, column: Floats) -> None:
-        """Does to another column of the table, in place, what was done to the design's."""
-        weight = None if self.within.weight is None else _only(self.within.weight, self.included)
-        _take_effects_out(self.absorber, self.included, weight, column)
+        """Does to another column, in place, what was done to the design's."""
+        _take_effects_out(self.absorber, self.within.weight, column)
 
     def after_changes(self, change_norms: Floats, total_norm: float) -> "AbsorbedEffects":
         """The figures for columns in which a few rows have changed. It still reads the columns as they were."""
         noise = self.noise + _ABSORBING_ERROR * change_norms
         return replace(self, noise=noise, total_norm=total_norm, unedited=self)
 
-    def read(self, rows: RowChoice, with_leverage: bool) -> Block:
+    def includes(self, rows: RowChoice) -> Mask | None:
+        return None if self.included is None else self.included[rows]
+
+    def places_of(self, rows: RowChoice) -> RowChoice:
+        """Of those that are included."""
+        if self.included is None:
+            return rows
+        if isinstance(rows, slice):
+            start, stop, _ = rows.indices(len(self.included))
+            before_start, before_stop = self.left_out_rows.searchsorted((start, stop)).tolist()
+            return slice(start - before_start, stop - before_stop)
+        included_rows = rows[self.included[rows]]
+        return included_rows - self.left_out_rows.searchsorted(included_rows)
+
+    def read(self, places: RowChoice, with_leverage: bool) -> Block:
         within = self.within
-        effects = self.given_response[rows] - within.response[rows]
         return Block(
-            design=within.design[rows],
-            response=within.response[rows],
-            weight=None if within.weight is None else within.weight[rows],
-            offset=effects if within.offset is None else effects + within.offset[rows],
-            absorbed_leverage=_leverage_beyond_intercept(self.unedited or self)[rows] if with_leverage else None,
+            design=within.design[places],
+            response=within.response[places],
+            weight=None if within.weight is None else within.weight[places],
+            absorbed_leverage=_leverage_beyond_intercept(self.unedited or self)(places) if with_leverage else None,
         )
 
 
-def _take_effects_out(absorber: Absorber, included: Mask | None, weight: Floats | None, column: Floats) -> float:
+def _take_effects_out(absorber: Absorber, weight: Floats | None, column: Floats) -> float:
     """In place. Returns the spread that the column had."""
-    values = _moved_to_front(column, included)
-    mean = float(np.average(values, weights=weight))
-    spread = _spread(values, mean, weight)
-    absorber.take_effects_out(values)
-    values += mean
-    _move_back(column, included)
+    mean = float(np.average(column, weights=weight))
+    spread = _spread(column, mean, weight)
+    absorber.take_effects_out(column)
+    column += mean
     return spread
 
 
 @cached(keep=2, cells=lambda effects: effects.cell_count)
-def _leverage_beyond_intercept(effects: AbsorbedEffects) -> Floats:
-    leverages = effects.absorber.leverages()
-    values = leverages.values
-    if not leverages.is_exact:
-        np.minimum(values, _HIGHEST_APPROXIMATE_LEVERAGE, out=values)
-    if effects.within.weight is None:
-        values -= 1 / len(values)
-    else:
-        weight = _only(effects.within.weight, effects.included)
-        values -= weight / weight.sum()
-    return _for_every_row(values, effects.included)
+def _leverage_beyond_intercept(effects: AbsorbedEffects) -> RowFigures:
+    leverages_of = effects.absorber.leverages()
+    weight = effects.within.weight
+    total_weight = len(effects.within) if weight is None else weight.sum()
 
-
-def _only(values: Floats, included: Mask | None) -> Floats:
-    return values if included is None else values[included]
-
-
-def _for_every_row(values: Floats, included: Mask | None) -> Floats:
-    """The inverse of `_only`, with NaN for the other rows."""
-    if included is None:
+    def beyond_intercept(places: RowChoice) -> Floats:
+        values = leverages_of(places)
+        if not effects.absorber.leverages_are_exact:
+            np.minimum(values, _HIGHEST_APPROXIMATE_LEVERAGE, out=values)
+        values -= (1.0 if weight is None else weight[places]) / total_weight
         return values
-    whole = np.full(len(included), np.nan)
-    whole[included] = values
-    return whole
 
-
-def _moved_to_front(column: Floats, included: Mask | None) -> Floats:
-    """As `_only`, within the column's own memory."""
-    if included is None:
-        return column
-    end = 0
-    for span in spans(len(column)):
-        values = column[span][included[span]]
-        column[end : end + len(values)] = values
-        end += len(values)
-    return column[:end]
-
-
-def _move_back(column: Floats, included: Mask | None) -> None:
-    """The inverse of `_moved_to_front`, with NaN for the other rows."""
-    if included is None:
-        return
-    end = int(np.count_nonzero(included))
-    for span in reversed(list(spans(len(column)))):
-        start = end - int(np.count_nonzero(included[span]))
-        column[span] = _for_every_row(column[start:end], included[span])
-        end = start
+    return beyond_intercept
 
 
 def _spread(values: Floats, mean: float, weight: Floats | None) -> float:

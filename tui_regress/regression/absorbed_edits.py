@@ -14,9 +14,10 @@ from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.cache import cached
 from tui_regress.base.parallel import map_in_parallel, run_in_parallel
 from tui_regress.base.records import replace
+from tui_regress.regression.absorbed import AbsorbedEffects
 from tui_regress.regression.design_rows import DesignRows, EchoedChanges
-from tui_regress.regression.reduced_table import ReducedTable, TouchedRows, UntouchedRows
-from tui_regress.stats.block import Block, select_rows
+from tui_regress.regression.reduced_table import TouchedRows, UntouchedRows
+from tui_regress.stats.block import Block
 from tui_regress.stats.reduction import Reduction
 from tui_regress.stats.triangle import merge_triangles, norm, norms, triangle_of
 
@@ -26,7 +27,7 @@ _LEAST_SHARE_LEFT = 0.01  # of a column's norm; taking more of it away would cos
 
 
 class _Echoes(Struct, frozen=True, eq=False):
-    columns: Floats  # (rows, changed rows)
+    columns: Floats  # (included rows, changed rows)
     triangle: Floats  # of the shifted design and response, and then those columns
     unedited: Reduction  # of every row in the fit
 
@@ -62,12 +63,14 @@ def absorb_changes(untouched: UntouchedRows, rows: DesignRows, after: Block) -> 
 @cached(keep=2, cells=lambda untouched: untouched.cell_count)
 def _echoes_of(untouched: UntouchedRows) -> _Echoes:
     reduced = untouched.table
-    columns = _echo_columns(reduced, untouched.changed_rows)
+    effects = reduced.rows.absorbed
+    assert effects is not None
+    columns = _echo_columns(effects, untouched.changed_rows)
 
     def triangle_of_batch(span: slice) -> Floats:
-        is_included = reduced.untouched_in(span, TouchedRows())
-        block = reduced.rows.read(span).only(is_included)
-        echoes = block.weighted(select_rows(columns[span], is_included))
+        places = effects.places_of(span)
+        block = effects.read(places, with_leverage=False)
+        echoes = block.weighted(columns[places])
         return triangle_of(np.vstack([reduced.centring.matrix_to_factorise(block).T, echoes.T]).T)
 
     width = len(reduced.centring.shift) + columns.shape[1]
@@ -75,11 +78,10 @@ def _echoes_of(untouched: UntouchedRows) -> _Echoes:
     return _Echoes(columns, triangle, reduced.without(TouchedRows()).reduction)
 
 
-def _echo_columns(reduced: ReducedTable, rows: Ints) -> Floats:
-    assert reduced.rows.absorbed is not None
-    columns = np.zeros((len(rows), reduced.row_count))
-    columns[np.arange(len(rows)), rows] = 1.0
-    run_in_parallel(reduced.rows.absorbed.take_out_of, list(columns))
+def _echo_columns(effects: AbsorbedEffects, rows: Ints) -> Floats:
+    columns = np.zeros((len(rows), len(effects.within)))
+    columns[np.arange(len(rows)), effects.places_of(rows)] = 1.0
+    run_in_parallel(effects.take_out_of, list(columns))
     return columns.T
 
 

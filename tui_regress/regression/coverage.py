@@ -12,7 +12,7 @@ from tui_regress.regression.absorbed import effect_groups, groups_in
 from tui_regress.regression.fitting import edited_data, table_for_fit
 from tui_regress.regression.model import Model
 from tui_regress.regression.request import ModelRequest
-from tui_regress.stats.absorb.groups import without_singletons
+from tui_regress.stats.absorb.singletons import without_singletons
 from tui_regress.stats.absorb.within import has_exact_leverages
 
 

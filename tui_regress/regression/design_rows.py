@@ -1,10 +1,11 @@
 """A table's rows as the fit sees them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from tui_regress.base.arrays import Floats, RowChoice
+from tui_regress.base.arrays import Floats, Mask, RowChoice
 from tui_regress.base.records import replace
 from tui_regress.data.edited_table import EditedTable
 from tui_regress.data.table import NumberColumn
@@ -18,7 +19,7 @@ from tui_regress.stats.rank import Precision
 class EchoedChanges(NamedTuple):
     """What changing a few rows adds to the absorbed columns. See `absorbed_edits.py`."""
 
-    echoes: Floats  # (rows, changed rows)
+    echoes: Floats  # (included rows, changed rows)
     changes: Floats  # for each changed row, in the design and the response
 
 
@@ -42,28 +43,51 @@ class DesignRows(Struct, frozen=True, eq=False):
         """Of the columns that the formula uses."""
         return self.data.values(self.spec.formula.columns, rows)
 
-    def weights(self, rows: RowChoice) -> Floats | None:
+    def weights(self, rows: RowChoice, keep: Mask | None = None) -> Floats | None:
         expression = self.rules.recipe.weights
         if expression is None or self.rules.weights is None:
             return None
-        return self.rules.weights.evaluate(self.data.values(expression.columns, rows))
+        return self.rules.weights.evaluate(self._values(expression.columns, rows, keep))
 
     def read(self, rows: RowChoice, with_leverage: bool = False) -> Block:
+        """Under absorbed effects, a row that is not in the fit is all NaN."""
         if self.absorbed is None:
             return self.read_as_given(rows)
-        block = self.absorbed.read(rows, with_leverage)
-        if self.echoed is None:
-            return block
-        added = self.echoed.changes.T @ self.echoed.echoes[rows].T
-        response = block.response + added[-1]
-        offset = self.spec.response(self.values(rows)) - response
-        return replace(block, design=block.design + added[:-1].T, response=response, offset=offset)
+        is_included = self.absorbed.includes(rows)
+        block = self._read_absorbed(self.absorbed, rows, is_included, with_leverage)
+        return block if is_included is None else block.among(is_included)
 
-    def read_as_given(self, rows: RowChoice) -> Block:
+    def read_only(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
+        """As `Rows.read_only`."""
+        if self.absorbed is None:
+            return self.read_as_given(span, keep)
+        is_included = self.absorbed.includes(span)
+        block = self._read_absorbed(self.absorbed, span, is_included, with_leverage)
+        return block.only(keep if keep is None or is_included is None else keep[is_included])
+
+    def read_as_given(self, rows: RowChoice, keep: Mask | None = None) -> Block:
         """With no effects taken out."""
-        values = self.values(rows)
+        values = self._values(self.spec.formula.columns, rows, keep)
         response = self.spec.response(values)
         offset = self.spec.offset(values)
         if offset is not None:
             response = response - offset
-        return Block(design=self.spec.design(values), response=response, weight=self.weights(rows), offset=offset)
+        return Block(design=self.spec.design(values), response=response, weight=self.weights(rows, keep), offset=offset)
+
+    def _read_absorbed(
+        self, absorbed: AbsorbedEffects, rows: RowChoice, is_included: Mask | None, with_leverage: bool
+    ) -> Block:
+        """Those of the rows that are included."""
+        places = absorbed.places_of(rows)
+        block = absorbed.read(places, with_leverage)
+        if self.echoed:
+            added = self.echoed.changes.T @ self.echoed.echoes[places].T
+            block = replace(block, design=block.design + added[:-1].T, response=block.response + added[-1])
+        response_as_written = self.spec.response(self._values(self.spec.formula.response.columns, rows, is_included))
+        return replace(block, offset=response_as_written - block.response)
+
+    def _values(self, names: Iterable[str], rows: RowChoice, keep: Mask | None) -> dict[str, Floats]:
+        values = self.data.values(names, rows)
+        if keep is None or keep.all():
+            return values
+        return {name: column[keep] for name, column in values.items()}

@@ -36,8 +36,8 @@ class PlainRows(Struct, frozen=True, eq=False, kw_only=True):
             design=self.design.T.take(rows, axis=1).T,  # a column at a time, as it is stored and as it will be read
             response=self.response[rows],
             weight=None if self.weight is None else self.weight[rows],
-            clusters=tuple(Groups(groups.codes[rows], groups.count) for groups in self.clusters),
-            effects=tuple(Groups(groups.codes[rows], groups.count) for groups in self.effects),
+            clusters=tuple(Groups.of(groups.codes[rows], groups.count) for groups in self.clusters),
+            effects=tuple(Groups.of(groups.codes[rows], groups.count) for groups in self.effects),
         )
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct, field
 
-from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.arrays import Floats, Ints, Mask, rows_at
 from tui_regress.base.parallel import map_in_parallel
 from tui_regress.data.row_set import NO_ROWS, RowSet
 from tui_regress.regression.design_rows import DesignRows
@@ -91,7 +91,7 @@ class ReducedTable(Struct, frozen=True, eq=False):
         return reduction
 
     def _reduce(self, span: slice, touched: TouchedRows) -> Reduction:
-        block = self.rows.read(span).only(self.untouched_in(span, touched))
+        block = self.rows.read_only(span, self.untouched_in(span, touched))
         return reduce_block(block, self.centring)
 
 
@@ -129,7 +129,5 @@ class UntouchedRows(Struct, frozen=True, eq=False, dict=True):
 
 
 def _evenly_spaced_rows(row_count: int, included: Mask | None) -> Ints:
-    candidates = None if included is None else np.flatnonzero(included)
-    count = row_count if candidates is None else len(candidates)
-    places = np.linspace(0, count - 1, min(count, SAMPLE_ROWS)).astype(np.intp)
-    return places if candidates is None else candidates[places]
+    count = row_count if included is None else int(np.count_nonzero(included))
+    return rows_at(included, np.linspace(0, count - 1, min(count, SAMPLE_ROWS)).astype(np.intp))

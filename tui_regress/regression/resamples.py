@@ -137,7 +137,7 @@ def _clusters_with_replacement(original: Original, seed: int) -> Resample:
     new_codes = _starts(times_drawn)[clusters.codes[picked]] + which_copy
 
     rows = original.rows.take(picked)
-    new_clusters = Groups(new_codes, clusters.count)
+    new_clusters = Groups.of(new_codes, clusters.count)
     effects = tuple(
         effect.crossed_with(new_clusters) if is_nested(before, clusters) else effect
         for effect, before in zip(rows.effects, original.rows.effects, strict=True)

@@ -29,8 +29,8 @@ class Block(Struct, frozen=True, eq=False):
     def __len__(self) -> int:
         return len(self.response)
 
-    def only(self, keep: Mask) -> "Block":
-        if keep.all():
+    def only(self, keep: Mask | None) -> "Block":
+        if keep is None or keep.all():
             return self
         return Block(
             design=select_rows(self.design, keep),
@@ -38,6 +38,18 @@ class Block(Struct, frozen=True, eq=False):
             weight=None if self.weight is None else self.weight[keep],
             offset=None if self.offset is None else self.offset[keep],
             absorbed_leverage=None if self.absorbed_leverage is None else self.absorbed_leverage[keep],
+        )
+
+    def among(self, kept: Mask) -> "Block":
+        """The inverse of `only`, with NaN in the other rows."""
+        if kept.all():
+            return self
+        return Block(
+            design=_among(self.design, kept),
+            response=_among(self.response, kept),
+            weight=None if self.weight is None else _among(self.weight, kept),
+            offset=None if self.offset is None else _among(self.offset, kept),
+            absorbed_leverage=None if self.absorbed_leverage is None else _among(self.absorbed_leverage, kept),
         )
 
     def weighted(self, values: Floats) -> Floats:
@@ -63,22 +75,20 @@ class Rows(Protocol):
 
     def read(self, rows: RowChoice, with_leverage: bool = False) -> Block: ...
 
+    def read_only(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
+        """As `read` and then `only`, for less work. It may keep only rows that are in the fit."""
+
 
 def block_spans(row_count: int, coefficient_count: int) -> Iterator[slice]:
     rows_per_block = max(_FEWEST_ROWS_PER_BLOCK, _CELLS_PER_BLOCK // (coefficient_count + 1))
     return spans(row_count, rows_per_block)
 
 
-def all_blocks(rows: Rows, with_leverage: bool = False) -> Iterator[tuple[slice, Block]]:
-    for span in block_spans(rows.row_count, rows.coefficient_count):
-        yield span, rows.read(span, with_leverage)
-
-
 def used_blocks(rows: Rows, with_leverage: bool = False) -> Iterator[Block]:
     """Of the rows in the fit."""
     used = rows.used
-    for span, block in all_blocks(rows, with_leverage):
-        yield block if used is None else block.only(used[span])
+    for span in block_spans(rows.row_count, rows.coefficient_count):
+        yield rows.read_only(span, None if used is None else used[span], with_leverage)
 
 
 class Batch(NamedTuple):
@@ -89,8 +99,7 @@ class Batch(NamedTuple):
     places: slice  # of those, among all the rows in the fit
 
     def used_block(self, rows: Rows, with_leverage: bool = False) -> Block:
-        block = rows.read(self.span, with_leverage)
-        return block if self.used is None else block.only(self.used)
+        return rows.read_only(self.span, self.used, with_leverage)
 
 
 def batch_spans(row_count: int, coefficient_count: int, fewest_rows: int = 0) -> list[slice]:
@@ -105,7 +114,7 @@ def run_batches(
     """Passes over all the rows on several threads, and gives each result to `use` in order."""
     if with_leverage:
         rows.read(slice(0, 0), with_leverage)  # or each thread would work out what absorbed effects add to it
-    run_in_parallel(work, _batches(rows), use)
+    run_in_parallel(work, batches_of(rows.row_count, rows.coefficient_count, rows.used), use)
 
 
 def map_batches(work: Callable[[Batch], T], rows: Rows, with_leverage: bool = False) -> list[T]:
@@ -114,13 +123,13 @@ def map_batches(work: Callable[[Batch], T], rows: Rows, with_leverage: bool = Fa
     return results
 
 
-def _batches(rows: Rows) -> list[Batch]:
+def batches_of(row_count: int, coefficient_count: int, used: Mask | None) -> list[Batch]:
     batches = []
     place = 0
-    for span in batch_spans(rows.row_count, rows.coefficient_count):
-        used = None if rows.used is None else rows.used[span]
-        used_count = span.stop - span.start if used is None else int(np.count_nonzero(used))
-        batches.append(Batch(span, used, slice(place, place + used_count)))
+    for span in batch_spans(row_count, coefficient_count):
+        used_here = None if used is None else used[span]
+        used_count = span.stop - span.start if used_here is None else int(np.count_nonzero(used_here))
+        batches.append(Batch(span, used_here, slice(place, place + used_count)))
         place += used_count
     return batches
 
@@ -130,3 +139,11 @@ def select_rows(matrix: Floats, keep: Mask) -> Floats:
     if keep.all():
         return matrix
     return np.compress(keep, matrix.T, axis=1).T
+
+
+def _among(values: Floats, kept: Mask) -> Floats:
+    """Of a vector or a matrix."""
+    whole = np.full((len(kept), *values.shape[1:]), np.nan, order="F")
+    for whole_column, column in zip(np.atleast_2d(whole.T), np.atleast_2d(values.T), strict=True):
+        whole_column[kept] = column
+    return whole

@@ -83,8 +83,8 @@ class _Sums(NamedTuple):
 
 def _gradient_and_squares(rows: Rows, scale: Floats, shift: Floats, multipliers: Pair) -> tuple[Floats, float]:
     def sums_over(span: slice) -> _Sums:
-        block = rows.read(span)
-        return _sums_of(block if rows.used is None else block.only(rows.used[span]), scale, shift, multipliers)
+        block = rows.read_only(span, None if rows.used is None else rows.used[span])
+        return _sums_of(block, scale, shift, multipliers)
 
     gradient = np.zeros(len(scale))
     gradient_error = np.zeros(len(scale))

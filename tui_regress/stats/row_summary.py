@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Floats, Ints, rows_at
 from tui_regress.stats.block import Batch, Rows, map_batches
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.influence import RowTable, joined_tables, largest, row_table
@@ -52,12 +52,11 @@ def _sample_of_residuals(fit: Fit, rows: Rows) -> Floats:
 
 def _summary(fit: Fit, rows: Rows, brackets: Sequence[Bracket]) -> RowSummary:
     def summarise(batch: Batch) -> tuple[Ints, RowTable, Tally]:
-        block = rows.read(batch.span, with_leverage=True)
-        table = row_table(fit, block, batch.used)
-        weighted = block.weighted(table.residual)
-        residuals = weighted if batch.used is None else weighted[batch.used]
+        block = batch.used_block(rows, with_leverage=True)
+        table = row_table(fit, block, None)
         places = _notable_places(table)
-        return batch.span.start + places, table.take(places), tally(residuals, brackets)
+        notable_rows = batch.span.start + rows_at(batch.used, places)
+        return notable_rows, table.take(places), tally(block.weighted(table.residual), brackets)
 
     notable_rows, tables, tallies = zip(*map_batches(summarise, rows, with_leverage=True), strict=True)
     notable = NotableRows(np.concatenate(notable_rows), joined_tables(tables))

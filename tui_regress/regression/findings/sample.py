@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Floats, Ints, rows_at
 from tui_regress.base.records import replace
 from tui_regress.data.table import Column, TextColumn
 from tui_regress.regression.model import Model
@@ -96,13 +96,13 @@ def groups_with_missing(values: Floats) -> Groups:
     known = groups_of(values[is_known])
     codes = np.zeros(len(values), np.intp)
     codes[is_known] = known.codes + 1
-    return Groups(codes=codes, count=known.count + 1)
+    return Groups.of(codes=codes, count=known.count + 1)
 
 
 def sample_of(model: Model) -> Sample:
     fit = model.fit
     places = _places(model)
-    rows = places if model.used is None else np.flatnonzero(model.used)[places]
+    rows = rows_at(model.used, places)
     block = model.read(rows, with_leverage=True)
     weight = np.ones(len(rows)) if block.weight is None else block.weight
     root_mean_weight = math.sqrt(weight.mean())
@@ -146,7 +146,7 @@ def _places(model: Model) -> Ints:
         finest = max(model.absorbed.groups, key=lambda groups: groups.count)
         share = wanted / count
         if finest.count * share >= _FEWEST_WHOLE_GROUPS:  # a row without the rest of its group would say nothing
-            return np.flatnonzero((draw.random(finest.count) < share)[finest.codes])
+            return np.flatnonzero((draw.random(finest.count) < share).take(finest.codes))
     run_count = wanted // _ROWS_PER_RUN
     stretch = count // run_count
     starts = np.arange(run_count) * count // run_count + draw.integers(stretch - _ROWS_PER_RUN + 1, size=run_count)

@@ -73,5 +73,5 @@ def _steps_within(series: GroupColumn, times: Floats) -> Steps:
     dated = np.flatnonzero(np.isfinite(times + series.values))
     in_order = dated[np.lexsort((times[dated], series.values[dated]))]
     is_step = np.diff(series.values[in_order]) == 0
-    each_row = Groups(codes=np.arange(len(times)), count=len(times))
+    each_row = Groups.of(codes=np.arange(len(times)), count=len(times))
     return Steps(moments=each_row, earlier=in_order[:-1][is_step], later=in_order[1:][is_step])

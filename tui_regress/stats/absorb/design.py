@@ -1,15 +1,17 @@
 """The effects, split into the largest, which group means remove, and the others, whose levels are solved for."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from msgspec import Struct
 
-from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.arrays import Floats, Ints, RowChoice
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans
 from tui_regress.stats.absorb.groups import Groups, is_nested
+
+RowFigures = Callable[[RowChoice], Floats]  # gives a figure for each of these rows, in a new array
 
 
 class Step(Struct, frozen=True):
@@ -37,7 +39,7 @@ class Design:
     def row_weights(self) -> Floats:
         return np.ones(self.row_count) if self.weights is None else self.weights
 
-    def row_levels(self, rows: slice = slice(None)) -> list[Ints]:
+    def row_levels(self, rows: RowChoice = slice(None)) -> list[Ints]:
         """For each of the other effects, each row's level in the common numbering."""
         pairs = zip(self.others, self.level_ranges, strict=True)
         return [effect.codes[rows] + levels.start for effect, levels in pairs]
@@ -72,6 +74,10 @@ class Design:
         if self.weights is not None:
             cause += ", or the weights are too unequal"
         return InputError(f"The effects cannot be absorbed accurately: {cause}. Absorb fewer effects.")
+
+
+def looked_up_in(figures: Floats) -> RowFigures:
+    return lambda rows: figures[rows].copy()
 
 
 def _add(column: Floats, values: Floats, groups: Groups) -> None:

@@ -1,13 +1,14 @@
 """Solves for the other effects by a Cholesky factor, where they have few levels."""
 
+from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Mask
+from tui_regress.base.arrays import Floats, Mask, RowChoice
 from tui_regress.base.parallel import run_in_parallel
 from tui_regress.base.progress import spans
-from tui_regress.stats.absorb.design import Design, Step
+from tui_regress.stats.absorb.design import Design, RowFigures, Step, looked_up_in
 from tui_regress.stats.absorb.graph import free_nodes, heaviest_members, spanning_edges
 from tui_regress.stats.absorb.groups import Groups
 from tui_regress.stats.absorb.lower_triangles import cross_products_of_lower, inverse_of_lower
@@ -44,40 +45,50 @@ class DirectSolver:
         rotated = self._inverse_factor @ self._design.level_sums(column)
         return Step(coefficients=rotated @ self._inverse_factor, size=float(np.linalg.norm(rotated)))
 
-    def variances(self) -> Floats:
+    def variances(self) -> RowFigures:
         """For each row, (d - m)' V (d - m): d its dummies, m their means in its group, V the inverse matrix."""
         design = self._design
         inverse = cross_products_of_lower(self._inverse_factor)
         if self._table is None:
             from tui_regress.stats.absorb.sparse import group_terms
 
-            variances = group_terms(design, inverse)
+            group_terms_of = looked_up_in(group_terms(design, inverse))
         else:
-            variances = self._group_terms(inverse, self._table)
-        for span in spans(design.row_count):
-            row_levels = design.row_levels(span)
-            for first, second in product(row_levels, repeat=2):
-                variances[span] += inverse.take(first * design.level_count + second)
-        return variances
+            group_terms_of = _group_terms(design, inverse, self._table)
 
-    def _group_terms(self, inverse: Floats, table: Floats) -> Floats:
-        """m'Vm - 2 d'Vm for each row."""
-        design = self._design
-        terms = table @ inverse  # a row takes one of these for each of its levels
-        for block in spans(design.largest.count, max(1, _CACHED_CELLS // design.level_count)):
-            group_weights = design.group_weights[block, None]
-            products = terms[block] / group_weights
-            of_means = np.einsum("ij,ij->i", table[block], products)[:, None] / group_weights
-            terms[block] = of_means / len(design.others) - 2 * products
-        variances = np.zeros(design.row_count)
+        def variances_of(rows: RowChoice) -> Floats:
+            variances = group_terms_of(rows)
+            for first, second in product(design.row_levels(rows), repeat=2):
+                variances += inverse.take(first * design.level_count + second)
+            return variances
 
-        def add_terms(span: slice) -> None:
-            group_starts = design.largest.codes[span] * design.level_count
-            for levels in design.row_levels(span):
-                variances[span] += terms.take(group_starts + levels)
+        return variances_of
 
-        run_in_parallel(add_terms, list(spans(design.row_count)))
-        return variances
+
+def _group_terms(design: Design, inverse: Floats, table: Floats) -> RowFigures:
+    """m'Vm - 2 d'Vm for each row."""
+    terms = np.empty_like(table)  # a row takes one of these for each of its levels
+
+    def fill(groups: slice) -> None:
+        shares = table[groups] / design.group_weights[groups, None]
+        products = shares @ inverse
+        of_means = np.einsum("ij,ij->i", shares, products)[:, None]
+        terms[groups] = of_means / len(design.others) - 2 * products
+
+    def terms_of(rows: RowChoice) -> Floats:
+        group_starts = design.largest.codes[rows] * design.level_count
+        total, *others = (terms.take(group_starts + levels) for levels in design.row_levels(rows))
+        for part in others:
+            total += part
+        return total
+
+    run_in_parallel(fill, list(_blocks_of_groups(design)))
+    return terms_of
+
+
+def _blocks_of_groups(design: Design) -> Iterator[slice]:
+    """Of the table of groups by levels."""
+    return spans(design.largest.count, max(design.level_count, _CACHED_CELLS // design.level_count))
 
 
 def _equations(design: Design, table: Floats | None) -> tuple[Floats, Mask]:
@@ -122,7 +133,7 @@ def _products_of_group_means(design: Design, table: Floats | None) -> Floats:
     """The part of the dummies' weighted cross-products that the largest effect explains."""
     if table is not None:
         products = np.zeros((design.level_count, design.level_count))
-        for block in spans(len(table), max(design.level_count, _CACHED_CELLS // design.level_count)):
+        for block in _blocks_of_groups(design):
             scaled = table[block] / np.sqrt(design.group_weights[block, None])
             products += scaled.T @ scaled
         return products
@@ -141,7 +152,7 @@ def _independent_levels(design: Design) -> Mask:
     from scipy.linalg.lapack import dpstrf
 
     base_rows = heaviest_members(design.largest, None)[design.largest.codes]
-    bases = [Groups(codes=effect.codes[base_rows], count=effect.count) for effect in design.others]
+    bases = [Groups.of(codes=effect.codes[base_rows], count=effect.count) for effect in design.others]
     products = np.zeros((design.level_count, design.level_count))  # LAPACK reads the upper triangle alone
     for first, second in combinations_with_replacement(range(len(bases)), 2):
         block = products[design.level_ranges[first], design.level_ranges[second]]

@@ -10,7 +10,7 @@ import numpy as np
 from tui_regress.base.arrays import Floats
 from tui_regress.base.parallel import map_in_parallel
 from tui_regress.base.progress import tick
-from tui_regress.stats.absorb.design import Design, Step
+from tui_regress.stats.absorb.design import Design, RowFigures, Step, looked_up_in
 from tui_regress.stats.absorb.graph import component_count
 from tui_regress.stats.absorb.groups import Groups
 
@@ -73,12 +73,12 @@ class IterativeSolver:
                 return Step(coefficients=iterate.solution, size=math.sqrt(abs(iterate.solution @ right_side)))
         raise self._design.convergence_error()
 
-    def variances(self) -> Floats:
+    def variances(self) -> RowFigures:
         """As the direct solver's, but from the diagonal of the matrix alone."""
         variances, *others = map_in_parallel(self._variances_from, self._design.others)
         for part in others:
             variances += part
-        return variances
+        return looked_up_in(variances)
 
     def _variances_from(self, effect: Groups) -> Floats:
         design = self._design

@@ -75,7 +75,7 @@ def _merge_matrix(links: csr_array) -> csr_array:
     node_count = links.shape[0]
     link_counts = np.diff(links.indptr)
     linked = np.flatnonzero(link_counts)
-    owners = Groups(codes=np.repeat(np.arange(len(linked)), link_counts[linked]), count=len(linked))
+    owners = Groups.of(codes=np.repeat(np.arange(len(linked)), link_counts[linked]), count=len(linked))
     # If ties all fell the same way, a chain of equal links would merge into a single node.
     strengths = links.data * (1 + _TIE_BREAK * np.random.default_rng(0).random(links.nnz))
     neighbours = links.indices[heaviest_members(owners, strengths)]

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
-from msgspec import Struct
 
-from tui_regress.base.arrays import Floats
-from tui_regress.stats.absorb.design import Design, Step
+from tui_regress.base.arrays import Floats, RowChoice
+from tui_regress.stats.absorb.design import Design, RowFigures, Step
 from tui_regress.stats.absorb.direct import DirectSolver
 from tui_regress.stats.absorb.groups import Groups
 from tui_regress.stats.absorb.iterative import IterativeSolver
@@ -20,11 +19,6 @@ _ROUNDING = 1e-15  # as a share of the demeaned column's norm
 _MOST_ROUNDS = 20
 
 
-class Leverages(Struct, frozen=True, eq=False):
-    values: Floats
-    is_exact: bool
-
-
 class _Solver(Protocol):
     """Fits the effects other than the largest."""
 
@@ -34,7 +28,7 @@ class _Solver(Protocol):
 
     def fit(self, column: Floats, tolerance: float) -> Step: ...
 
-    def variances(self) -> Floats: ...
+    def variances(self) -> RowFigures: ...
 
 
 class Absorber:
@@ -85,14 +79,21 @@ class Absorber:
                 return
         raise design.convergence_error()
 
-    def leverages(self) -> Leverages:
-        """The diagonal of the weighted hat matrix of the dummies alone, in a new array."""
+    def leverages(self) -> RowFigures:
+        """The diagonal of the weighted hat matrix of the dummies alone. Estimates, unless `leverages_are_exact`."""
         design = self._design
-        values = self._solver.variances() if self._solver else np.zeros(design.row_count)
-        design.add_for_groups(values, 1 / design.group_weights)
-        if design.weights is not None:
-            values *= design.weights
-        return Leverages(values=values.clip(0.0, 1.0, out=values), is_exact=self.leverages_are_exact)
+        variances_of = self._solver.variances() if self._solver else None
+        group_variances = 1 / design.group_weights
+
+        def leverages_of(rows: RowChoice) -> Floats:
+            values = group_variances.take(design.largest.codes[rows])
+            if variances_of:
+                values += variances_of(rows)
+            if design.weights is not None:
+                values *= design.weights[rows]
+            return values.clip(0.0, 1.0, out=values)
+
+        return leverages_of
 
 
 def has_exact_leverages(effects: Sequence[Groups]) -> bool:
