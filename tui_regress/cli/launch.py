@@ -1,12 +1,7 @@
 """Loads the data, then prints a report or opens the app. Each of those imports only what it needs."""
 
 import gc
-import os
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib import import_module
 from types import ModuleType
 
 from tui_regress.base.background import exit_if_work_is_running
@@ -43,7 +38,7 @@ def launch(flags: Flags) -> int:
     if flags.new is not None:
         raise InputError("--new needs a terminal to type the rows in. For a report, save them and give that file")
     with Cache().in_use():
-        with _importing_meanwhile(_reading_libraries(flags)), showing_progress("Reading"):
+        with showing_progress("Reading"):
             state = first_state(flags, Inputs())
         from tui_regress.cli.reporting import print_report, write_figure
 
@@ -86,7 +81,7 @@ def _load_offering_remedies(flags: Flags, style: TerminalStyle) -> State:
     inputs = Inputs()
     while True:
         try:
-            with _importing_meanwhile(_reading_libraries(flags)), showing_progress("Reading"):
+            with showing_progress("Reading"):
                 state = first_state(flags, inputs)
                 return state if flags.resume else for_the_app(state)
         except InputError as refusal:
@@ -128,23 +123,3 @@ def _read_lesson(path: str) -> Lesson:
 
     with showing_progress("Reading"):
         return load_lesson_file(path)
-
-
-def _reading_libraries(flags: Flags) -> list[str]:
-    return ["polars"] if flags.file and os.path.isfile(flags.file) else []
-
-
-@contextmanager
-def _importing_meanwhile(modules: list[str]) -> Iterator[None]:
-    """Reading and parsing a file need the interpreter little, so libraries can load at the same time."""
-
-    def import_all() -> None:
-        for module in modules:
-            import_module(module)
-
-    importer = threading.Thread(target=import_all)
-    importer.start()
-    try:
-        yield
-    finally:
-        importer.join()
