@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 ELLIPSIS = "…"
 
@@ -20,7 +21,7 @@ _FIRST_FLAG_LETTER = "\U0001f1e6"
 _LAST_FLAG_LETTER = "\U0001f1ff"
 
 
-class Cluster(NamedTuple):
+class Cluster(Struct, frozen=True):
     """What a reader sees as one character: a letter with its accents, or the parts of one emoji."""
 
     text: str

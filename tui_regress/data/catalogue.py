@@ -1,12 +1,13 @@
 """The samples that ship with the program."""
 
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.data.simulate import CLASSROOM, PLANE, Simulation
 
 
-class Sample(NamedTuple):
+class Sample(Struct, frozen=True):
     data: str | Simulation  # a file in the samples folder, or a preset
     formula: str
     shows: str

@@ -7,7 +7,7 @@ quickly, and which numpy reads without a copy.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -43,7 +43,7 @@ def find_sorted(sorted_rows: Ints, wanted: Ints) -> tuple[Mask, Ints]:
     return is_found, places[is_found]
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True):
     chunk: int  # among those that a set has
     within_chunk: int
 

@@ -3,7 +3,8 @@
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.base.errors import InputError, Remedy
 from tui_regress.base.text import shorten
@@ -20,7 +21,7 @@ _LONGEST_FLAG_VALUE = 100
 _FLAGS_OF_FREE_TEXT = ("missing", "literal", "zero", "fill", "text", "sheet", "member")
 
 
-class Advice(NamedTuple):
+class Advice(Struct, frozen=True):
     label: str  # an order, such as "Leave out line 4"
     flags: ReadOptions  # those to add to the ones already given
 

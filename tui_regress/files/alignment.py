@@ -1,7 +1,8 @@
 """Naming the columns of aligned text by where the names stand, since counting words can slide them sideways."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.files.grid import Row
 from tui_regress.files.log import FileFacts
@@ -11,7 +12,7 @@ _PHRASE = re.compile(r"\S+(?: \S+)*")
 _MOST_COLUMNS = 200  # nobody lines up more, and the work grows with the square
 
 
-class _Span(NamedTuple):
+class _Span(Struct, frozen=True):
     start: int
     end: int
 

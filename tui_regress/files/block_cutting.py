@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from tui_regress.base.arrays import Ints, Mask
 from tui_regress.files.decoding import Piece, count_of
@@ -20,12 +20,12 @@ _SAFE_START = re.compile(rb'[-"0-9A-Za-w]')
 _NEWLINE, _QUOTE = b'\n"'
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     piece: Piece
     block: Block | None  # None if the lines need a closer look
 
 
-class BlockCutter(NamedTuple):
+class BlockCutter(Struct, frozen=True):
     separator: Separator
     width: int
     log: ReadLog

@@ -6,7 +6,6 @@ Each step takes many columns at once, so that a wide table costs little more tha
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -31,14 +30,14 @@ class ColumnPlan(Struct):
     votes: MarkVotes = field(default_factory=MarkVotes)
 
 
-class _Cells(NamedTuple):
+class _Cells(Struct, frozen=True):
     """Those of one column in one block that have not become numbers."""
 
     texts: pl.Series
     rows: Ints  # where they belong, unless in a text column
 
 
-class Placed(NamedTuple):
+class Placed(Struct, frozen=True):
     """A block, and the room that is set aside for its numbers."""
 
     block: Block
@@ -46,7 +45,7 @@ class Placed(NamedTuple):
     room: dict[int, Floats]  # by position
 
 
-class Converted(NamedTuple):
+class Converted(Struct, frozen=True):
     """What is left of a block once its numbers are in place."""
 
     lines: RowLines

@@ -6,7 +6,9 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO
+
+from msgspec import Struct
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans, tick
@@ -96,7 +98,7 @@ class ContentFile(io.RawIOBase):
         return io.BufferedReader(self, limits.part_bytes())
 
 
-class Stream(NamedTuple):
+class Stream(Struct, frozen=True):
     """Bytes that can be gone through in order, any number of times."""
 
     start: bytes

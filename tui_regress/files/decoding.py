@@ -4,10 +4,10 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 import webencodings
+from msgspec import Struct
 
 from tui_regress.base.errors import InputError
 from tui_regress.files import limits
@@ -42,7 +42,7 @@ def count_of(text: bytes, char: str) -> int:
     return count
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True):
     """Whole lines of UTF-8, each ended by a line feed."""
 
     text: bytes

@@ -2,7 +2,8 @@
 
 import re
 from itertools import groupby, pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.base.errors import InputError
 from tui_regress.files import limits
@@ -24,7 +25,7 @@ _FEWEST_TABLE_ROWS = 3
 _MOST_DESCRIBING_LINES = 4
 
 
-class Layout(NamedTuple):
+class Layout(Struct, frozen=True):
     names: list[str]  # "" where the file gives none
     header: Row | None
     names_are_in_comment: bool
@@ -38,7 +39,7 @@ class Layout(NamedTuple):
     is_double_spaced: bool  # whether an empty line follows every row, and so means nothing
 
 
-class _Names(NamedTuple):
+class _Names(Struct, frozen=True):
     header: Row
     names: list[str]
 

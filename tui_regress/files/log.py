@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 
@@ -55,7 +55,7 @@ class Origin(Struct):
     cells_of_lines: Callable[[Ints], list[pl.Series]] | None = None
 
 
-class _BrokenLine(NamedTuple):
+class _BrokenLine(Struct, frozen=True):
     cause: str
     keeping: str | None  # what --keep would do with it, if that could be right
 

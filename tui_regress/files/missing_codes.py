@@ -5,9 +5,9 @@ wide gap. One that no real value would match is read as missing. For the others 
 """
 
 import re
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask, distinct
 from tui_regress.base.progress import tick
@@ -45,7 +45,7 @@ _SHARE_IN_CODED_ROWS = 0.9
 _WIDE_GAP_IN_STEPS = 6  # where a step is the mean distance between neighbouring values
 
 
-class _Candidate(NamedTuple):
+class _Candidate(Struct, frozen=True):
     """Values of a code's form at one end of a column, and how they lie beside the other values."""
 
     texts: list[str]  # the outermost first

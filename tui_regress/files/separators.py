@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.files.grid import Row, usual_width
 from tui_regress.files.spelling import is_number, is_value
@@ -27,7 +27,7 @@ _SCORE_FACTOR_FOR_SPACES = 0.9  # spaces also occur within cells, so they need a
 _SCORE_FACTOR_FOR_UNCUT_COLUMN = 0.25
 
 
-class Separator(NamedTuple):
+class Separator(Struct, frozen=True):
     """One way to cut lines into cells."""
 
     char: str  # what stands between two cells once `normalise` has been applied

@@ -1,7 +1,5 @@
 """Noticing that a second table has begun, so that two tables are never read as one."""
 
-from typing import NamedTuple
-
 import numpy as np
 from msgspec import Struct
 
@@ -36,7 +34,7 @@ class Interval(Struct):
         return self.title_line is not None or (self.has_gap and not self.repeats_heading)
 
 
-class TableBreak(NamedTuple):
+class TableBreak(Struct, frozen=True):
     last_line: int  # of the table above
     interval: Interval
     first_line: int  # of data in the table below

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal, NamedTuple, SupportsFloat
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.errors import InputError
@@ -53,7 +54,7 @@ class _Agreement(NamedTuple):
     filled: int
 
 
-class _Scope(NamedTuple):
+class _Scope(Struct, frozen=True):
     """Rows that a total might sum up."""
 
     start: int

@@ -1,11 +1,11 @@
 """The seasons of a date: categories that come round again, and so can stand beside a trend in it."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from tui_regress.formula.terms import Variable, quoted
 
 
-class Season(NamedTuple):
+class Season(Struct, frozen=True):
     function: str
     title: str
     days: float  # the length of one level, at its longest

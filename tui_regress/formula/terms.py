@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.base.records import KeyedRecord
 from tui_regress.formula.columns import Values
@@ -62,7 +63,7 @@ class Variable(KeyedRecord, frozen=True, kw_only=True):
         return self.tree.own_column if self.is_category else None
 
 
-class Term(NamedTuple):
+class Term(Struct, frozen=True):
     variables: tuple[Variable, ...]
     operator: str = ":"  # what joins them; ^ in an absorbed effect
 

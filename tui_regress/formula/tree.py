@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from tui_regress.base.arrays import Floats
 from tui_regress.formula.errors import Place, Refusal
 from tui_regress.formula.learned import Learned, Setting
@@ -49,7 +51,7 @@ class Operation(NamedTuple):
     log_base: float | None = None  # if it is the logarithm of its first input
 
 
-class Lag(NamedTuple):
+class Lag(Struct, frozen=True):
     """A column made by moving an expression's values down by some rows."""
 
     name: str

@@ -2,9 +2,9 @@
 
 import math
 import zlib
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.cache import cached
@@ -28,14 +28,14 @@ MOST_TRIED = 20
 _NESTING_TOLERANCE = 1e-6  # the part of a unit column that may lie outside the larger model, through rounding
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True):
     request: ModelRequest
     result: ModelResult
     leave_one_out_error: float
     rows_checksum: int  # of which rows are in the fit
 
 
-class Comparison(NamedTuple):
+class Comparison(Struct, frozen=True):
     """Formulas to fit with one request's data, filter, weights and errors."""
 
     request: ModelRequest

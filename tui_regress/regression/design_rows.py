@@ -1,7 +1,6 @@
 """A table's rows as the fit sees them."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -16,7 +15,7 @@ from tui_regress.stats.block import Block
 from tui_regress.stats.rank import Precision
 
 
-class EchoedChanges(NamedTuple):
+class EchoedChanges(Struct, frozen=True, eq=False):
     """What changing a few rows adds to the absorbed columns. See `absorbed_edits.py`."""
 
     echoes: Floats  # (included rows, changed rows)

@@ -1,9 +1,9 @@
 """The diagnostic plots: where each row lies in them."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.base.cache import cached
@@ -23,14 +23,14 @@ _MOST_GROUPS_PLOTTED = 60
 _GROUPS_CHOSEN = 30
 
 
-class DiagnosticKind(NamedTuple):
+class DiagnosticKind(Struct, frozen=True):
     title: str
     x_name: str
     y_name: str
     coordinates: Callable[[Model, RowChoice], Coordinates] | None  # None if it needs a term or a column
 
 
-class Diagnostic(NamedTuple):
+class Diagnostic(Struct, frozen=True):
     """One plot."""
 
     kind: DiagnosticKind
@@ -42,7 +42,7 @@ class Diagnostic(NamedTuple):
         return self.kind.title if self.column is None else f"{self.kind.title} {self.column}"
 
 
-class ChosenGroups(NamedTuple):
+class ChosenGroups(Struct, frozen=True):
     """Those that a plot shows of many. It numbers them from 1."""
 
     values: Floats  # of the column, in order

@@ -1,8 +1,7 @@
 """From a request to a model, redoing as little as an edit allows."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Ints
 from tui_regress.base.cache import LARGE_CELL_COUNT, cached, forget_results
@@ -33,7 +32,7 @@ _MOST_CELLS_ALWAYS_REFINED = 100_000
 _REFINEMENT_COST = 10  # in plain passes over the rows
 
 
-class _Problem(NamedTuple):
+class _Problem(Struct, frozen=True):
     """What a table is prepared from. It stays equal through edits that reach only a few rows."""
 
     table: Table  # with any noise in it

@@ -1,9 +1,10 @@
 """How few rows a coefficient's sign and significance rest on."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.numbers import brief, p_clause
@@ -34,7 +35,7 @@ _SHORTEST_SHORTLIST = 200
 _MOST_ROWS_NAMED = 20
 
 
-class Reversal(NamedTuple):
+class Reversal(Struct, frozen=True):
     """Rows whose removal was confirmed by a refit, and what the coefficient then is."""
 
     rows: tuple[int, ...]
@@ -42,7 +43,7 @@ class Reversal(NamedTuple):
     p_value: float
 
 
-class Fragility(NamedTuple):
+class Fragility(Struct, frozen=True):
     request: ModelRequest
     coefficient: str
     p_value: float
@@ -94,7 +95,7 @@ class Fragility(NamedTuple):
         return f"It takes at most {len(reversal.rows):,} of {self.n:,} rows"
 
 
-class _Step(NamedTuple):
+class _Step(Struct, frozen=True):
     """One of the models that the search fits, and the coefficient in it."""
 
     model: Model
@@ -114,7 +115,7 @@ class _Step(NamedTuple):
         return self.estimate / self.classical_error
 
 
-class _Aim(NamedTuple):
+class _Aim(Struct, frozen=True):
     """For the classical t value."""
 
     direction: float  # 1 to raise it, -1 to lower it

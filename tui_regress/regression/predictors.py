@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Mask, RowChoice
 from tui_regress.base.cache import cached
@@ -25,7 +26,7 @@ ChosenValues = tuple[tuple[str, float], ...]  # by predictor
 _DISTANCE_TOLERANCE = 1 + 1e-9
 
 
-class PredictorSummary(NamedTuple):
+class PredictorSummary(Struct, frozen=True):
     typical: float  # the median, or a category's commonest level
     low: float
     high: float

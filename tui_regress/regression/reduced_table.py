@@ -5,7 +5,6 @@ A fit merges the triangles of the unedited rows and then adds the edited ones, s
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, field
@@ -20,7 +19,7 @@ from tui_regress.stats.centring import SAMPLE_ROWS, Centring
 from tui_regress.stats.reduction import Reduction, merge_reductions, reduce_block
 
 
-class TouchedRows(NamedTuple):
+class TouchedRows(Struct, frozen=True):
     """Which rows are edited. Their new values are not part of it, so it stays equal while a point is dragged."""
 
     excluded: RowSet = NO_ROWS

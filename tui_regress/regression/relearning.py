@@ -1,8 +1,7 @@
 """poly() after a few rows change. With an intercept, its new columns are combinations of its old ones."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.records import replace
@@ -16,7 +15,7 @@ from tui_regress.stats.reduction import Reduction
 from tui_regress.stats.triangle import triangle_of
 
 
-class Relearnt(NamedTuple):
+class Relearnt(Struct, frozen=True):
     """What learning from the edited rows would have given."""
 
     spec: DesignSpec

@@ -3,7 +3,7 @@
 Each imports its work late, since most reports have none of these tables.
 """
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from tui_regress.formula.terms import Variable
 from tui_regress.regression.model import Model
@@ -13,7 +13,7 @@ from tui_regress.report.summary import Summary
 _F_DIGITS = 5
 
 
-class AnswerTable(NamedTuple):
+class AnswerTable(Struct, frozen=True):
     title: str
     columns: dict[str, list[str]]  # by heading. The first holds users' names, and the others figures
     notes: list[str]

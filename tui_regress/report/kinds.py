@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from tui_regress.base.errors import InputError
 from tui_regress.report import writers
@@ -20,7 +22,7 @@ PREDICTIONS = "predictions"  # a key of `KINDS`
 _MOST_CELLS_IN_SCRIPT = 50_000
 
 
-class Kind(NamedTuple):
+class Kind(Struct, frozen=True):
     label: str
     detail: str
     ending: str  # of the suggested file name

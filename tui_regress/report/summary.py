@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -28,7 +27,7 @@ from tui_regress.stats.inference import FTest
 _MOST_INFLUENTIAL_ROWS = 3
 
 
-class InfluentialRow(NamedTuple):
+class InfluentialRow(Struct, frozen=True):
     row: int  # from 0
     cooks_distance: float
     leverage: float

@@ -12,7 +12,7 @@ from msgspec import Struct, field
 StateT = TypeVar("StateT")
 
 
-class Hint(NamedTuple):
+class Hint(Struct, frozen=True):
     """For the bottom line."""
 
     keys: str

@@ -1,7 +1,7 @@
 """What a command asks of the world outside the state."""
 
 from collections.abc import Callable
-from typing import Generic, Literal, NamedTuple
+from typing import Generic, Literal
 
 from msgspec import Struct
 
@@ -17,12 +17,12 @@ class Task(Struct, Generic[StateT], frozen=True):
     work: Callable[[], Callable[[StateT], StateT]]  # its result is applied to the state as it is by then
 
 
-class Export(NamedTuple):
+class Export(Struct, frozen=True):
     kind: str
     path: str | None  # None for the clipboard
 
 
-class Copy(NamedTuple):
+class Copy(Struct, frozen=True):
     """Puts text on the terminal's clipboard."""
 
     text: str

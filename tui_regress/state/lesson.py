@@ -12,7 +12,7 @@ from tui_regress.state.view import View
 BestLine = Literal["shown", "hidden", "on request"]
 
 
-class Scene(NamedTuple):
+class Scene(Struct, frozen=True):
     """What a step starts from."""
 
     doc: Document
@@ -25,12 +25,12 @@ class Condition(NamedTuple):
     wanted: float | str
 
 
-class StepHint(NamedTuple):
+class StepHint(Struct, frozen=True):
     when: tuple[Condition, ...]
     text: str
 
 
-class Question(NamedTuple):
+class Question(Struct, frozen=True):
     text: str
     choices: tuple[str, ...]  # with none, it asks for a number
     answer: str  # it may quote a measure; empty if there is no right one

@@ -25,14 +25,14 @@ Effect: TypeAlias = Task["State"] | Export | Copy | TerminalEffect
 _USUAL_SIZE = Size(80, 24)
 
 
-class UndoStep(NamedTuple):
+class UndoStep(Struct, frozen=True):
     """How things stood before a change. The view is kept for its selection and axes."""
 
     doc: Document
     view: View
 
 
-class LastEdit(NamedTuple):
+class LastEdit(Struct, frozen=True):
     """The last key that changed the document. It lets a held key become one step of undo."""
 
     key: str
@@ -40,14 +40,14 @@ class LastEdit(NamedTuple):
     may_be_first_repeat: bool
 
 
-class InfluencePlace(NamedTuple):
+class InfluencePlace(Struct, frozen=True):
     """How far the user has stepped through a model's most influential rows."""
 
     request: ModelRequest
     rank: int
 
 
-class MapWalk(NamedTuple):
+class MapWalk(Struct, frozen=True):
     """The arrows' last step on the loss map. It lets the next be as long, however the map has grown."""
 
     doc: Document  # that it led to; any other means that the walk is over

@@ -24,7 +24,7 @@ class Target(NamedTuple):
     response: float
 
 
-class SortOrder(NamedTuple):
+class SortOrder(Struct, frozen=True):
     column: str  # a key from `views.row_listing`
     descending: bool
 

@@ -1,7 +1,7 @@
 """Rows of a regression, a block at a time. The whole design matrix is never held."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -91,7 +91,7 @@ def used_blocks(rows: Rows, with_leverage: bool = False) -> Iterator[Block]:
         yield rows.read_only(span, None if used is None else used[span], with_leverage)
 
 
-class Batch(NamedTuple):
+class Batch(Struct, frozen=True):
     """The run of rows that a thread takes at one time."""
 
     span: slice

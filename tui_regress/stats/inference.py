@@ -1,7 +1,6 @@
 """Standard errors, tests and intervals, under any covariance."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -15,7 +14,7 @@ from tui_regress.stats.triangle import norms, row_norms, triangle_of
 _SINGULAR_RATIO = 1e-7  # a spread this small, beside the classical one or the greatest, is rounding
 
 
-class Covariance(NamedTuple):
+class Covariance(Struct, frozen=True):
     """Of the fit's coordinates in `Fit.basis`, where it is well scaled whatever the columns' units."""
 
     root: Floats  # the covariance is root @ root.T
@@ -23,7 +22,7 @@ class Covariance(NamedTuple):
     was_repaired: bool = False  # its estimate had negative variances, which were set to zero
 
 
-class Tests(NamedTuple):
+class Tests(Struct, frozen=True):
     """For each coefficient."""
 
     std_error: Floats
@@ -42,7 +41,7 @@ class FTest(Struct, frozen=True):
         return distributions.f_upper(self.statistic, self.df_model, self.df_residual)
 
 
-class Margins(NamedTuple):
+class Margins(Struct, frozen=True):
     """Half the widths of 95% intervals."""
 
     of_mean: Floats

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 
@@ -30,7 +31,7 @@ class _Near(NamedTuple):
     inside: Floats
 
 
-class Tally(NamedTuple):
+class Tally(Struct, frozen=True):
     """Of one batch."""
 
     lowest: float

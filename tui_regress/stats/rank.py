@@ -1,9 +1,9 @@
 """Which columns add nothing to those before them, to within the rounding of the data."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.stats.centring import Centring
@@ -19,7 +19,7 @@ _ROWS_INSPECTED = 32
 _FEWEST_ROUNDED_DIGITS = 8  # a value written with fewer is taken to be a measurement, not a rounded result
 
 
-class Precision(NamedTuple):
+class Precision(Struct, frozen=True):
     """What is known of the errors in the columns, beyond those of a float."""
 
     # The design columns that are a file's own, with the relative rounding of the type that they were stored in.
@@ -27,7 +27,7 @@ class Precision(NamedTuple):
     computed: Floats | None = None  # the norm of the error in each design column and the response, from absorbing
 
 
-class IndependentColumns(NamedTuple):
+class IndependentColumns(Struct, frozen=True):
     columns: Ints
     triangle: Floats  # of those columns and the response
     inverse: Floats  # of the triangle of those columns alone

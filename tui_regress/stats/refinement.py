@@ -5,9 +5,9 @@ coefficients by (XᵀX)⁻¹Xᵀe. Arrays over the columns have the design's fir
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.parallel import map_in_parallel
@@ -73,7 +73,7 @@ def refine(fit: Fit, rows: Rows) -> Fit:
     )
 
 
-class _Sums(NamedTuple):
+class _Sums(Struct, frozen=True):
     """Xᵀe and eᵀe, each weighted."""
 
     gradient: Floats

@@ -1,7 +1,6 @@
 """What a report says about the rows, from one pass that keeps the figures of only the few that stand out."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -19,7 +18,7 @@ _MOST_SAMPLED_CELLS = 200_000
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
-class NotableRows(NamedTuple):
+class NotableRows(Struct, frozen=True):
     """Holds the rows of greatest influence, those of greatest leverage, and the one farthest from the fit."""
 
     rows: Ints  # in order

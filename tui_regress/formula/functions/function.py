@@ -1,7 +1,8 @@
 """What an entry in the table of functions declares."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tui_regress.data.table import Table
 from tui_regress.formula.conversions import as_number, as_operand, truth_text_as_logical
@@ -10,7 +11,7 @@ from tui_regress.formula.evaluation import constant_values
 from tui_regress.formula.tree import Operation, Tree
 
 
-class Parameter(NamedTuple):
+class Parameter(Struct, frozen=True):
     name: str  # as in R
     convert: Callable[[Tree], Tree] = as_operand  # refuses an argument of the wrong kind
     required: bool = True
@@ -19,7 +20,7 @@ class Parameter(NamedTuple):
     repeats: bool = False  # whether it takes all the unnamed arguments, as R's ... does
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True):
     """A call whose arguments have been matched to parameters and converted."""
 
     text: str
@@ -48,7 +49,7 @@ class Call(NamedTuple):
         raise Refusal(given, f"{name} must be a whole number from {least:,} to {most:,}")
 
 
-class Function(NamedTuple):
+class Function(Struct, frozen=True):
     """`build` gives a call's `Operation`: its kind of result, what it learns, and how it is computed and written."""
 
     name: str

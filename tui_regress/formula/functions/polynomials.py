@@ -2,9 +2,9 @@
 
 import math
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import spans
@@ -82,7 +82,7 @@ def _learn_recurrence(x: Floats, degree: int) -> Learned:
     return _learned(degree, centre, radius, len(x), np.array(shifts), np.array(norms))
 
 
-class RecurrenceChange(NamedTuple):
+class RecurrenceChange(Struct, frozen=True):
     learned: Learned
     mixing: Floats  # a column of ones and the old columns, times this, give the new ones
 

@@ -1,9 +1,9 @@
 """ns() and bs(), with the same columns as R's splines package."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.formula.conversions import as_number
@@ -68,7 +68,7 @@ def natural_spline_basis(x: Floats, knots: Floats, boundary: Floats, degree: int
     return np.asarray(rotation[:, 2:].T @ rows[first:])
 
 
-class _Spline(NamedTuple):
+class _Spline(Struct, frozen=True):
     """A call's options."""
 
     name: str

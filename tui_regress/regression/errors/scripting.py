@@ -1,11 +1,11 @@
 """What a kind of errors gives to exported scripts."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from tui_regress.regression.model import Model
 
 
-class RLines(NamedTuple):
+class RLines(Struct, frozen=True):
     """Lines that set `covariance`, for the coefficients that have an estimate.
 
     They can use the model `m`, `df_residual` and, for clustered errors, `clusters`: a list of factors.
@@ -15,7 +15,7 @@ class RLines(NamedTuple):
     packages: tuple[str, ...] = ()  # that the lines need, other than fixest after `feols`
 
 
-class PythonLines(NamedTuple):
+class PythonLines(Struct, frozen=True):
     """Lines that set `covariance`.
 
     They can use `d`, the columns by name; `n` and `df_residual`; and, each times the root of its row's weight,

@@ -1,7 +1,5 @@
 """The search for predictors whose effect is not the straight line that the model gives them."""
 
-from typing import NamedTuple
-
 import numpy as np
 from msgspec import Struct
 
@@ -55,7 +53,7 @@ class Predictor(Struct, frozen=True, eq=False, kw_only=True):
         return natural_spline_basis(x, knots, ends, _CUBIC, intercept=False).T
 
 
-class Bend(NamedTuple):
+class Bend(Struct, frozen=True):
     predictor: Predictor
     directions: Floats  # that were tested
     gain: Gain

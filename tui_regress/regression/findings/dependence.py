@@ -1,8 +1,7 @@
 """The search for rows whose errors are not independent: within groups, or along time."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.regression.findings.column_names import is_named_as_quantity
@@ -22,18 +21,18 @@ _MOST_LEVELS_TAKEN_OUT = 60
 _MOST_STEPS_BETWEEN_GROUPS = 0.6  # as a share, if the groups are stretches of time
 
 
-class AlikeGroups(NamedTuple):
+class AlikeGroups(Struct, frozen=True):
     column: GroupColumn
     likeness: Likeness
     p_value: float  # after Bonferroni's correction
 
 
-class Serial(NamedTuple):
+class Serial(Struct, frozen=True):
     timeline: Timeline
     autocorrelation: Autocorrelation
 
 
-class Dependence(NamedTuple):
+class Dependence(Struct, frozen=True):
     clustered: AlikeGroups | None = None  # groups that the errors are clustered by
     groups: AlikeGroups | None = None  # any others
     serial: Serial | None = None

@@ -1,18 +1,18 @@
 """A finding, and the changes to the model that would answer it."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from tui_regress.regression.diagnostics import Diagnostic
 from tui_regress.regression.request import ModelRequest
 
 
-class Remedy(NamedTuple):
+class Remedy(Struct, frozen=True):
     label: str  # an instruction, such as "cluster by firm"
     request: ModelRequest  # what the model would become
     row: int | None = None  # if given, the remedy only selects this row; `request` leaves it out, for the preview
 
 
-class Finding(NamedTuple):
+class Finding(Struct, frozen=True):
     kind: str
     evidence: str
     plot: Diagnostic

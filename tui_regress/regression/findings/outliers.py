@@ -1,8 +1,7 @@
 """Rows that lie much too far from the fit for normal errors."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.numbers import brief
 from tui_regress.regression import diagnostics
@@ -21,7 +20,7 @@ _FEWEST_ROWS_FOR_AVERAGING = 100  # with fewer, p-values lean on the errors bein
 _HARMFUL_SHARE = 0.5  # of the squared error
 
 
-class _FarthestRow(NamedTuple):
+class _FarthestRow(Struct, frozen=True):
     row: int
     distance: float  # in standard deviations of the ordinary rows
 

@@ -3,9 +3,9 @@
 import math
 from functools import partial
 from itertools import combinations_with_replacement
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.records import replace
@@ -30,7 +30,7 @@ _MOST_TERMS_MULTIPLIED = 6
 _WIDEST_PRODUCT = 12  # in columns
 
 
-class Shape(NamedTuple):
+class Shape(Struct, frozen=True):
     label: str  # of its remedy
     replacements: dict[str, str]  # for the formula's variables
     added: tuple[str, ...]  # terms

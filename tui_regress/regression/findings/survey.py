@@ -1,7 +1,5 @@
 """Every test of the residuals, in an order that keeps one fault from setting off the tests for others."""
 
-from typing import NamedTuple
-
 import numpy as np
 from msgspec import Struct
 
@@ -29,7 +27,7 @@ _MOST_OF_A_GROUP = 0.6
 _ROUNDING = 1e-9
 
 
-class UnevenSpread(NamedTuple):
+class UnevenSpread(Struct, frozen=True):
     along: str  # the name of the quantity
     quantity: Floats
     trend: SpreadTrend

@@ -1,7 +1,6 @@
 """Every check, in the order in which findings are shown."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -52,7 +51,7 @@ CHECKS = (
 )
 
 
-class _Outcome(NamedTuple):
+class _Outcome(Struct, frozen=True):
     findings: tuple[Finding, ...]
     what_was_checked: str
 

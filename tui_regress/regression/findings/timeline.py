@@ -1,8 +1,7 @@
 """The order in time of the rows that are checked."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.data.table import Column
@@ -17,7 +16,7 @@ _MOST_SUBDIVISIONS = 366
 _LEAST_SHARE_OF_GRID = 0.3  # of all pairs of a series and a time, that a panel has
 
 
-class Timeline(NamedTuple):
+class Timeline(Struct, frozen=True):
     time_name: str
     series: GroupColumn | None  # in a panel, what tells one series from another
     steps: Steps

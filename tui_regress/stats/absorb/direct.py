@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_regress.base.arrays import Floats, Mask, RowChoice
 from tui_regress.base.parallel import run_in_parallel
@@ -17,6 +18,8 @@ _TABLE_CELLS_PER_ROW = 4
 _SMALL_TABLE = 1_000_000
 _CACHED_CELLS = 65_536
 _ZERO_PIVOT = 1e-13  # as a share of the trace
+
+_Table = NDArray[np.float64 | np.unsignedinteger]
 
 
 class DirectSolver:
@@ -65,9 +68,9 @@ class DirectSolver:
         return variances_of
 
 
-def _group_terms(design: Design, inverse: Floats, table: Floats) -> RowFigures:
+def _group_terms(design: Design, inverse: Floats, table: _Table) -> RowFigures:
     """m'Vm - 2 d'Vm for each row."""
-    terms = np.empty_like(table)  # a row takes one of these for each of its levels
+    terms = np.empty(table.shape)  # a row takes one of these for each of its levels
 
     def fill(groups: slice) -> None:
         shares = table[groups] / design.group_weights[groups, None]
@@ -91,7 +94,7 @@ def _blocks_of_groups(design: Design) -> Iterator[slice]:
     return spans(design.largest.count, max(design.level_count, _CACHED_CELLS // design.level_count))
 
 
-def _equations(design: Design, table: Floats | None) -> tuple[Floats, Mask]:
+def _equations(design: Design, table: _Table | None) -> tuple[Floats, Mask]:
     """The matrix of the normal equations, and a largest set of levels that are linearly independent."""
     matrix = _products_of_group_means(design, table)
     np.negative(matrix, out=matrix)
@@ -111,16 +114,17 @@ def _equations(design: Design, table: Floats | None) -> tuple[Floats, Mask]:
     return matrix, free_nodes(starts, ends, degrees=diagonal)
 
 
-def _cross_table(rows: Groups, columns: Groups, weights: Floats | None) -> Floats:
-    """The weight of each combination of two effects' levels."""
-    table = np.zeros(rows.count * columns.count)
+def _cross_table(rows: Groups, columns: Groups, weights: Floats | None) -> _Table:
+    """The weight of each combination of two effects' levels. Counts are held in as few bytes as they can be."""
+    cell_type = np.min_scalar_type(rows.sizes.max()) if weights is None else weights.dtype
+    table = np.zeros(rows.count * columns.count, cell_type)
     for span in spans(len(rows.codes)):
         cells = rows.codes[span] * columns.count + columns.codes[span]
-        np.add.at(table, cells, 1.0 if weights is None else weights[span])
+        np.add.at(table, cells, cell_type.type(1) if weights is None else weights[span])
     return table.reshape(rows.count, columns.count)
 
 
-def _table_of_groups_by_levels(design: Design) -> Floats | None:
+def _table_of_groups_by_levels(design: Design) -> _Table | None:
     """The weight of each group of the largest effect at each level of the others; None if it would be mostly empty."""
     cells = design.largest.count * design.level_count
     if cells > max(_SMALL_TABLE, _TABLE_CELLS_PER_ROW * design.row_count):
@@ -129,7 +133,7 @@ def _table_of_groups_by_levels(design: Design) -> Floats | None:
     return tables[0] if len(tables) == 1 else np.hstack(tables)
 
 
-def _products_of_group_means(design: Design, table: Floats | None) -> Floats:
+def _products_of_group_means(design: Design, table: _Table | None) -> Floats:
     """The part of the dummies' weighted cross-products that the largest effect explains."""
     if table is not None:
         products = np.zeros((design.level_count, design.level_count))

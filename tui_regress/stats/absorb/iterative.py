@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.parallel import map_in_parallel
@@ -93,7 +94,7 @@ class IterativeSolver:
         return variances
 
 
-class _Iterate(NamedTuple):
+class _Iterate(Struct, frozen=True):
     solution: Floats
     error: float  # roughly, the norm of what the fitted values still lack
     first_error: float

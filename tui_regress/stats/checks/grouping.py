@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -47,7 +46,7 @@ class Grouping(Struct, frozen=True, eq=False, dict=True):
         return parts
 
 
-class Likeness(NamedTuple):
+class Likeness(Struct, frozen=True):
     gain: Gain  # from a mean for each group
     correlation: float  # between two residuals of one group
     support: float  # twice the log likelihood that the correlation gains

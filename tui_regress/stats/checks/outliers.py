@@ -1,8 +1,7 @@
 """Residuals too large for normal errors, by Rosner's test, in which several outliers cannot hide each other."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.stats import distributions
@@ -16,7 +15,7 @@ _SMALLEST_SHARE_OF_ERROR = 0.02
 _SMALLEST_VARIANCE = 1e-12
 
 
-class Outliers(NamedTuple):
+class Outliers(Struct, frozen=True):
     places: Ints  # among the residuals, the farthest first
     distances: Floats  # in standard deviations of the other rows
     share: float  # of the squared error

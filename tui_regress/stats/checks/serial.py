@@ -1,9 +1,9 @@
 """Whether each residual follows the one before it in time."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.stats import distributions
@@ -18,7 +18,7 @@ _SMALLEST_CORRELATION = 0.15
 _HIGHEST_CORRELATION = 0.99
 
 
-class Steps(NamedTuple):
+class Steps(Struct, frozen=True):
     """From each moment to the next in its series. A moment is one row, or all the rows that share a time."""
 
     moments: Groups
@@ -35,7 +35,7 @@ class Steps(NamedTuple):
         return float(at_moments[self.earlier] @ at_moments[self.later])
 
 
-class Autocorrelation(NamedTuple):
+class Autocorrelation(Struct, frozen=True):
     correlation: float
     p_value: float
     support: float  # twice the log likelihood that the correlation gains

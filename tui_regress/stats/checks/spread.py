@@ -1,8 +1,7 @@
 """Whether the size of the residuals follows some quantity, as in the scale-location plot."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.stats.checks.trial_fit import Gain, standardised
@@ -20,7 +19,7 @@ _MOST_LOG_GROWTH_BEYOND = 1.0
 _LEAST_SHARE_OF_USUAL = 0.25  # where residuals nearly vanish, a tiny one is still no outlier
 
 
-class SpreadTrend(NamedTuple):
+class SpreadTrend(Struct, frozen=True):
     ratio: float  # of the spread where the quantity is above its mean, to that where it is below
     gain: Gain
 

@@ -38,7 +38,7 @@ class Gain(NamedTuple):
         return distributions.f_upper(self.f_statistic / inflation, self.df_used, self.df_left)
 
 
-class Effects(NamedTuple):
+class Effects(Struct, frozen=True):
     """Absorbed in a fit."""
 
     groups: list[Groups]
