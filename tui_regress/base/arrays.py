@@ -14,6 +14,8 @@ RowChoice = slice | Ints
 
 Number = TypeVar("Number", float, Floats)
 
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+
 
 def rows_at(kept: Mask | None, places: Ints) -> Ints:
     """As `np.flatnonzero(kept)[places]`, but quick where nearly every row is kept. None keeps all."""
@@ -22,6 +24,13 @@ def rows_at(kept: Mask | None, places: Ints) -> Ints:
     left_out = np.flatnonzero(~kept)
     kept_before_each = left_out - np.arange(len(left_out))
     return places + kept_before_each.searchsorted(places, side="right")
+
+
+def scattered(count: int) -> Floats:
+    """Numbers from 0 to 1 to sample by. Multiples of the golden ratio spread evenly, and fall in with no period."""
+    multiples = np.arange(count) * _GOLDEN_RATIO
+    fractions: Floats = multiples - np.floor(multiples)
+    return fractions
 
 
 def distinct(values: Floats) -> Floats:

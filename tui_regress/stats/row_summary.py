@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from tui_regress.base.arrays import Floats, Ints, rows_at
+from tui_regress.base.arrays import Floats, Ints, rows_at, scattered
 from tui_regress.stats.block import Batch, Rows, map_batches
 from tui_regress.stats.fit import Fit
 from tui_regress.stats.influence import RowTable, joined_tables, largest, row_table
@@ -15,7 +15,6 @@ MOST_RANKED_ROWS = 200
 
 _ROWS_FOR_EACH_SAMPLED = 100
 _MOST_SAMPLED_CELLS = 200_000
-_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class NotableRows(Struct, frozen=True):
@@ -42,9 +41,9 @@ def summarise_rows(fit: Fit, rows: Rows) -> RowSummary:
 
 
 def _sample_of_residuals(fit: Fit, rows: Rows) -> Floats:
-    """Weighted. Multiples of the golden ratio spread evenly, and fall in with no period that the rows have."""
+    """Weighted."""
     size = min(rows.row_count // _ROWS_FOR_EACH_SAMPLED, _MOST_SAMPLED_CELLS // (rows.coefficient_count + 1))
-    chosen = np.sort(np.arange(size) * _GOLDEN_RATIO % 1 * rows.row_count).astype(np.intp)
+    chosen = np.sort(scattered(size) * rows.row_count).astype(np.intp)
     block = rows.read(chosen if rows.used is None else chosen[rows.used[chosen]])
     return block.weighted(fit.residuals(block))
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from tui_regress.base.arrays import Floats, Ints, rows_at
+from tui_regress.base.arrays import Floats, Ints, rows_at, scattered
 from tui_regress.base.records import replace
 from tui_regress.data.table import Column, TextColumn
 from tui_regress.regression.model import Model
@@ -25,7 +25,6 @@ _ROWS_PER_COEFFICIENT = 3
 _ROWS_PER_RUN = 40  # neighbours are kept together, since they tend to share a group or follow each other in time
 _FEWEST_WHOLE_GROUPS = 100
 _MOST_SLOPES = 30
-_SEED = 0
 
 
 class Sample(Struct, frozen=True, eq=False, kw_only=True, dict=True):
@@ -141,15 +140,15 @@ def _places(model: Model) -> Ints:
     wanted = max(min(wanted, _MOST_CELLS // max(model.fit.rank, 1)), _ROWS_PER_COEFFICIENT * model.fit.rank)
     if count <= 2 * wanted:
         return np.arange(count)
-    draw = np.random.default_rng(_SEED)
     if model.absorbed:
         finest = max(model.absorbed.groups, key=lambda groups: groups.count)
         share = wanted / count
         if finest.count * share >= _FEWEST_WHOLE_GROUPS:  # a row without the rest of its group would say nothing
-            return np.flatnonzero((draw.random(finest.count) < share).take(finest.codes))
+            return np.flatnonzero((scattered(finest.count) < share).take(finest.codes))
     run_count = wanted // _ROWS_PER_RUN
     stretch = count // run_count
-    starts = np.arange(run_count) * count // run_count + draw.integers(stretch - _ROWS_PER_RUN + 1, size=run_count)
+    shifts = (scattered(run_count) * (stretch - _ROWS_PER_RUN + 1)).astype(np.intp)
+    starts = np.arange(run_count) * count // run_count + shifts
     places: Ints = (starts[:, None] + np.arange(_ROWS_PER_RUN)).ravel()
     return places
 
