@@ -22,8 +22,10 @@ from tui_regress.regression.results import (
     all_row_results,
     coefficient_table,
     estimate_without_row,
+    influence_ranking,
     model_result,
     overall_test,
+    row_results,
 )
 
 
@@ -132,6 +134,23 @@ def test_absorbed_effects_give_what_dummies_give(seed, errors, their_errors, wei
         [theirs.rsquared, theirs.rsquared_adj, theirs.aic, 1 - theirs.ssr / effects_alone.ssr],
     )
     assert absorbed_effects(model) == [("firm", 40), ("t", 6)]
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_rows_left_out_under_absorbed_effects_do_not_shift_the_figures_of_the_others(weights):
+    frame = panel(0, firms=30_000)  # which is several batches
+    frame.loc[frame.index % 1000 == 0, "x"] = np.nan
+    formula = "y ~ x + offset(z) | firm + t"
+    model = model_for(frame, formula, weights=weights, where="w > 1", errors="hc3")
+    alone = model_for(frame[model.used], formula, weights=weights, errors="hc3")
+    assert coefficient_table(model)[0].std_error == pytest.approx(coefficient_table(alone)[0].std_error, rel=1e-9)
+    assert influence_ranking(model)[:5].tolist() == np.flatnonzero(model.used)[influence_ranking(alone)[:5]].tolist()
+
+    some_rows = np.random.default_rng(0).integers(len(frame), size=200)
+    for name, values in all_row_results(model).columns().items():
+        np.testing.assert_allclose(values[model.used], all_row_results(alone).columns()[name], rtol=1e-7, atol=1e-10)
+        assert np.isnan(values[~model.used]).all()
+        np.testing.assert_allclose(row_results(model, some_rows).columns()[name], values[some_rows], atol=1e-10)
 
 
 def test_effects_nested_in_the_cluster_cost_no_degrees_of_freedom():

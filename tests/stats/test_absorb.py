@@ -224,9 +224,26 @@ def test_groups_of_several_columns_are_the_combinations_that_occur(levels):
     assert (groups.count, groups.codes.tolist()) == (len(distinct), codes.ravel().tolist())
 
 
-def test_a_subset_has_no_empty_groups():
-    groups = groups_of(np.array([5.0, 6, 7, 5])).subset(np.array([True, False, True, True]))
-    assert (groups.count, groups.codes.tolist()) == (2, [0, 1, 0])
+@pytest.mark.parametrize("overwrite", [False, True])
+def test_a_subset_has_no_empty_groups(overwrite):
+    draw = np.random.default_rng(8)
+    column = draw.integers(50_000, size=200_000).astype(float)
+    keep = draw.random(len(column)) < 0.6
+    _, codes, sizes = np.unique(column[keep], return_inverse=True, return_counts=True)
+    groups = groups_of(column).subset(keep, overwrite)
+    assert np.array_equal(groups.codes, codes) and np.array_equal(groups.sizes, sizes)
+
+
+@pytest.mark.parametrize("rows_in_a_cell", [255, 256, 70_000])
+def test_a_crowded_combination_of_levels_is_counted_in_full(rows_in_a_cell):
+    first = np.concatenate([np.zeros(rows_in_a_cell), [1, 1, 2, 2]])
+    second = np.concatenate([np.zeros(rows_in_a_cell), [0, 1, 0, 1]])
+    leverages = Absorber(effects_of(first, second), None).leverages()
+    assert leverages(np.array([0, -1])) == pytest.approx([1 / rows_in_a_cell, 0.75])
+    first[-4] = 0
+    dummies = np.column_stack([first == 0, first == 1, first == 2, second]).astype(float)
+    wanted = (np.linalg.qr(dummies)[0] ** 2).sum(axis=1)
+    assert Absorber(effects_of(first, second), None).leverages()(slice(None)) == pytest.approx(wanted)
 
 
 def test_nesting_runs_from_the_finer_groups_to_the_coarser():

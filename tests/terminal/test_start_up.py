@@ -105,3 +105,10 @@ def test_the_hints_follow_the_first_frame_with_no_key_pressed():
     with Terminal(APP) as terminal:
         terminal.sees(READY)
         assert "space grab" in terminal.screen
+
+
+def test_numpy_is_not_yet_imported_when_the_flags_are_read():
+    """Its settings are read as it is imported, and one of them depends on the flags."""
+    script = "import sys, tui_regress.cli.arguments; print('numpy' in sys.modules)"
+    run = subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True, text=True)
+    assert run.stdout == "False\n"

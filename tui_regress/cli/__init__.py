@@ -6,8 +6,9 @@ import os
 import sys
 import threading
 
+from tui_regress.cli.memory import keep_freed_memory
+
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_LARGEST_KEPT_BYTES = 12 << 20
 _BLAS_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -15,7 +16,7 @@ def main() -> None:
     # The linear algebra library's threads would slow start-up, compete with ours, and change the last digits.
     os.environ.update(dict.fromkeys(_BLAS_THREAD_SETTINGS, "1"))
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)  # which spares the imports a search for cycles
-    _keep_freed_memory()
+    keep_freed_memory()
     succeeded = threading.Event()
     atexit.register(_skip_teardown, succeeded)  # before the imports, so that it runs after their own handlers
     from tui_regress.cli.arguments import run
@@ -28,14 +29,6 @@ def main() -> None:
         raise
     finally:
         gc.freeze()  # so that Python does not search every object for cycles on its way out
-
-
-def _keep_freed_memory() -> None:
-    """Otherwise each block of rows would get its arrays from the system anew, a page at a time.
-
-    glibc keeps freed blocks up to the size of the largest that it has yet had back: see M_MMAP_THRESHOLD in mallopt(3).
-    """
-    bytes(_LARGEST_KEPT_BYTES)  # is never written to, so it takes no memory
 
 
 def _skip_teardown(succeeded: threading.Event) -> None:

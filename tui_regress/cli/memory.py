@@ -1,0 +1,21 @@
+"""How the command takes memory from the system, which is a fifth of the time that a large file needs."""
+
+import os
+
+_LARGEST_KEPT_BYTES = 12 << 20
+
+
+def keep_freed_memory() -> None:
+    """Otherwise each block of rows would get its arrays from the system anew, a page at a time.
+
+    glibc keeps freed blocks up to the size of the largest that it has yet had back: see M_MMAP_THRESHOLD in mallopt(3).
+    """
+    bytes(_LARGEST_KEPT_BYTES)  # is never written to, so it takes no memory
+
+
+def do_without_huge_pages() -> None:
+    """For a single run over the data. It must come before numpy is imported.
+
+    Huge pages save a little where some are ready. Where none is, as on an idle virtual machine, they cost far more.
+    """
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
