@@ -29,6 +29,7 @@ class Cache:
         self._lock = threading.Lock()
         # For each function, its results by their arguments, the least recently used first.
         self._results: dict[Hashable, dict[Hashable, object]] = {}
+        self._latest: dict[Hashable, tuple[Hashable, object]] = {}  # the last of those, with its arguments
 
     def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
         """A lock cannot be copied or pickled, so a copy of a cache is an empty one."""
@@ -45,18 +46,23 @@ class Cache:
     def clear(self) -> None:
         with self._lock:
             self._results.clear()
+            self._latest.clear()
 
     def find(self, function: Hashable, arguments: Hashable) -> Any:
+        latest = self._latest.get(function)
+        if latest and latest[0] == arguments:  # as most are, and it needs neither a hash nor the lock
+            return latest[1]
         with self._lock:
             results = self._results.get(function, {})
-            result = results.get(arguments, _ABSENT)
-            # Most finds are of the latest result, and moving that would only hash its arguments again.
-            if result is not _ABSENT and result is not next(reversed(results.values())):
-                results[arguments] = results.pop(arguments)
+            result = results.pop(arguments, _ABSENT)
+            if result is not _ABSENT:
+                results[arguments] = result
+                self._latest[function] = (arguments, result)
             return result
 
     def make_room(self, function: Hashable, keep: int) -> None:
         with self._lock:
+            self._latest.pop(function, None)
             results = self._results.get(function, {})
             while len(results) >= keep:
                 del results[next(iter(results))]
@@ -65,7 +71,9 @@ class Cache:
         """Returns the stored result, which is another thread's if that thread finished first."""
         with self._lock:
             results = self._results.setdefault(function, {})
-            return cast(T, results.setdefault(arguments, result))
+            result = cast(T, results.setdefault(arguments, result))
+            self._latest[function] = (arguments, result)
+            return result
 
 
 def forget_results() -> None:

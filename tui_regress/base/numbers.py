@@ -2,6 +2,7 @@
 
 import math
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 UNDEFINED = "–"
 DAY_OF_BARE_TIMES = "1970-01-01 "  # a time with no date is held as a time on this day
@@ -17,6 +18,7 @@ _SMALLEST_P_SHOWN = 2e-16
 _SMALLEST_PLAIN_P = 1e-3
 
 
+@lru_cache(maxsize=512)  # most of a frame's figures were in the frame before
 def figure(value: float | None, digits: int = 5, cells: int = 99) -> str:
     """`digits` significant digits, zeros kept so that columns hold still; fewer only to fit in `cells`."""
     if value is None or not math.isfinite(value):
@@ -36,6 +38,7 @@ def figure(value: float | None, digits: int = 5, cells: int = 99) -> str:
     return text
 
 
+@lru_cache(maxsize=512)
 def brief(value: float | None, digits: int = 4) -> str:
     """As `figure`, without trailing zeros: for a number in a sentence."""
     mantissa, separator, exponent = figure(value, digits).partition("e")

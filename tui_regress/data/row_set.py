@@ -82,7 +82,7 @@ class RowSet(Struct, frozen=True):
         chunk = bisect_left(self.chunk_numbers, number)
         if chunk == len(self.chunks) or self.chunk_numbers[chunk] != number:
             return None
-        rows = np.frombuffer(self.chunks[chunk], np.intp).data
+        rows = memoryview(self.chunks[chunk]).cast("P")  # as wide as `np.intp`
         index = bisect_left(rows, row)
         return Place(chunk, index) if index < len(rows) and rows[index] == row else None
 

@@ -95,7 +95,9 @@ class Session:
             with self._computing():
                 frame = compose(state, self._pane_memory, self._status, self.style, warning, with_hints)
         except (MemoryError, InputError) as error:
-            if self._fit_error(state) is None:
+            with self._computing():
+                fit_error = self._fit_error(state)
+            if fit_error is None:
                 if isinstance(error, InputError):
                     raise
                 self._frame_ran_out_of_memory = True
@@ -153,10 +155,9 @@ class Session:
         self._wake()
 
     def _fit_error(self, state: State) -> MemoryError | InputError | None:
-        """None if the model is fitted, or is still being fitted."""
+        """None if the model is fitted, or is still being fitted. Call it while `_computing`."""
         try:
-            with self._computing():
-                _ = state.model
+            _ = state.model
         except Pending:
             return None
         except (MemoryError, InputError) as error:
