@@ -22,6 +22,7 @@ from tests.random_use.seeds import seeds
 from tests.report.test_model_options import export
 from tests.states import from_file
 from tui_regress.base.errors import InputError
+from tui_regress.files.read import read_table
 from tui_regress.files.signatures import format_of
 from tui_regress.storage.checksums import fingerprint
 
@@ -155,3 +156,9 @@ def test_a_file_cut_short_is_not_taken_for_a_shorter_table(seed):
     may_look_whole = is_lines_of_text or (name == "sas transport" and length % 80 == 0)
     assert whole is not None
     assert may_look_whole or found in (None, whole)
+
+
+@pytest.mark.parametrize("name", ["feather", "arrow stream", "plain parquet"])
+def test_a_nul_byte_in_a_columns_name_is_refused(name):
+    with pytest.raises(InputError, match="a column's name holds a NUL byte"):
+        read_table(whole_files()[name].replace(b"dose", b"do\0e"))

@@ -12,6 +12,7 @@ import polars as pl
 from arro3.core import DataType, RecordBatchReader, dictionary_dictionary
 from numpy.typing import NDArray
 
+from tui_regress.base.errors import InputError
 from tui_regress.base.progress import spans
 from tui_regress.data.table import Table
 from tui_regress.files import limits
@@ -32,6 +33,8 @@ def read_arrow(data: Content, file_format: Format, log: ReadLog) -> Table:
     log.record_choice("format", file_format)
     log.origin.cells_of_lines = lambda lines: cells_of_rows(_read_frame(data, file_format), lines)
     frame = _read_frame(data, file_format)
+    if any("\0" in name for name in frame.columns):  # arro3 would abort the process
+        raise InputError(f"the {file_format} file is damaged: a column's name holds a NUL byte")
     with opened(data) as file, _calling_library(file_format):
         reader = _open_with_arro3(file, file_format)
         index_names = _pandas_index_names(reader)
