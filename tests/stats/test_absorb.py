@@ -7,7 +7,7 @@ import pytest
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.progress import Cancelled, watched_by
-from tui_regress.stats.absorb import direct, iterative, multigrid, sparse, within
+from tui_regress.stats.absorb import direct, filled_cells, iterative, multigrid, within
 from tui_regress.stats.absorb.groups import groups_of, is_nested
 from tui_regress.stats.absorb.singletons import without_singletons
 from tui_regress.stats.absorb.within import Absorber
@@ -71,8 +71,10 @@ def method(request, monkeypatch):
     if request.param == "direct and sparse":
         monkeypatch.setattr(direct, "_SMALL_TABLE", 0)
         monkeypatch.setattr(direct, "_TABLE_CELLS_PER_ROW", 0)
-        monkeypatch.setattr(sparse, "_BLOCK_CELLS", 1000)
-        monkeypatch.setattr(sparse, "_COST_OF_LOOKING_UP", 5)
+        monkeypatch.setattr(filled_cells, "_ROWS_PER_PART", 50)
+        monkeypatch.setattr(filled_cells, "_CELLS_PER_BUNDLE", 100)
+        monkeypatch.setattr(filled_cells, "_CELLS_PER_WHOLE_BLOCK", 1000)
+        monkeypatch.setattr(filled_cells, "_CROWDED_SHARE", 0.3)
     if request.param == "iterative for weak links":
         monkeypatch.setattr(iterative, "MOST_PLAIN_ITERATIONS", 0)
     if request.param.startswith("iterative"):

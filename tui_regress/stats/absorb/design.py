@@ -39,6 +39,9 @@ class Design:
     def row_weights(self) -> Floats:
         return np.ones(self.row_count) if self.weights is None else self.weights
 
+    def level_weights(self) -> Floats:
+        return np.concatenate([effect.sums(self.weights) for effect in self.others])
+
     def row_levels(self, rows: RowChoice = slice(None)) -> list[Ints]:
         """For each of the other effects, each row's level in the common numbering."""
         pairs = zip(self.others, self.level_ranges, strict=True)
@@ -74,10 +77,6 @@ class Design:
         if self.weights is not None:
             cause += ", or the weights are too unequal"
         return InputError(f"The effects cannot be absorbed accurately: {cause}. Absorb fewer effects.")
-
-
-def looked_up_in(figures: Floats) -> RowFigures:
-    return lambda rows: figures[rows].copy()
 
 
 def _add(column: Floats, values: Floats, groups: Groups) -> None:

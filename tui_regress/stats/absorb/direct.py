@@ -1,25 +1,32 @@
 """Solves for the other effects by a Cholesky factor, where they have few levels."""
 
-from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement, product
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tui_regress.base.arrays import Floats, Mask, RowChoice
-from tui_regress.base.parallel import run_in_parallel
-from tui_regress.base.progress import spans
-from tui_regress.stats.absorb.design import Design, RowFigures, Step, looked_up_in
+from tui_regress.stats.absorb.design import Design, RowFigures, Step
+from tui_regress.stats.absorb.filled_cells import FilledCells
 from tui_regress.stats.absorb.graph import free_nodes, heaviest_members, spanning_edges
 from tui_regress.stats.absorb.groups import Groups
 from tui_regress.stats.absorb.lower_triangles import cross_products_of_lower, inverse_of_lower
+from tui_regress.stats.absorb.whole_table import WholeTable, cross_table
 
 _TABLE_CELLS_PER_ROW = 4
 _SMALL_TABLE = 1_000_000
-_CACHED_CELLS = 65_536
 _ZERO_PIVOT = 1e-13  # as a share of the trace
+_GREATEST_SURE_INFLATION = 1e8  # summed over the levels; a dependence that rounding hides would give far more
 
-_Table = NDArray[np.float64 | np.unsignedinteger]
+
+class _Table(Protocol):
+    """For each group of the largest effect, the share of its weight at each level of the others."""
+
+    def products_of_shares(self) -> Floats:
+        """The table's cross-products, weighted by the groups' weights. The diagonal is not used."""
+
+    def group_terms(self, inverse: Floats) -> RowFigures:
+        """m'Vm - 2 d'Vm for each row: d its dummies, m its group's shares, V the inverse."""
 
 
 class DirectSolver:
@@ -28,20 +35,9 @@ class DirectSolver:
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        self._table = _table_of_groups_by_levels(design)
-        matrix, free = _equations(design, self._table)
+        self._table = _table_for(design)
+        self._inverse_factor, free = _factorised(design, _equations(design, self._table))
         self.rank = design.largest.count + int(np.count_nonzero(free))
-        # A level that is not free gets an equation of its own, and no part in the inverse. That spares a copy.
-        fixed = np.flatnonzero(~free)
-        matrix[fixed] = 0.0
-        matrix[:, fixed] = 0.0
-        matrix[fixed, fixed] = 1.0
-        try:
-            factor = np.linalg.cholesky(matrix)
-        except np.linalg.LinAlgError:
-            raise design.convergence_error() from None
-        self._inverse_factor = inverse_of_lower(np.asarray(factor, float), out=matrix)
-        self._inverse_factor[fixed, fixed] = 0.0
 
     def fit(self, column: Floats, tolerance: float) -> Step:
         """The fit is as close as rounding allows, whatever the tolerance."""
@@ -52,12 +48,7 @@ class DirectSolver:
         """For each row, (d - m)' V (d - m): d its dummies, m their means in its group, V the inverse matrix."""
         design = self._design
         inverse = cross_products_of_lower(self._inverse_factor)
-        if self._table is None:
-            from tui_regress.stats.absorb.sparse import group_terms
-
-            group_terms_of = looked_up_in(group_terms(design, inverse))
-        else:
-            group_terms_of = _group_terms(design, inverse, self._table)
+        group_terms_of = self._table.group_terms(inverse)
 
         def variances_of(rows: RowChoice) -> Floats:
             variances = group_terms_of(rows)
@@ -68,38 +59,18 @@ class DirectSolver:
         return variances_of
 
 
-def _group_terms(design: Design, inverse: Floats, table: _Table) -> RowFigures:
-    """m'Vm - 2 d'Vm for each row."""
-    terms = np.empty(table.shape)  # a row takes one of these for each of its levels
-
-    def fill(groups: slice) -> None:
-        shares = table[groups] / design.group_weights[groups, None]
-        products = shares @ inverse
-        of_means = np.einsum("ij,ij->i", shares, products)[:, None]
-        terms[groups] = of_means / len(design.others) - 2 * products
-
-    def terms_of(rows: RowChoice) -> Floats:
-        group_starts = design.largest.codes[rows] * design.level_count
-        total, *others = (terms.take(group_starts + levels) for levels in design.row_levels(rows))
-        for part in others:
-            total += part
-        return total
-
-    run_in_parallel(fill, list(_blocks_of_groups(design)))
-    return terms_of
+def _table_for(design: Design) -> _Table:
+    cell_count = design.largest.count * design.level_count
+    is_mostly_empty = cell_count > max(_SMALL_TABLE, _TABLE_CELLS_PER_ROW * design.row_count)
+    return FilledCells(design) if is_mostly_empty else WholeTable(design)
 
 
-def _blocks_of_groups(design: Design) -> Iterator[slice]:
-    """Of the table of groups by levels."""
-    return spans(design.largest.count, max(design.level_count, _CACHED_CELLS // design.level_count))
-
-
-def _equations(design: Design, table: _Table | None) -> tuple[Floats, Mask]:
-    """The matrix of the normal equations, and a largest set of levels that are linearly independent."""
-    matrix = _products_of_group_means(design, table)
+def _equations(design: Design, table: _Table) -> Floats:
+    """The matrix of the normal equations."""
+    matrix = table.products_of_shares()
     np.negative(matrix, out=matrix)
     for first, second in combinations(range(len(design.others)), 2):
-        block = _cross_table(design.others[first], design.others[second], design.weights)
+        block = cross_table(design.others[first], design.others[second], design.weights)
         matrix[design.level_ranges[first], design.level_ranges[second]] += block
         matrix[design.level_ranges[second], design.level_ranges[first]] += block.T
 
@@ -107,44 +78,49 @@ def _equations(design: Design, table: _Table | None) -> tuple[Floats, Mask]:
     np.fill_diagonal(matrix, 0.0)
     diagonal = np.concatenate([-matrix[levels, levels].sum(axis=1) for levels in design.level_ranges])
     np.fill_diagonal(matrix, diagonal)
+    return matrix
 
+
+def _factorised(design: Design, matrix: Floats) -> tuple[Floats, Mask]:
+    """The inverse of its Cholesky factor, and a largest set of levels that are linearly independent."""
+    free = np.concatenate([_free_within_effect(matrix[levels, levels]) for levels in design.level_ranges])
     if len(design.others) > 1:
-        return matrix, _independent_levels(design)
+        # Several effects can depend on each other in further ways, but seldom do, and finding those is slow.
+        inverse_factor = _inverse_factor(matrix.copy(), free)
+        if inverse_factor is not None and _is_surely_independent(design, inverse_factor):
+            return inverse_factor, free
+        free = _independent_levels(design)
+    inverse_factor = _inverse_factor(matrix, free)
+    if inverse_factor is None:
+        raise design.convergence_error()
+    return inverse_factor, free
+
+
+def _free_within_effect(matrix: Floats) -> Mask:
     starts, ends = spanning_edges(matrix != 0)
-    return matrix, free_nodes(starts, ends, degrees=diagonal)
+    return free_nodes(starts, ends, degrees=matrix.diagonal())
 
 
-def _cross_table(rows: Groups, columns: Groups, weights: Floats | None) -> _Table:
-    """The weight of each combination of two effects' levels. Counts are held in as few bytes as they can be."""
-    cell_type = np.min_scalar_type(rows.sizes.max()) if weights is None else weights.dtype
-    table = np.zeros(rows.count * columns.count, cell_type)
-    for span in spans(len(rows.codes)):
-        cells = rows.codes[span] * columns.count + columns.codes[span]
-        np.add.at(table, cells, cell_type.type(1) if weights is None else weights[span])
-    return table.reshape(rows.count, columns.count)
-
-
-def _table_of_groups_by_levels(design: Design) -> _Table | None:
-    """The weight of each group of the largest effect at each level of the others; None if it would be mostly empty."""
-    cells = design.largest.count * design.level_count
-    if cells > max(_SMALL_TABLE, _TABLE_CELLS_PER_ROW * design.row_count):
+def _inverse_factor(matrix: Floats, free: Mask) -> Floats | None:
+    """In the matrix's own memory. None if it has none."""
+    # A level that is not free gets an equation of its own, and no part in the inverse. That spares a copy.
+    fixed = np.flatnonzero(~free)
+    matrix[fixed] = 0.0
+    matrix[:, fixed] = 0.0
+    matrix[fixed, fixed] = 1.0
+    try:
+        factor = np.linalg.cholesky(matrix)
+    except np.linalg.LinAlgError:
         return None
-    tables = [_cross_table(design.largest, effect, design.weights) for effect in design.others]
-    return tables[0] if len(tables) == 1 else np.hstack(tables)
+    inverse_factor = inverse_of_lower(np.asarray(factor, float), out=matrix)
+    inverse_factor[fixed, fixed] = 0.0
+    return inverse_factor
 
 
-def _products_of_group_means(design: Design, table: _Table | None) -> Floats:
-    """The part of the dummies' weighted cross-products that the largest effect explains."""
-    if table is not None:
-        products = np.zeros((design.level_count, design.level_count))
-        for block in _blocks_of_groups(design):
-            scaled = table[block] / np.sqrt(design.group_weights[block, None])
-            products += scaled.T @ scaled
-        return products
-
-    from tui_regress.stats.absorb.sparse import products_of_shares
-
-    return products_of_shares(design)
+def _is_surely_independent(design: Design, inverse_factor: Floats) -> bool:
+    """Judged by how many times larger each level's variance is than it would be on its own."""
+    variances = np.einsum("ij,ij->j", inverse_factor, inverse_factor)
+    return bool(variances @ design.level_weights() < _GREATEST_SURE_INFLATION)
 
 
 def _independent_levels(design: Design) -> Mask:
@@ -160,10 +136,10 @@ def _independent_levels(design: Design) -> Mask:
     products = np.zeros((design.level_count, design.level_count))  # LAPACK reads the upper triangle alone
     for first, second in combinations_with_replacement(range(len(bases)), 2):
         block = products[design.level_ranges[first], design.level_ranges[second]]
-        block += _cross_table(design.others[first], design.others[second], None)
-        block -= _cross_table(design.others[first], bases[second], None)
-        block -= _cross_table(bases[first], design.others[second], None)
-        block += _cross_table(bases[first], bases[second], None)
+        block += cross_table(design.others[first], design.others[second], None)
+        block -= cross_table(design.others[first], bases[second], None)
+        block -= cross_table(bases[first], design.others[second], None)
+        block += cross_table(bases[first], bases[second], None)
 
     _, pivots, rank, _ = dpstrf(products, tol=_ZERO_PIVOT * products.trace())
     independent = np.zeros(design.level_count, bool)

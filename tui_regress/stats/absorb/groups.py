@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.progress import spans
+from tui_regress.stats.absorb.runs import Runs
 
 _TABLE_CELLS_PER_ROW = 4  # up to this size, a table of every possible value is quicker than a sort
 _SMALL_TABLE = 10_000
@@ -45,7 +46,8 @@ class Groups(Struct, frozen=True, eq=False):
         combinations = self.codes * other.count + other.codes
         if _fits_a_table(self.count * other.count, len(combinations)):
             return _renumbered(combinations)
-        return _by_sorting(combinations)
+        runs = Runs.of(combinations)
+        return Groups(runs.spread(np.arange(len(runs.sizes))), runs.sizes)
 
 
 def groups_of(*columns: Floats) -> Groups:
@@ -75,7 +77,7 @@ def _of_column(column: Floats) -> Groups:
     return _renumbered(steps)
 
 
-def _by_sorting(values: Floats | Ints) -> Groups:
+def _by_sorting(values: Floats) -> Groups:
     _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
     return Groups(codes, sizes)
 

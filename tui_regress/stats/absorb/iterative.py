@@ -11,7 +11,7 @@ from msgspec import Struct
 from tui_regress.base.arrays import Floats
 from tui_regress.base.parallel import map_in_parallel
 from tui_regress.base.progress import tick
-from tui_regress.stats.absorb.design import Design, RowFigures, Step, looked_up_in
+from tui_regress.stats.absorb.design import Design, RowFigures, Step
 from tui_regress.stats.absorb.graph import component_count
 from tui_regress.stats.absorb.groups import Groups
 
@@ -39,7 +39,7 @@ class _PlainEquations:
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        self._level_weights = np.concatenate([effect.sums(design.weights) for effect in design.others])
+        self._level_weights = design.level_weights()
 
     def right_side(self, column: Floats) -> Floats:
         return self._sums_within_groups(column.copy())  # what rounding left of the means would have no solution
@@ -79,7 +79,7 @@ class IterativeSolver:
         variances, *others = map_in_parallel(self._variances_from, self._design.others)
         for part in others:
             variances += part
-        return looked_up_in(variances)
+        return lambda rows: variances[rows].copy()
 
     def _variances_from(self, effect: Groups) -> Floats:
         design = self._design

@@ -11,7 +11,6 @@ from tui_regress.base.parallel import map_in_parallel
 from tui_regress.stats.absorb.design import Design
 from tui_regress.stats.absorb.graph import heaviest_members
 from tui_regress.stats.absorb.multigrid import Multigrid
-from tui_regress.stats.absorb.sparse import dummies_of
 
 
 class _Block(Struct, frozen=True):
@@ -32,7 +31,7 @@ class WeakLinkEquations:
     def __init__(self, design: Design) -> None:
         self._design = design
         base_rows = heaviest_members(design.largest, design.weights)[design.largest.codes]
-        dummies = dummies_of(design)
+        dummies = _dummies_of(design)
         self._differences = dummies - dummies[base_rows]
 
         rows = np.arange(design.row_count)
@@ -55,6 +54,12 @@ class WeakLinkEquations:
         for block in self._blocks:
             result[block.levels] += block.signs * block.multigrid.solve(block.signs * right_side[block.levels])
         return result
+
+
+def _dummies_of(design: Design) -> csr_array:
+    levels = np.column_stack(design.row_levels()).ravel()
+    row_starts = np.arange(0, len(levels) + 1, len(design.others))
+    return csr_array((np.ones(len(levels)), levels, row_starts), shape=(design.row_count, design.level_count))
 
 
 def _blocks(design: Design, base_rows: Ints) -> list[_Block]:
