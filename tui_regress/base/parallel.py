@@ -47,7 +47,7 @@ def run_in_parallel(
     work: Callable[[Task], Result], tasks: Sequence[Task], use: Callable[[Result], object] = lambda _: None
 ) -> None:
     """Gives each task's result to `use`, one at a time and in order. Reports progress, and can be cancelled."""
-    thread_count = min(len(tasks), _thread_limit.get(), core_count())
+    thread_count = _thread_count(len(tasks))
     if thread_count > 1:
         with at_most_threads(1):  # a task that has tasks of its own finds no core free
             _SharedTasks(work, tasks, use).run(helper_count=thread_count - 1)
@@ -55,6 +55,14 @@ def run_in_parallel(
     for place, task in enumerate(tasks):
         tick(place / len(tasks))
         use(work(task))
+
+
+def _thread_count(task_count: int) -> int:
+    limit = _thread_limit.get()
+    cores = core_count()
+    if cores > 1 and task_count <= limit:  # a thread each, so that no core idles during the last of a few tasks
+        return task_count
+    return min(task_count, limit, cores)
 
 
 class _SharedTasks(Generic[Task, Result]):

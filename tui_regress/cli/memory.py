@@ -2,7 +2,7 @@
 
 import os
 
-_LARGEST_KEPT_BYTES = 12 << 20
+_LARGEST_KEPT_BYTES = 31 << 20  # glibc takes no notice of one over 32 MiB
 
 
 def keep_freed_memory() -> None:

@@ -33,7 +33,7 @@ def effect_groups(formula: Formula, data: EditedTable, rows: Mask | None) -> lis
 
 def groups_in(data: EditedTable, names: tuple[str, ...], rows: Mask | None) -> Groups:
     columns = [data.column(name, slice(None)) for name in names]
-    return groups_of(*(column if rows is None else column[rows] for column in columns))
+    return groups_of(*(column if rows is None or rows.all() else column[rows] for column in columns))
 
 
 class AbsorbedEffects(Struct, frozen=True, eq=False):

@@ -15,6 +15,7 @@ from tui_regress.regression.design_rows import DesignRows
 from tui_regress.regression.reduced_table import UntouchedRows
 from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.row_selection import LeftOutRows
+from tui_regress.stats.absorb.groups import Groups
 from tui_regress.stats.block import Block
 from tui_regress.stats.fit import Fit
 
@@ -44,6 +45,13 @@ class Model(KeyedRecord, frozen=True, dict=True):
     @property
     def absorbed(self) -> AbsorbedEffects | None:
         return self.rows.absorbed
+
+    @property
+    def absorbed_by_columns(self) -> dict[tuple[str, ...], Groups]:
+        """The groups of the rows in the fit, for each absorbed effect."""
+        if self.absorbed is None:
+            return {}
+        return dict(zip((term.columns for term in self.formula.absorbed), self.absorbed.groups, strict=True))
 
     @property
     def left_out(self) -> LeftOutRows:

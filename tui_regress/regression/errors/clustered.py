@@ -35,9 +35,7 @@ def clustered_by(*keys):
 @cached(keep=4, cells=cells_of_model)
 def clusters_of(model: Model) -> list[Groups]:
     """Of the rows in the fit, for each column that the errors are clustered by."""
-    absorbed = {}
-    if model.absorbed:
-        absorbed = dict(zip((term.columns for term in model.formula.absorbed), model.absorbed.groups, strict=True))
+    absorbed = model.absorbed_by_columns
     names = model.request.errors.clusters
     return [absorbed.get((name,)) or groups_in(model.data, (name,), model.used) for name in names]
 
