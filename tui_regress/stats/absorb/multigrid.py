@@ -30,7 +30,8 @@ class _Level(Struct, frozen=True):
 class Multigrid:
     def __init__(self, node_count: int, starts: Ints, ends: Ints, weights: Floats) -> None:
         """The graph has an edge of each weight from `starts` to `ends`."""
-        links = _without_loops(coo_array((weights, (starts, ends)), shape=(node_count, node_count)))
+        cells = (starts.astype(np.int32), ends.astype(np.int32))  # narrow indices make every product quicker
+        links = _without_loops(coo_array((weights, cells), shape=(node_count, node_count)))
         links = links + links.T
         edges = links.tocoo()
         self._free = free_nodes(starts=edges.row, ends=edges.col, degrees=links.sum(axis=1))
@@ -80,4 +81,7 @@ def _merge_matrix(links: csr_array) -> csr_array:
     strengths = links.data * (1 + _TIE_BREAK * np.random.default_rng(0).random(links.nnz))
     neighbours = links.indices[heaviest_members(owners, strengths)]
     merged = components(node_count, linked, neighbours).subset(link_counts > 0)
-    return csr_array((np.ones(len(linked)), (merged.codes, linked)), shape=(merged.count, node_count))
+    return csr_array(
+        (np.ones(len(linked)), (merged.codes.astype(np.int32), linked.astype(np.int32))),
+        shape=(merged.count, node_count),
+    )

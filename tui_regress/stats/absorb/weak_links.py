@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 from msgspec import Struct
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, get_index_dtype
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.parallel import map_in_parallel
@@ -31,11 +31,10 @@ class WeakLinkEquations:
     def __init__(self, design: Design) -> None:
         self._design = design
         base_rows = heaviest_members(design.largest, design.weights)[design.largest.codes]
-        dummies = _dummies_of(design)
-        self._differences = dummies - dummies[base_rows]
+        self._differences = _differences(design, base_rows)
 
-        rows = np.arange(design.row_count)
-        membership = csr_array((design.row_weights(), (design.largest.codes, rows)))
+        cells = (design.largest.codes.astype(np.int32), np.arange(design.row_count, dtype=np.int32))
+        membership = csr_array((design.row_weights(), cells))
         self._group_sums = membership @ self._differences
         weighted = self._differences if design.weights is None else diags_array(design.weights) @ self._differences
         self._products = (self._differences.T @ weighted).tocsr()
@@ -56,10 +55,18 @@ class WeakLinkEquations:
         return result
 
 
-def _dummies_of(design: Design) -> csr_array:
-    levels = np.column_stack(design.row_levels()).ravel()
-    row_starts = np.arange(0, len(levels) + 1, len(design.others))
-    return csr_array((np.ones(len(levels)), levels, row_starts), shape=(design.row_count, design.level_count))
+def _differences(design: Design, base_rows: Ints) -> csr_array:
+    """Where a row's level is not its base row's, it has 1 at its own and -1 at the other."""
+    effect_count = len(design.others)
+    index_type = get_index_dtype(maxval=2 * effect_count * design.row_count)  # narrow ones make every product quicker
+    levels = np.stack(design.row_levels(), axis=1, dtype=index_type)
+    base_levels = levels.take(base_rows, axis=0)
+    differs = levels != base_levels
+    pairs = np.column_stack([levels[differs], base_levels[differs]])
+    row_starts = np.zeros(design.row_count + 1, index_type)
+    row_starts[1:] = 2 * differs.cumsum(dtype=index_type)[effect_count - 1 :: effect_count]
+    signs = np.tile([1.0, -1.0], len(pairs))
+    return csr_array((signs, pairs.ravel(), row_starts), shape=(design.row_count, design.level_count))
 
 
 def _blocks(design: Design, base_rows: Ints) -> list[_Block]:
