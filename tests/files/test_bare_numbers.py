@@ -1,13 +1,18 @@
-"""Long runs of bare numbers are parsed directly. An oddity after one must be met as it would be in a small file."""
+"""Columns of bare numbers are parsed directly. An oddity in a long one must be met as it would be in a small file."""
 
 import json
+import random
 
 import numpy as np
 import pytest
 
-from tui_regress.files import limits
+from tests.random_use.seeds import seeds
+from tui_regress.base.errors import InputError
+from tui_regress.files import delimited, limits
+from tui_regress.files.block_cutting import BlockCutter
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.read import read_table
+from tui_regress.storage.checksums import fingerprint
 
 ROWS, ODD = 3000, 2500
 
@@ -71,3 +76,54 @@ def test_a_late_short_row_is_no_gap(refusal):
 @pytest.mark.parametrize(("cell", "value"), [("1,234", 1.234), ("1.234", 1234), ("1.234,5", 1234.5)])
 def test_a_late_point_among_decimal_commas_groups_thousands(read, cells, cell, value):
     assert cells(read(with_odd_line(f"7;{cell}", ",", ";")))["y"][ODD] == value
+
+
+def random_file(chance):
+    """Columns of numbers and of text, with a few odd cells and lines anywhere among them."""
+    separator, mark = chance.choice([",.", ",.", "\t.", ";,"])
+    kinds = chance.choices(["whole", "decimal", "word", "quoted", "time", "gappy"], k=chance.randint(2, 5))
+    names = [chance.choice([f"c{place}", f"c{place}", str(2020 + place)]) for place in range(len(kinds))]
+
+    def cell(kind):
+        if chance.random() < 0.0005:
+            return chance.choice(["", "NA", " 7 ", "n/a", "1..2", '"a\nb"', 'a"b', "#3", "Note: 1", '""'])
+        decimal = f"{chance.uniform(-9, 99):.2f}".replace(".", mark)
+        return {
+            "whole": str(chance.randrange(1000)),
+            "decimal": decimal,
+            "word": chance.choice(["north", "south", " east", ""]),
+            "quoted": chance.choice([f'"far{separator} west"', '"near"']),
+            "time": f"2020-01-{chance.randint(13, 28)} 10:{chance.randint(10, 59)}",
+            "gappy": chance.choice([decimal, decimal, ""]),
+        }[kind]
+
+    def row_starting(first):
+        return separator.join([first, *map(cell, kinds[1:])])
+
+    header = separator.join(names)
+    lines = [separator.join(map(cell, kinds)) for _ in range(600)]
+    for _ in range(chance.randint(0, 2)):
+        odd_lines = ["", "# a comment", header, separator * (len(kinds) - 1), "7", row_starting("") + separator + "1"]
+        odd_lines += map(row_starting, ["# out", "Total", "Source: a ledger", "Site 4"])
+        lines.insert(chance.choice([len(lines), chance.randrange(len(lines))]), chance.choice(odd_lines))
+    return "\n".join([*chance.choice([[], ["Site 3"]]), header, *lines, ""]).encode()
+
+
+def outcome(data, options):
+    try:
+        table = read_table(data, options)
+    except InputError as error:
+        return str(error)
+    return fingerprint(table), table.notes, [str(column.fault) for column in table.columns]
+
+
+@pytest.mark.parametrize("seed", seeds(40))
+def test_parsing_numbers_directly_changes_nothing(seed, monkeypatch):
+    chance = random.Random(seed)
+    data = random_file(chance)
+    options = chance.choice([ReadOptions(), ReadOptions(), ReadOptions(last=chance.randrange(500, 610))])
+    monkeypatch.setattr(limits, "PIECE_BYTES", 1000)
+    monkeypatch.setattr(delimited, "HEAD_ROWS", 30)
+    found = outcome(data, options)
+    monkeypatch.setattr(BlockCutter, "_with_numbers_parsed", lambda *_: None)
+    assert found == outcome(data, options)

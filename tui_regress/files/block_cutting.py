@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
 from msgspec import Struct
 
 from tui_regress.base.arrays import Ints, Mask
-from tui_regress.files.decoding import Piece, count_of
+from tui_regress.files.decoding import Piece, count_of, has_quote_after
 from tui_regress.files.grid import Block, no_lines
-from tui_regress.files.log import ReadLog
+from tui_regress.files.log import BareMarks, ReadLog
 from tui_regress.files.quotes import is_one_row
 from tui_regress.files.separators import Separator
 
@@ -35,7 +36,7 @@ class BlockCutter(Struct, frozen=True):
     def _char(self) -> str:
         return self.separator.char
 
-    def parts(self, piece: Piece, bare_marks: Sequence[str | None]) -> list[Part]:
+    def parts(self, piece: Piece, bare_marks: BareMarks) -> list[Part]:
         """One block if the piece is regular, and otherwise those between its odd lines."""
         piece = Piece(self.separator.normalise(piece.text), piece.numbers)
         block = self.block(piece, bare_marks)
@@ -69,7 +70,7 @@ class BlockCutter(Struct, frozen=True):
         if done < len(is_odd):
             yield run_of(done, len(is_odd)), False
 
-    def block(self, piece: Piece, bare_marks: Sequence[str | None]) -> Block | None:
+    def block(self, piece: Piece, bare_marks: BareMarks) -> Block | None:
         """None unless each line is empty or belongs to a row of the usual width."""
         if not self.width:
             return None
@@ -85,34 +86,50 @@ class BlockCutter(Struct, frozen=True):
             if len(text) < len(lines) * self.width:
                 return None
 
-        numbers = None if self.log.skips_any_of(piece.numbers) else self._bare_numbers(text, bare_marks)
-        if numbers is not None and len(numbers) == len(lines):
-            return Block(lines, numbers, empty_lines)
+        parsed = None if self.log.skips_any_of(piece.numbers) else self._with_numbers_parsed(text, bare_marks)
+        if parsed is not None and len(parsed) == len(lines):
+            if len(bare_marks) == self.width:
+                return Block(lines, parsed, empty_lines)
+            if not len(empty_lines):
+                return Block(lines, self._unpadded(text, parsed), as_text=partial(self._cut_again, text, lines))
         cells = self._parse(text, [pl.String] * self.width)
         if cells is None or self._has_short_row(text, cells):
             return None
         row_lines = lines if len(cells) == len(lines) else self._first_lines_of_rows(piece, cells)
         if row_lines is None:
             return None
-        if self._is_padded(text) and not self.as_written:
-            cells = cells.select(pl.all().str.strip_chars())
-        return Block(row_lines, cells, empty_lines, self._quoted_lines(text, lines))
+        return Block(row_lines, self._unpadded(text, cells), empty_lines, self._quoted_lines(text, lines))
 
-    def _bare_numbers(self, text: bytes, marks: Sequence[str | None]) -> pl.DataFrame | None:
-        """No rule applies to a row of bare numbers and gaps, so a piece of nothing else is parsed straight away."""
-        if len(marks) != self.width or self.as_written:
+    def _with_numbers_parsed(self, text: bytes, marks: BareMarks) -> pl.DataFrame | None:
+        """None unless each row has a number, and no more than bare numbers and gaps are where they were before."""
+        if not marks or self.log.file.column_count != self.width or self.as_written:
             return None
-        has_decimal_comma = "," in marks
-        if has_decimal_comma and ("." in marks or b"." in text or self._char == ","):
+        has_decimal_comma = "," in marks.values()
+        if has_decimal_comma and ("." in marks.values() or b"." in text or self._char == ","):
             return None  # polars would take either mark
-        numbers = self._parse(text, [pl.Float64 if mark else pl.Int64 for mark in marks], has_decimal_comma)
-        if numbers is None:
+        types: list[type[pl.DataType]] = [pl.String] * self.width
+        for position, mark in marks.items():
+            types[position] = pl.Float64 if mark else pl.Int64
+        cells = self._parse(text, types, has_decimal_comma)
+        if cells is None:
             return None
-        null_counts = numbers.null_count().row(0)
-        if null_counts[-1] and count_of(text, self._char) != len(numbers) * (self.width - 1):
-            return None
-        has_empty_row = all(null_counts) and numbers.select(pl.all_horizontal(pl.all().is_null()).any()).item()
-        return None if has_empty_row else numbers
+        null_counts = cells.null_count().row(0)
+        if all(null_counts[position] for position in marks):
+            lacks_number = pl.all_horizontal(pl.exclude(pl.String).is_null())
+            if cells.select(lacks_number.any()).item():
+                return None
+        return None if null_counts[-1] and self._surplus_separators(text, cells) else cells
+
+    def _cut_again(self, text: bytes, lines: Ints) -> Block:
+        """With no numbers parsed. Each line is known to be a row."""
+        cells = self._parse(text, [pl.String] * self.width)
+        assert cells is not None
+        return Block(lines, self._unpadded(text, cells), quoted_lines=self._quoted_lines(text, lines))
+
+    def _unpadded(self, text: bytes, cells: pl.DataFrame) -> pl.DataFrame:
+        if self.as_written or not self._is_padded(text):
+            return cells
+        return cells.with_columns(pl.col(pl.String).str.strip_chars())
 
     def _is_padded(self, text: bytes) -> bool:
         start = text[:_PADDING_SAMPLE_BYTES]
@@ -122,7 +139,8 @@ class BlockCutter(Struct, frozen=True):
         self, text: bytes, types: Sequence[type[pl.DataType]], has_decimal_comma: bool = False
     ) -> pl.DataFrame | None:
         has_quoted_cells = self._has_quoted_cells(text)
-        if has_quoted_cells and self._is_padded(text) and f'{self._char} "'.encode() in text:
+        may_have_padded_quotes = has_quoted_cells and self._is_padded(text) and has_quote_after(text, " ")
+        if may_have_padded_quotes and f'{self._char} "'.encode() in text:
             return None  # polars does not see a quote that follows a space
         schema = {str(index): column_type for index, column_type in enumerate(types)}
         # Polars would take some starts for a compressed stream, or drop them. A header prevents that, but costs a copy.
@@ -145,17 +163,18 @@ class BlockCutter(Struct, frozen=True):
         """A quote after a word or a number, as in 12" pipe, is only a character."""
         if b'"' not in text:
             return False
-        return text.startswith(b'"') or any(f'{before}"'.encode() in text for before in (self._char, "\n", " "))
+        return text.startswith(b'"') or has_quote_after(text, f"{self._char}\n ")
+
+    def _surplus_separators(self, text: bytes, cells: pl.DataFrame) -> int:
+        """Polars pads a short row silently, but refuses a long one: so this is zero only if none is short."""
+        surplus = count_of(text, self._char) - len(cells) * (self.width - 1)
+        if b'"' in text and pl.String in cells.dtypes:
+            surplus -= int(_counts_in_rows(cells, self._char).sum())
+        return surplus
 
     def _has_short_row(self, text: bytes, cells: pl.DataFrame) -> bool:
-        """Polars pads a short row silently, but refuses a long one: so the separators add up only if none is short."""
         last = cells.to_series(self.width - 1)
-        if not last.has_nulls():
-            return False
-        surplus = count_of(text, self._char) - len(cells) * (self.width - 1)
-        if b'"' in text:
-            surplus -= _counts_in_rows(cells, self._char).sum()
-        if not surplus:
+        if not last.has_nulls() or not self._surplus_separators(text, cells):
             return False
         are_all_empty = cells.filter(last.is_null()).select(pl.all().is_null().all()).to_numpy().all()
         return not are_all_empty
@@ -180,7 +199,7 @@ class BlockCutter(Struct, frozen=True):
 
 
 def _counts_in_rows(cells: pl.DataFrame, char: str) -> Ints:
-    counts = cells.select(pl.sum_horizontal(pl.all().str.count_matches(char, literal=True)))
+    counts = cells.select(pl.sum_horizontal(pl.col(pl.String).str.count_matches(char, literal=True)))
     return counts.to_series().to_numpy().astype(np.intp)
 
 

@@ -114,11 +114,13 @@ def _gather(plans: list[ColumnPlan], first: Block, others: Iterable[Block], log:
     most_cells = min(log.file.byte_count, limits.MAX_CELLS)  # each cell takes a byte at least, for its separator
     expected_rows = min(int(ESTIMATE_MARGIN * log.file.expected_rows), most_cells // len(plans))
     pieces = ColumnPieces(plans, expected_rows)
-    marks = [plan.mark for plan in plans]
+    log.file.column_count = len(plans)
+    marks = {plan.position: plan.mark for plan in plans if plan.is_numeric}
     # The first block is done alone, so that the cutter knows of bare numbers before it starts on the next.
     for block in chain([pieces.convert(pieces.place(first))], map_ahead(pieces.convert, map(pieces.place, others))):
         pieces.add(block)
-        log.file.bare_marks = [] if block.cells else marks
+        marks = {position: mark for position, mark in marks.items() if position not in block.cells}
+        log.file.bare_marks = marks
     return pieces
 
 

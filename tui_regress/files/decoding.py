@@ -42,6 +42,17 @@ def count_of(text: bytes, char: str) -> int:
     return count
 
 
+def has_quote_after(text: bytes, chars: str) -> bool:
+    """Whether any of these characters stands before a double quote. `in` is several times slower at finding a pair."""
+    codes = np.frombuffer(text, np.uint8)
+    for start in range(1, len(codes), _CACHE_BYTES):
+        is_quote = codes[start : start + _CACHE_BYTES] == ord('"')
+        before = codes[start - 1 : start - 1 + len(is_quote)]
+        if any((is_quote & (before == ord(char))).any() for char in chars):
+            return True
+    return False
+
+
 class Piece(Struct, frozen=True):
     """Whole lines of UTF-8, each ended by a line feed."""
 

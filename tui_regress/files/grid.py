@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,12 +53,13 @@ def no_lines() -> Ints:
 
 
 class Block(Struct, frozen=True):
-    """Rows of one width. An empty cell is null or "". A block of nothing but bare numbers may hold them parsed."""
+    """Rows of one width. An empty cell is null or "". Columns of bare numbers may be parsed, if each row has one."""
 
     lines: Ints
     cells: pl.DataFrame
     empty_lines: Ints = field(default_factory=no_lines)  # those among these rows that have been taken out
     quoted_lines: Ints = field(default_factory=no_lines)  # those that start with a quote, if that could matter
+    as_text: Callable[[], "Block"] | None = None  # where only some columns are parsed, the same rows with none
 
     @classmethod
     def of(cls, rows: Sequence[Row], width: int) -> "Block":
@@ -72,7 +73,7 @@ class Block(Struct, frozen=True):
 
     @property
     def is_parsed(self) -> bool:
-        return self.cells.dtypes[0] != pl.String
+        return any(column_type != pl.String for column_type in self.cells.dtypes)
 
     def where(self, wanted: Mask) -> "Block":
         if wanted.all():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
@@ -26,6 +26,8 @@ _MOST_NOTES = 20
 _MOST_RUNS_LISTED = 1000
 _MOST_BROKEN_LINES = 20_000  # reading stops here, since the file will be refused in any case
 
+BareMarks = Mapping[int, str | None]  # by position, the decimal mark of each column that has held only bare numbers
+
 
 class FileFacts(Struct):
     """What a format's reader finds out, for the rules that all formats share."""
@@ -38,7 +40,8 @@ class FileFacts(Struct):
     expected_rows: int = 0  # a guess, so that room for the values is taken once
     count_lines: Callable[[], int] | None = None  # exactly, at the cost of a pass over the file
     byte_count: int = 0
-    bare_marks: list[str | None] = field(default_factory=list)  # each column's decimal mark, while all are bare numbers
+    column_count: int = 0  # once the first rows of data have been read
+    bare_marks: BareMarks = field(default_factory=dict)
     has_typed_cells: bool = False  # whether the format tells the number 1 from the text "01"
     text_positions: set[int] = field(default_factory=set)  # columns stored as text, in a file that also stores numbers
     na_means_missing: bool = False  # whether the file is seen to write NA for a missing value

@@ -189,8 +189,7 @@ class RowRules:
     def empty_rows(self, block: Block) -> Mask:
         is_empty = np.ones(len(block), bool)
         for column in block.cells:
-            may_be_empty = (column < "!").fill_null(True).to_numpy()  # nothing, or a space, in front
-            is_empty &= may_be_empty
+            is_empty &= _may_be_empty(column).to_numpy()
             is_empty[is_empty] = (column.filter(is_empty).str.strip_chars() == "").fill_null(True).to_numpy()
             if not is_empty.any():
                 return is_empty
@@ -200,12 +199,7 @@ class RowRules:
 
     def suspects(self, block: Block, follows_gap: Mask) -> Mask:
         """Rows that a rule may apply to. These tests are cheap and pass too many; the rules have the last word."""
-        first = block.cells.to_series(0)
-        found = (first < "!").fill_null(True)  # nothing, or a space, in front
-        if found.any():
-            found &= (block.cells.to_series(self._width - 1) < "!").fill_null(True)
-        if not self._layout.has_hash_labels:
-            found |= first.str.starts_with(self._log.file.comment_mark)
+        found = self._starts_oddly(block)
         found |= self._starts_as_heading(block)
         found |= self._has_two_words_for_values(block)
         is_suspect = found.fill_null(False).to_numpy() | (block.lines < self._layout.start)
@@ -215,6 +209,29 @@ class RowRules:
             values = block.cells.to_series(self._layout.valued[-1]).filter(follows_gap)
             is_suspect[follows_gap] |= ~values.str.contains(_STARTS_AS_NUMBER).fill_null(False).to_numpy()
         return np.asarray(is_suspect)
+
+    def may_apply_beside_numbers(self, block: Block, is_near_end: Mask) -> bool:
+        """For a block in which each row has a number. Its first words could still make it a comment or a remark."""
+        as_heading = self._starts_as_heading(block)
+        if isinstance(as_heading, pl.Series) and as_heading.any():
+            return True
+        for cells in block.cells.filter(self._starts_oddly(block).to_numpy() | is_near_end).iter_rows():
+            first = next(filter(None, (str(cell).strip() for cell in cells if cell is not None)))
+            is_like_title = first.partition(" ")[0] in self._heading_starts
+            is_like_header = first.lstrip(_BYTE_ORDER_MARK).casefold() in self._header_names[:1]
+            is_like_comment = first.startswith(self._log.file.comment_mark) and not self._layout.has_hash_labels
+            if is_like_title or is_like_header or is_like_comment or _REMARK.match(first):
+                return True
+        return False
+
+    def _starts_oddly(self, block: Block) -> pl.Series:
+        first = block.cells.to_series(0)
+        found = _may_be_empty(first)
+        if found.any():
+            found &= _may_be_empty(block.cells.to_series(self._width - 1))
+        if first.dtype == pl.String and not self._layout.has_hash_labels:
+            found |= first.str.starts_with(self._log.file.comment_mark).fill_null(False)
+        return found
 
     def _has_two_words_for_values(self, block: Block) -> pl.Series | bool:
         valued = self._layout.valued
@@ -230,6 +247,11 @@ class RowRules:
     def _starts_as_heading(self, block: Block) -> pl.Series | bool:
         header = self._layout.header
         for column, name in zip(block.cells, header.cells if header else [], strict=False):
-            if name:
+            if name and column.dtype == pl.String:
                 return (column == name) | (column == _BYTE_ORDER_MARK + name)
         return False
+
+
+def _may_be_empty(column: pl.Series) -> pl.Series:
+    """Where a cell has nothing, or a space, in front."""
+    return (column < "!").fill_null(True) if column.dtype == pl.String else column.is_null()

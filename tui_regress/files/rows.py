@@ -66,7 +66,7 @@ class RowFilter:
 
     def data_blocks(self, pieces: Iterable[Rows]) -> Iterator[Block]:
         for piece in pieces:
-            for block in self._filter(self._up_to_last(piece)):
+            for block in self._filter(self._up_to_last(self._as_rules_need(piece))):
                 if len(block) and not self._breaks:
                     yield self._with_empty_rows(block)
             if self._log.is_past_last(_last_line(piece)) or len(self._breaks) > 1:
@@ -79,6 +79,17 @@ class RowFilter:
             self._log.alternatives.append(ignoring("breaks"))
         for row in self._held:
             self._log.skip("footer", row.line, row.cells)
+
+    def _as_rules_need(self, piece: Rows) -> Rows:
+        """The rules judge text. None applies to a row of bare numbers, and few to one that has text beside them."""
+        if isinstance(piece, list) or piece.as_text is None:
+            return piece
+        if self._log.is_past_last(_last_line(piece)):
+            return piece.as_text()
+        is_near_end = np.zeros(len(piece), bool)
+        is_near_end[: 2 * _TITLE_ROWS] = True
+        is_near_end[-_FOOTER_ROWS - _TITLE_ROWS :] = True
+        return piece.as_text() if self._rules.may_apply_beside_numbers(piece, is_near_end) else piece
 
     def _up_to_last(self, piece: Rows) -> Rows:
         last = self._log.options.last
