@@ -8,8 +8,9 @@ import pytest
 
 from tests.random_use.seeds import seeds
 from tui_regress.base.errors import InputError
-from tui_regress.files import delimited, limits
+from tui_regress.files import column_pieces, delimited, limits
 from tui_regress.files.block_cutting import BlockCutter
+from tui_regress.files.grid import HEAD_ROWS
 from tui_regress.files.options import ReadOptions
 from tui_regress.files.read import read_table
 from tui_regress.storage.checksums import fingerprint
@@ -78,6 +79,30 @@ def test_a_late_point_among_decimal_commas_groups_thousands(read, cells, cell, v
     assert cells(read(with_odd_line(f"7;{cell}", ",", ";")))["y"][ODD] == value
 
 
+@pytest.mark.parametrize(
+    ("line", "place", "reason"),
+    [
+        ("# north,1,2.5", ODD, "comment"),
+        ("region,2019,2020", ODD, "repeated header"),
+        ("Source: a ledger,7,", ROWS, "footer"),
+    ],
+)
+def test_a_late_line_is_judged_by_its_words_though_it_has_numbers(read, line, place, reason):
+    lines = [f"{('north', 'south')[k % 2]},{k * 7 % 100},{k % 13}.25" for k in range(ROWS)]
+    lines.insert(place, line)
+    table = read("\n".join(["region,2019,2020", *lines]), header=1)
+    assert len(table) == ROWS
+    assert any(f"line {place + 2}" in note and reason in note for note in table.notes)
+
+
+def test_numbers_beside_text_are_not_read_as_text_first(read, monkeypatch):
+    converted = []
+    convert = column_pieces.plain_numbers
+    monkeypatch.setattr(column_pieces, "plain_numbers", lambda *given: converted.extend(given[0]) or convert(*given))
+    table = read("x,region,y\n" + "".join(f"{k % 17},north,{k % 13}.25\n" for k in range(ROWS)))
+    assert len(table) == ROWS and len(converted) <= 2 * HEAD_ROWS
+
+
 def random_file(chance):
     """Columns of numbers and of text, with a few odd cells and lines anywhere among them."""
     separator, mark = chance.choice([",.", ",.", "\t.", ";,"])
@@ -102,9 +127,9 @@ def random_file(chance):
 
     header = separator.join(names)
     lines = [separator.join(map(cell, kinds)) for _ in range(600)]
-    for _ in range(chance.randint(0, 2)):
+    for _ in range(chance.randint(1, 3)):
         odd_lines = ["", "# a comment", header, separator * (len(kinds) - 1), "7", row_starting("") + separator + "1"]
-        odd_lines += map(row_starting, ["# out", "Total", "Source: a ledger", "Site 4"])
+        odd_lines += map(row_starting, ["# out", "#", "Total", "Source: a ledger", "* guessed", "Site 4"])
         lines.insert(chance.choice([len(lines), chance.randrange(len(lines))]), chance.choice(odd_lines))
     return "\n".join([*chance.choice([[], ["Site 3"]]), header, *lines, ""]).encode()
 

@@ -234,3 +234,11 @@ def opens_or_is_refused(folder, seed):
 @pytest.mark.parametrize("folder", [VERSION_1, VERSION_2])
 def test_any_saved_file_opens_or_is_refused(folder):
     assert all(opens_or_is_refused(folder, seed) for seed in (*range(120), 6007))
+
+
+def test_an_exploration_that_took_a_repeated_header_for_a_row_keeps_its_rows():
+    request = reopened(VERSION_2 / "stacked.json").request
+    assert not request.data.has_changed
+    assert request.data.source.options.keep == (10,)
+    assert (len(request.table), request.edited_rows.excluded) == (17, [9, 12])
+    assert len(from_file(VERSION_2 / "stacked.csv").request.table) == 16

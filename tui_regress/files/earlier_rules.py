@@ -1,4 +1,4 @@
-"""Options under which a file gives the table that release 1 read from it, for opening explorations saved then."""
+"""Options under which a file gives the table that an earlier release read, for opening explorations saved then."""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -24,7 +24,9 @@ def candidate_options(data: Content, options: ReadOptions) -> Iterator[ReadOptio
     # Release 1 did make some of the assumptions, such as taking a header from a comment.
     choices += [[other for other in changes if other != change] for change in changes]
     candidates = [reduce(ReadOptions.plus, choice, options) for choice in choices[: _MOST_CANDIDATES - 1]]
-    yield from dict.fromkeys([*candidates, options])
+    # Later releases differ from today's only in lines that they kept.
+    keeping = ReadOptions(keep=tuple(line for change in changes for line in change.keep))
+    yield from dict.fromkeys([*candidates, options.plus(keeping), options])
 
 
 def _switching_off_changes(data: Content, options: ReadOptions) -> list[ReadOptions]:

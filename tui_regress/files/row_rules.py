@@ -44,6 +44,11 @@ class RowRules:
             return False
         return self._is_plain(row.line, cells[0], cells[layout.valued[-1]])
 
+    def repeats_header_with_numbers(self, row: Row) -> bool:
+        """Such as "region,2019,2020", which looks like data. Under a header of numbers alone, it could be."""
+        header = self._layout.header
+        return header is not None and row.cells == header.cells and any(map(is_word, row.cells))
+
     def end_plainly(self, block: Block, count: int) -> bool:
         """Whether so many of a block's last rows are all plainly data. The block fits the table."""
         if not self._layout.valued:

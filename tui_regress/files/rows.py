@@ -13,7 +13,7 @@ from tui_regress.files.columns import read_columns
 from tui_regress.files.grid import HEAD_ROWS, Block, Row, Rows, no_lines
 from tui_regress.files.layout import Layout, find_layout
 from tui_regress.files.log import EMPTY, ReadLog
-from tui_regress.files.options import ignoring
+from tui_regress.files.options import ReadOptions, ignoring
 from tui_regress.files.row_rules import COMMENT, REPEATED_HEADER, REPEATED_TITLE, RowRules
 from tui_regress.files.table_breaks import Interval, TableBreak, second_table_refusal
 
@@ -173,8 +173,10 @@ class RowFilter:
     def _examine(self, row: Row) -> list[Row]:
         """The rows that are now known to be data: any that were held, and this one."""
         if not self._has_interval and not self._breaks and self._rules.is_plainly_data(row):
-            self._last_data_line = row.line
-            return [row]
+            if not self._rules.repeats_header_with_numbers(row):
+                self._last_data_line = row.line
+                return [row]
+            self._log.alternatives.append(ReadOptions(keep=(row.line,)))
         header = self._layout.header
         if header and row.line == header.line:
             return []

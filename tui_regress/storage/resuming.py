@@ -13,7 +13,7 @@ from tui_regress.storage import autosave
 from tui_regress.storage.autosave import AutosavedCopy
 from tui_regress.storage.checksums import DataMatch
 from tui_regress.storage.conversion import source_from_saved
-from tui_regress.storage.first_rules import load_by_first_rules
+from tui_regress.storage.earlier_reading import load_by_earlier_rules, may_have_been_read_otherwise
 from tui_regress.storage.first_state import FormulaChoice
 from tui_regress.storage.loading import file_source, load
 from tui_regress.storage.restoring import restore
@@ -119,5 +119,8 @@ def _load_as_saved(saved: SavedExploration, source: Source, given: ReadOptions, 
     """Under the saved reading options, and any that are `given` as well."""
     source = replace(source, options=source_from_saved(saved.source).options.plus(given))
     if saved.source.by_first_rules and not source.is_built_in:
-        return load_by_first_rules(source, content, saved.checksums)
-    return load(source, content)
+        return load_by_earlier_rules(source, content, saved.checksums)
+    data = load(source, content)
+    if may_have_been_read_otherwise(data, saved.checksums):
+        return load_by_earlier_rules(source, content, saved.checksums)
+    return data

@@ -1,7 +1,7 @@
-"""Reading the data of a version 1 exploration as it was read when the exploration was saved.
+"""Reading an exploration's data as it was read when the exploration was saved.
 
-The reader of that release let through files that today's refuses or reads in another way. Today's options can give the
-same table, so the migration looks for the ones that do, and the exploration is saved with them from then on.
+Earlier readers let through files that today's refuses or reads in another way. Today's options can give the same
+table, so the migration looks for the ones that do, and the exploration is saved with them from then on.
 """
 
 from tui_regress.base.errors import InputError
@@ -13,7 +13,7 @@ from tui_regress.storage.loading import load, read_source
 from tui_regress.storage.schema import SavedChecksums
 
 
-def load_by_first_rules(source: Source, content: Content | None, checksums: SavedChecksums) -> Dataset:
+def load_by_earlier_rules(source: Source, content: Content | None, checksums: SavedChecksums) -> Dataset:
     """If no options give the saved table, the file has changed, and it is read by today's rules."""
     from tui_regress.files.earlier_rules import candidate_options
 
@@ -26,3 +26,13 @@ def load_by_first_rules(source: Source, content: Content | None, checksums: Save
         if DataMatch(checksums, data.table).saved_table is not None:
             return data
     return load(source, content)
+
+
+def may_have_been_read_otherwise(data: Dataset, checksums: SavedChecksums) -> bool:
+    """For a version 2 exploration. Up to release 0.2.1, a repeated header that held numbers was read as a row."""
+    if data.source.kind not in ("file", "pipe"):
+        return False
+    from tui_regress.files.row_rules import REPEATED_HEADER
+
+    skips_header = any(REPEATED_HEADER in note for note in data.table.notes)
+    return skips_header and DataMatch(checksums, data.table).saved_table is None
