@@ -9,7 +9,7 @@ import click
 from tui_regress.base.errors import InputError
 from tui_regress.base.terminal_style import has_screen, terminal_style
 from tui_regress.base.text import printable
-from tui_regress.cli.memory import do_without_huge_pages
+from tui_regress.cli.memory import suit_memory_to_report
 from tui_regress.cli.output import print_error_line
 from tui_regress.formula.errors import FormulaError
 from tui_regress.report.kinds import REPORTS
@@ -93,7 +93,7 @@ def command(**given: Any) -> int:
     FORMULA is as in R. Several are set side by side.
     """
     if given["report"] or not has_screen():
-        do_without_huge_pages()
+        suit_memory_to_report()
     from tui_regress.cli.flags import flags_from
     from tui_regress.cli.launch import launch
 

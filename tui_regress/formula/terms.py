@@ -110,6 +110,10 @@ class Formula(KeyedRecord, frozen=True, kw_only=True, dict=True):
         return (self.response, *self.variables, *self.offsets)
 
     @cached_property
+    def evaluated_columns(self) -> tuple[str, ...]:
+        return _columns_of(self.evaluated)
+
+    @cached_property
     def predictors(self) -> tuple[str, ...]:
         """The columns that a prediction needs."""
         return _columns_of((*self.variables, *self.offsets))

@@ -53,37 +53,39 @@ class DesignRows(Struct, frozen=True, eq=False):
         if self.absorbed is None:
             return self.read_as_given(rows)
         is_included = self.absorbed.includes(rows)
-        block = self._read_absorbed(self.absorbed, rows, is_included, with_leverage)
+        block = self._read_absorbed(self.absorbed, rows, with_leverage)
+        response_as_written = self.spec.response(self._values(self.spec.formula.response.columns, rows, is_included))
+        block = replace(block, offset=response_as_written - block.response)
         return block if is_included is None else block.among(is_included)
 
     def read_only(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
         """As `Rows.read_only`."""
         if self.absorbed is None:
-            return self.read_as_given(span, keep)
+            values = self._values(self.spec.formula.evaluated_columns, span, keep)
+            return self._block_of(values, self.weights(span, keep))
         is_included = self.absorbed.includes(span)
-        block = self._read_absorbed(self.absorbed, span, is_included, with_leverage)
+        block = self._read_absorbed(self.absorbed, span, with_leverage)
         return block.only(keep if keep is None or is_included is None else keep[is_included])
 
-    def read_as_given(self, rows: RowChoice, keep: Mask | None = None) -> Block:
+    def read_as_given(self, rows: RowChoice) -> Block:
         """With no effects taken out."""
-        values = self._values(self.spec.formula.columns, rows, keep)
+        return self._block_of(self.values(rows), self.weights(rows))
+
+    def _block_of(self, values: dict[str, Floats], weight: Floats | None) -> Block:
         response = self.spec.response(values)
         offset = self.spec.offset(values)
         if offset is not None:
             response = response - offset
-        return Block(design=self.spec.design(values), response=response, weight=self.weights(rows, keep), offset=offset)
+        return Block(design=self.spec.design(values), response=response, weight=weight, offset=offset)
 
-    def _read_absorbed(
-        self, absorbed: AbsorbedEffects, rows: RowChoice, is_included: Mask | None, with_leverage: bool
-    ) -> Block:
-        """Those of the rows that are included."""
+    def _read_absorbed(self, absorbed: AbsorbedEffects, rows: RowChoice, with_leverage: bool) -> Block:
+        """Those of the rows that are included, with no offset."""
         places = absorbed.places_of(rows)
         block = absorbed.read(places, with_leverage)
-        if self.echoed:
-            added = self.echoed.changes.T @ self.echoed.echoes[places].T
-            block = replace(block, design=block.design + added[:-1].T, response=block.response + added[-1])
-        response_as_written = self.spec.response(self._values(self.spec.formula.response.columns, rows, is_included))
-        return replace(block, offset=response_as_written - block.response)
+        if self.echoed is None:
+            return block
+        added = self.echoed.changes.T @ self.echoed.echoes[places].T
+        return replace(block, design=block.design + added[:-1].T, response=block.response + added[-1])
 
     def _values(self, names: Iterable[str], rows: RowChoice, keep: Mask | None) -> dict[str, Floats]:
         values = self.data.values(names, rows)

@@ -76,7 +76,7 @@ class Rows(Protocol):
     def read(self, rows: RowChoice, with_leverage: bool = False) -> Block: ...
 
     def read_only(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
-        """As `read` and then `only`, for less work. It may keep only rows that are in the fit."""
+        """As `read` and then `only`, for less work. It may keep only rows in the fit, and may lack the offset."""
 
 
 def block_spans(row_count: int, coefficient_count: int) -> Iterator[slice]:

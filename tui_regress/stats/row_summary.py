@@ -21,7 +21,7 @@ class NotableRows(Struct, frozen=True):
     """Holds the rows of greatest influence, those of greatest leverage, and the one farthest from the fit."""
 
     rows: Ints  # in order
-    table: RowTable
+    table: RowTable  # without fitted values
 
     @property
     def influence_ranking(self) -> Ints:
@@ -58,6 +58,7 @@ def _summary(fit: Fit, rows: Rows, brackets: Sequence[Bracket]) -> RowSummary:
 
     notable_rows, tables, tallies = zip(*map_batches(summarise, rows, with_leverage=True), strict=True)
     notable = NotableRows(np.concatenate(notable_rows), joined_tables(tables))
+    notable.table.fitted[:] = np.nan  # they may lack the offset
     return RowSummary(notable, quartiles(tallies, brackets, fit.n))
 
 

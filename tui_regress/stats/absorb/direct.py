@@ -1,6 +1,6 @@
 """Solves for the other effects by a Cholesky factor, where they have few levels."""
 
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement
 from typing import Protocol
 
 import numpy as np
@@ -26,7 +26,7 @@ class _Table(Protocol):
         """The table's cross-products, weighted by the groups' weights. The diagonal is not used."""
 
     def group_terms(self, inverse: Floats) -> RowFigures:
-        """m'Vm - 2 d'Vm for each row: d its dummies, m its group's shares, V the inverse."""
+        """m'Vm - 2 d'Vm + d' diag(V) for each row: d its dummies, m its group's shares, V the inverse."""
 
 
 class DirectSolver:
@@ -52,8 +52,9 @@ class DirectSolver:
 
         def variances_of(rows: RowChoice) -> Floats:
             variances = group_terms_of(rows)
-            for first, second in product(design.row_levels(rows), repeat=2):
-                variances += inverse.take(first * design.level_count + second)
+            if len(design.others) > 1:
+                for first, second in combinations(design.row_levels(rows), 2):
+                    variances += 2 * inverse.take(first * design.level_count + second)
             return variances
 
         return variances_of

@@ -102,20 +102,22 @@ class FilledCells:
 
         def fill_bundle(groups: Ints) -> None:
             cells, levels, shares = self._bundle(groups)
-            products = diagonal.take(levels) * shares
+            own_variances = diagonal.take(levels)
+            products = own_variances * shares
             for first in range(len(cells) - 1):
                 later = slice(first + 1, None)
                 of_pairs = inverse.take(levels[first] * design.level_count + levels[later])
                 products[first] += np.einsum("cg,cg->g", of_pairs, shares[later])
                 of_pairs *= shares[first]
                 products[later] += of_pairs
-            terms[cells] = np.einsum("cg,cg->g", shares, products) / len(design.others) - 2 * products
+            of_means = np.einsum("cg,cg->g", shares, products)
+            terms[cells] = of_means / len(design.others) - 2 * products + own_variances
 
         def fill_crowded(groups: Ints) -> None:
             block = self._whole_block(groups)
             products = block.shares @ inverse
             of_means = np.einsum("gl,gl->g", block.shares, products)[:, None]
-            terms[block.cells] = (of_means / len(design.others) - 2 * products)[block.places]
+            terms[block.cells] = (of_means / len(design.others) - 2 * products + diagonal)[block.places]
 
         def terms_of(rows: RowChoice) -> Floats:
             cells = self._firsts.take(design.largest.codes[rows]) + self._places_in_group[:, rows]

@@ -46,7 +46,7 @@ class WholeTable:
             shares = self._weights[groups] / design.group_weights[groups, None]
             products = shares @ inverse
             of_means = np.einsum("ij,ij->i", shares, products)[:, None]
-            terms[groups] = of_means / len(design.others) - 2 * products
+            terms[groups] = of_means / len(design.others) - 2 * products + inverse.diagonal()
 
         def terms_of(rows: RowChoice) -> Floats:
             group_starts = design.largest.codes[rows] * design.level_count
