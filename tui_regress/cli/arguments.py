@@ -93,7 +93,7 @@ def command(**given: Any) -> int:
     FORMULA is as in R. Several are set side by side.
     """
     if given["report"] or not has_screen():
-        suit_memory_to_report()
+        suit_memory_to_report(given["words"])
     from tui_regress.cli.flags import flags_from
     from tui_regress.cli.launch import launch
 
