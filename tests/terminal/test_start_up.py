@@ -9,6 +9,7 @@ from tests.terminal_driver import APP, READY, Terminal, environment
 
 NEEDED_BY_NEITHER = [
     "matplotlib",
+    "polars.io.iceberg.functions",
     "scipy",
     "tui_regress.api",
     "tui_regress.commands",
@@ -112,3 +113,18 @@ def test_numpy_is_not_yet_imported_when_the_flags_are_read():
     script = "import sys, tui_regress.cli.arguments; print('numpy' in sys.modules)"
     run = subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True, text=True)
     assert run.stdout == "False\n"
+
+
+def test_what_is_put_off_in_polars_is_still_there_when_asked_for():
+    script = """
+from tui_regress.cli.unused_imports import put_off_polars_iceberg
+put_off_polars_iceberg()
+import polars
+from polars.io.iceberg import IcebergCatalogConfig
+try:
+    polars.scan_iceberg()
+except TypeError as error:
+    print(IcebergCatalogConfig.__name__, error)
+"""
+    run = subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True, text=True)
+    assert run.stdout.startswith("IcebergCatalogConfig scan_iceberg() missing")

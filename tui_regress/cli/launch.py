@@ -1,8 +1,6 @@
 """Loads the data, then prints a report or opens the app. Each of those imports only what it needs."""
 
 import gc
-import sys
-from types import ModuleType
 
 from tui_regress.base.background import exit_if_work_is_running
 from tui_regress.base.cache import Cache
@@ -13,6 +11,7 @@ from tui_regress.cli.flags import Flags
 from tui_regress.cli.output import print_after_app, print_pieces
 from tui_regress.cli.slow_work import showing_progress
 from tui_regress.cli.start import Inputs, first_state
+from tui_regress.cli.unused_imports import leave_out_plotexts_manual, put_off_polars_iceberg
 from tui_regress.files.options import ReadOptions
 from tui_regress.state.changes import changes_in
 from tui_regress.state.lesson import Lesson
@@ -22,6 +21,7 @@ from tui_regress.storage.first_state import for_the_app
 
 def launch(flags: Flags) -> int:
     """Returns the exit status."""
+    put_off_polars_iceberg()
     style = terminal_style(flags.ascii_only, flags.theme)
     if flags.lesson_template:
         from tui_regress.lessons.catalogue import template
@@ -61,20 +61,13 @@ def _open_app(flags: Flags, style: TerminalStyle) -> int:
             state = ask_for_rows(state)
     from tui_regress.ui.run import run
 
-    _leave_out_plotexts_manual()
+    leave_out_plotexts_manual()
     gc.freeze()
     ending = run(state, style, autosave_untouched=autosave_untouched)
     if ending.text:
         print_after_app(ending.text, is_error=ending.status != 0, style=style)
     exit_if_work_is_running(ending.status)
     return ending.status
-
-
-def _leave_out_plotexts_manual() -> None:
-    """plotext typesets its whole manual as it is imported, which would add an eighth to the first frame's time."""
-    manual = ModuleType("plotext._doc.doc")
-    vars(manual)["docs"] = None
-    sys.modules.setdefault(manual.__name__, manual)
 
 
 def _load_offering_remedies(flags: Flags, style: TerminalStyle) -> State:
