@@ -9,6 +9,7 @@ from tests.terminal_driver import APP, READY, Terminal, environment
 
 NEEDED_BY_NEITHER = [
     "matplotlib",
+    "polars.io.delta.functions",
     "polars.io.iceberg.functions",
     "scipy",
     "tui_regress.api",
@@ -117,8 +118,8 @@ def test_numpy_is_not_yet_imported_when_the_flags_are_read():
 
 def test_what_is_put_off_in_polars_is_still_there_when_asked_for():
     script = """
-from tui_regress.cli.unused_imports import put_off_polars_iceberg
-put_off_polars_iceberg()
+from tui_regress.cli.unused_imports import put_off_polars_remote_sources
+put_off_polars_remote_sources()
 import polars
 from polars.io.iceberg import IcebergCatalogConfig
 try:

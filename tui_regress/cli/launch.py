@@ -11,7 +11,7 @@ from tui_regress.cli.flags import Flags
 from tui_regress.cli.output import print_after_app, print_pieces
 from tui_regress.cli.slow_work import showing_progress
 from tui_regress.cli.start import Inputs, first_state
-from tui_regress.cli.unused_imports import leave_out_plotexts_manual, put_off_polars_iceberg
+from tui_regress.cli.unused_imports import leave_out_plotexts_manual, put_off_polars_remote_sources
 from tui_regress.files.options import ReadOptions
 from tui_regress.state.changes import changes_in
 from tui_regress.state.lesson import Lesson
@@ -21,7 +21,7 @@ from tui_regress.storage.first_state import for_the_app
 
 def launch(flags: Flags) -> int:
     """Returns the exit status."""
-    put_off_polars_iceberg()
+    put_off_polars_remote_sources()
     style = terminal_style(flags.ascii_only, flags.theme)
     if flags.lesson_template:
         from tui_regress.lessons.catalogue import template

@@ -7,8 +7,13 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-_ICEBERG = "polars.io.iceberg"
-_ICEBERG_FUNCTIONS = ("delete_iceberg", "scan_iceberg")  # that polars takes from it, only to offer them
+# Packages of `polars.io`, with the functions that polars takes from each, only to offer them.
+_REMOTE_SOURCES = {
+    "database": ("read_database", "read_database_uri", "scan_database"),
+    "delta": ("read_delta", "scan_delta"),
+    "iceberg": ("delete_iceberg", "scan_iceberg"),
+    "lance": ("scan_lance",),
+}
 
 
 def leave_out_plotexts_manual() -> None:
@@ -18,25 +23,32 @@ def leave_out_plotexts_manual() -> None:
     sys.modules.setdefault(manual.__name__, manual)
 
 
-def put_off_polars_iceberg() -> None:
-    """It would add a tenth to a small report's time. If polars wants anything else of it, it is imported after all."""
+def put_off_polars_remote_sources() -> None:
+    """They would add an eighth to a small report's time."""
     polars = find_spec("polars")
     if polars is None or polars.origin is None:
         return
-    stand_in = ModuleType(_ICEBERG)
-    stand_in.__path__ = [os.path.join(os.path.dirname(polars.origin), "io", "iceberg")]
+    for source, functions in _REMOTE_SOURCES.items():
+        folder = os.path.join(os.path.dirname(polars.origin), "io", source)
+        _put_off(f"polars.io.{source}", folder, functions)
+
+
+def _put_off(package: str, folder: str, functions: tuple[str, ...]) -> None:
+    """It is imported after all if one of the functions is called, or anything else is wanted of it."""
+    stand_in = ModuleType(package)
+    stand_in.__path__ = [folder]
 
     def real(name: str) -> Any:
-        if sys.modules[_ICEBERG] is stand_in:
-            del sys.modules[_ICEBERG]
-        return getattr(import_module(_ICEBERG), name)
+        if sys.modules[package] is stand_in:
+            del sys.modules[package]
+        return getattr(import_module(package), name)
 
     def attribute(name: str) -> Any:
-        if name in _ICEBERG_FUNCTIONS:
+        if name in functions:
             return lambda *arguments, **keywords: real(name)(*arguments, **keywords)
         if name.startswith("__"):  # such as `__file__`, which tools ask of every module
             raise AttributeError(name)
         return real(name)
 
     vars(stand_in)["__getattr__"] = attribute
-    sys.modules.setdefault(_ICEBERG, stand_in)
+    sys.modules.setdefault(package, stand_in)
