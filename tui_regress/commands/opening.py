@@ -76,7 +76,7 @@ def sample_items() -> list[MenuItem[State]]:
 
 
 def _recent_items() -> list[MenuItem[State]]:
-    from tui_regress.storage import autosave  # late, so that starting does not wait for msgspec
+    from tui_regress.storage import autosave  # late, so that starting does not wait for the saved format
 
     openable = (copy for copy in autosave.copies() if not copy.source.must_be_piped_again)
     items = []

@@ -24,7 +24,7 @@ def is_exploration(content: Content) -> bool:
 
 def source_of_exploration(path: str, content: Content) -> Source:
     """Where its data is, with no need to read that."""
-    from tui_regress.storage.conversion import source_from_saved  # late, as both need msgspec
+    from tui_regress.storage.conversion import source_from_saved  # late, as in `open_path`
     from tui_regress.storage.saved import decode
 
     return source_from_saved(decode(content[:], Path(path)).source)
@@ -49,7 +49,7 @@ def open_path(
     if not is_exploration(content):
         return begin(load(file_source(path, options), content), choice)
 
-    # Imported late, so that opening a table does not wait for msgspec.
+    # Imported late, so that opening a table does not wait for the saved format.
     from tui_regress.storage.resuming import open_saved
     from tui_regress.storage.saved import decode
 

@@ -1,6 +1,6 @@
 """Saves the user's work shortly after each change and at the end, without holding up a key.
 
-`storage.autosave` is imported late throughout, so that the first frame does not wait for msgspec.
+`storage.autosave` is imported late throughout, so that the first frame does not wait for the saved format.
 """
 
 import threading
