@@ -53,6 +53,7 @@ class ModelResult(Struct, frozen=True, kw_only=True):
 
     n: int
     rank: int
+    parameter_count: int  # the rank, and what absorbed effects add to it
     df_residual: int
     sse: float
     mse: float
@@ -112,6 +113,7 @@ def model_result(model: Model) -> ModelResult:
     return ModelResult(
         n=fit.n,
         rank=fit.rank,
+        parameter_count=fit.parameter_count,
         df_residual=fit.df,
         sse=sse,
         mse=sse / fit.total_weight if fit.n else math.nan,

@@ -68,7 +68,7 @@ def _cook_contour(scatter: Scatter, distance: float, dashed: bool) -> Curves:
     """The standardised residuals, above and below zero, that give this distance at each leverage."""
     leverages = scatter.canvas.window.x.value(np.linspace(0, 1, _CONTOUR_POINTS))
     leverages = leverages[(leverages > 0) & (leverages < 1)]
-    heights = np.sqrt(distance * model_result(scatter.model).rank * (1 - leverages) / leverages)
+    heights = np.sqrt(distance * model_result(scatter.model).parameter_count * (1 - leverages) / leverages)
     paths = [(leverages, heights), (leverages, -heights)]
     return Curves(role=Role.GUIDE, name=f"Cook's D {brief(distance)}", dashed=dashed, paths=paths)
 
