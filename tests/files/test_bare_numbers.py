@@ -65,6 +65,11 @@ def test_a_late_gap_is_a_missing_value(read, cells, line, wanted):
     assert [column[ODD] for column in cells(read(with_odd_line(line))).values()] == wanted
 
 
+@pytest.mark.parametrize("line", [",0.5", '" ",0.5'])
+def test_a_late_gap_is_zero_if_the_flag_says_so(read, cells, line):
+    assert cells(read(with_odd_line(line), zero=("",)))["x"][ODD] == 0
+
+
 @pytest.mark.parametrize("line", ["", ",", " , "])
 def test_a_late_empty_row_is_skipped(read, line):
     assert len(read(with_odd_line(line))) == ROWS - 1

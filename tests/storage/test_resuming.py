@@ -121,3 +121,13 @@ def test_a_model_alone_carries_over_to_piped_data_with_the_same_columns():
     assert resumed("-", OTHER_DATA).request.formula.text == "y ~ log(z)"
     with pytest.raises(InputError, match="no earlier exploration"):
         resumed("-", OTHER_DATA.replace(b"x,z", b"a,b"))
+
+
+def test_a_copy_that_took_a_repeated_header_for_a_row_is_found_behind_another():
+    fixtures = Path(__file__).with_name("version_2")
+    older = autosave.new_path()
+    autosave.write_privately(older, (fixtures / "stacked.json").read_bytes())
+    os.utime(older, (0, 0))
+    keep(Player(from_file("data.csv")).press("x").state)
+    shutil.copy(fixtures / "stacked.csv", "moved.csv")
+    assert resumed("moved.csv", Path("moved.csv").read_bytes()).request.edited_rows.excluded == [9, 12]

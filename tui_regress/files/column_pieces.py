@@ -26,6 +26,7 @@ class ColumnPlan(Struct):
     position: int
     as_text: bool
     is_numeric: bool = False  # whether its bare numbers are converted as they arrive
+    keeps_empty_cells: bool = False  # as text, for --zero to find
     mark: str | None = None
     votes: MarkVotes = field(default_factory=MarkVotes)
 
@@ -91,7 +92,7 @@ class ColumnPieces:
             if not plan.is_numeric:
                 cells[plan.position] = _Cells(_as_text(column), no_lines())
             elif column.dtype == pl.String:
-                unparsed_by_mark[plan.mark][plan.position] = column
+                unparsed_by_mark[plan.mark][plan.position] = column.fill_null("") if plan.keeps_empty_cells else column
             else:
                 copy_numbers(column, placed.room[plan.position])
         for mark, unparsed in unparsed_by_mark.items():

@@ -69,11 +69,12 @@ def read_columns(given_names: list[str], blocks: Iterable[Block], log: ReadLog) 
 def _plan_columns(names: list[str], cells: pl.DataFrame, log: ReadLog) -> list[ColumnPlan]:
     """Judge by the first rows which columns to convert on the way."""
     as_text = wanted_as_text(names, log.options)
+    is_empty_zero = any(not text.strip() for text in log.options.zero)
     plans = []
     for position, series in enumerate(cells.head(_FIRST_ROWS)):
         first_cells = [cell for cell in series.to_list() if cell]
         name = names[position]
-        plan = ColumnPlan(name, position, as_text=name in as_text)
+        plan = ColumnPlan(name, position, as_text=name in as_text, keeps_empty_cells=is_empty_zero)
         if not plan.as_text and _holds_codes_as_text(position, first_cells, log):
             plan.as_text = True
             as_numbers = Advice("Read them as numbers", ignoring("types"))
@@ -115,7 +116,7 @@ def _gather(plans: list[ColumnPlan], first: Block, others: Iterable[Block], log:
     expected_rows = min(int(ESTIMATE_MARGIN * log.file.expected_rows), most_cells // len(plans))
     pieces = ColumnPieces(plans, expected_rows)
     log.file.column_count = len(plans)
-    marks = {plan.position: plan.mark for plan in plans if plan.is_numeric}
+    marks = {plan.position: plan.mark for plan in plans if plan.is_numeric and not plan.keeps_empty_cells}
     # The first block is done alone, so that the cutter knows of bare numbers before it starts on the next.
     for block in chain([pieces.convert(pieces.place(first))], map_ahead(pieces.convert, map(pieces.place, others))):
         pieces.add(block)

@@ -44,8 +44,8 @@ class RowRules:
             return False
         return self._is_plain(row.line, cells[0], cells[layout.valued[-1]])
 
-    def repeats_header_with_numbers(self, row: Row) -> bool:
-        """Such as "region,2019,2020", which looks like data. Under a header of numbers alone, it could be."""
+    def repeats_header_exactly(self, row: Row) -> bool:
+        """A header such as "region,2019,2020" looks plainly like data. One of numbers alone could be that."""
         header = self._layout.header
         return header is not None and row.cells == header.cells and any(map(is_word, row.cells))
 

@@ -173,7 +173,7 @@ class RowFilter:
     def _examine(self, row: Row) -> list[Row]:
         """The rows that are now known to be data: any that were held, and this one."""
         if not self._has_interval and not self._breaks and self._rules.is_plainly_data(row):
-            if not self._rules.repeats_header_with_numbers(row):
+            if not self._rules.repeats_header_exactly(row):
                 self._last_data_line = row.line
                 return [row]
             self._log.alternatives.append(ReadOptions(keep=(row.line,)))

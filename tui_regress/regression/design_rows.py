@@ -58,8 +58,8 @@ class DesignRows(Struct, frozen=True, eq=False):
         block = replace(block, offset=response_as_written - block.response)
         return block if is_included is None else block.among(is_included)
 
-    def read_only(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
-        """As `Rows.read_only`."""
+    def read_kept(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
+        """As `Rows.read_kept`."""
         if self.absorbed is None:
             values = self._values(self.spec.formula.evaluated_columns, span, keep)
             return self._block_of(values, self.weights(span, keep))

@@ -104,8 +104,8 @@ class Model(KeyedRecord, frozen=True, dict=True):
     def read(self, rows: RowChoice, with_leverage: bool = False) -> Block:
         return self.rows.read(rows, with_leverage)
 
-    def read_only(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
-        return self.rows.read_only(span, keep, with_leverage)
+    def read_kept(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
+        return self.rows.read_kept(span, keep, with_leverage)
 
     def column_of(self, predictor: str) -> int | None:
         """The design column that is this predictor as it stands."""

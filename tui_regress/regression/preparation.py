@@ -56,7 +56,7 @@ def _gathered(rows: DesignRows, included: Mask | None) -> Block:
     response = np.empty(count)
 
     def fill(batch: Batch) -> None:
-        block = rows.read_only(batch.span, batch.used)
+        block = rows.read_kept(batch.span, batch.used)
         design[batch.places] = block.design
         response[batch.places] = block.response
 

@@ -90,7 +90,7 @@ class ReducedTable(Struct, frozen=True, eq=False):
         return reduction
 
     def _reduce(self, span: slice, touched: TouchedRows) -> Reduction:
-        block = self.rows.read_only(span, self.untouched_in(span, touched))
+        block = self.rows.read_kept(span, self.untouched_in(span, touched))
         return reduce_block(block, self.centring)
 
 

@@ -75,7 +75,7 @@ class Rows(Protocol):
 
     def read(self, rows: RowChoice, with_leverage: bool = False) -> Block: ...
 
-    def read_only(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
+    def read_kept(self, span: slice, keep: Mask | None, with_leverage: bool = False) -> Block:
         """As `read` and then `only`, for less work. It may keep only rows in the fit, and may lack the offset."""
 
 
@@ -88,7 +88,7 @@ def used_blocks(rows: Rows, with_leverage: bool = False) -> Iterator[Block]:
     """Of the rows in the fit."""
     used = rows.used
     for span in block_spans(rows.row_count, rows.coefficient_count):
-        yield rows.read_only(span, None if used is None else used[span], with_leverage)
+        yield rows.read_kept(span, None if used is None else used[span], with_leverage)
 
 
 class Batch(Struct, frozen=True):
@@ -99,7 +99,7 @@ class Batch(Struct, frozen=True):
     places: slice  # of those, among all the rows in the fit
 
     def used_block(self, rows: Rows, with_leverage: bool = False) -> Block:
-        return rows.read_only(self.span, self.used, with_leverage)
+        return rows.read_kept(self.span, self.used, with_leverage)
 
 
 def batch_spans(row_count: int, coefficient_count: int, fewest_rows: int = 0) -> list[slice]:

@@ -83,7 +83,7 @@ class _Sums(Struct, frozen=True):
 
 def _gradient_and_squares(rows: Rows, scale: Floats, shift: Floats, multipliers: Pair) -> tuple[Floats, float]:
     def sums_over(span: slice) -> _Sums:
-        block = rows.read_only(span, None if rows.used is None else rows.used[span])
+        block = rows.read_kept(span, None if rows.used is None else rows.used[span])
         return _sums_of(block, scale, shift, multipliers)
 
     gradient = np.zeros(len(scale))

@@ -28,11 +28,13 @@ def load_by_earlier_rules(source: Source, content: Content | None, checksums: Sa
     return load(source, content)
 
 
-def may_have_been_read_otherwise(data: Dataset, checksums: SavedChecksums) -> bool:
-    """For a version 2 exploration. Up to release 0.2.1, a repeated header that held numbers was read as a row."""
+def as_read_before(data: Dataset, content: Content | None, checksums: SavedChecksums) -> Dataset:
+    """Some version 2 explorations were saved by a reader that took a repeated header with numbers for a row."""
     if data.source.kind not in ("file", "pipe"):
-        return False
+        return data
     from tui_regress.files.row_rules import REPEATED_HEADER
 
     skips_header = any(REPEATED_HEADER in note for note in data.table.notes)
-    return skips_header and DataMatch(checksums, data.table).saved_table is None
+    if skips_header and DataMatch(checksums, data.table).saved_table is None:
+        return load_by_earlier_rules(data.source, content, checksums)
+    return data

@@ -13,7 +13,7 @@ from tui_regress.storage import autosave
 from tui_regress.storage.autosave import AutosavedCopy
 from tui_regress.storage.checksums import DataMatch
 from tui_regress.storage.conversion import source_from_saved
-from tui_regress.storage.earlier_reading import load_by_earlier_rules, may_have_been_read_otherwise
+from tui_regress.storage.earlier_reading import as_read_before, load_by_earlier_rules
 from tui_regress.storage.first_state import FormulaChoice
 from tui_regress.storage.loading import file_source, load
 from tui_regress.storage.restoring import restore
@@ -96,12 +96,12 @@ def _each_with_data(
         way = (copy.source.options, copy.saved.source.by_first_rules)
         if way not in readings:
             try:
-                readings[way] = _load_as_saved(copy.saved, source, source.options, content)
+                readings[way] = _load_under_saved_options(copy.saved, source, source.options, content)
             except InputError as error:
                 readings[way] = error
         reading = readings[way]
         if isinstance(reading, Dataset):
-            yield copy, reading
+            yield copy, as_read_before(reading, content, copy.saved.checksums)
     errors = [reading for reading in readings.values() if isinstance(reading, InputError)]
     if errors and len(errors) == len(readings):
         raise errors[0]
@@ -116,11 +116,14 @@ def _suits_piped_data(saved: SavedExploration, data: Dataset) -> bool:
 
 
 def _load_as_saved(saved: SavedExploration, source: Source, given: ReadOptions, content: Content | None) -> Dataset:
-    """Under the saved reading options, and any that are `given` as well."""
+    return as_read_before(_load_under_saved_options(saved, source, given, content), content, saved.checksums)
+
+
+def _load_under_saved_options(
+    saved: SavedExploration, source: Source, given: ReadOptions, content: Content | None
+) -> Dataset:
+    """And any that are `given` as well."""
     source = replace(source, options=source_from_saved(saved.source).options.plus(given))
     if saved.source.by_first_rules and not source.is_built_in:
         return load_by_earlier_rules(source, content, saved.checksums)
-    data = load(source, content)
-    if may_have_been_read_otherwise(data, saved.checksums):
-        return load_by_earlier_rules(source, content, saved.checksums)
-    return data
+    return load(source, content)
