@@ -149,3 +149,9 @@ def test_mending_a_wild_value_or_making_one_costs_no_digits(formula, column):
 def test_poly_says_so_when_an_edit_leaves_it_too_few_distinct_values():
     request = from_columns("y ~ poly(x, 2)", x=[1, 1, 2, 2, 3], y=[1, 2, 4, 3, 9]).request
     assert "needs 3 distinct values" in fit_notes(model_of(with_cell(request, 4, "x", 2.0)))[0]
+
+
+def test_correcting_most_rows_from_huge_values_costs_no_digits():
+    request = from_columns("y ~ x", x=[1.0, 2, 3], y=[1e99, 1e99, 7]).request
+    edits = request.edits.with_cells(0, {"y": 3.0}).with_cells(1, {"y": 5.0})
+    assert model_of(replace(request, edits=edits)).fit.coefficients == pytest.approx([1, 2])

@@ -174,7 +174,10 @@ def _fit_with_edits_in(request: ModelRequest, untouched: UntouchedRows) -> Model
 
 
 def _fit_with_edits_over(request: ModelRequest, untouched: UntouchedRows, edits: Edits) -> Model | None:
-    """From a table that lacks some of them. None if they change which rows are usable or what the columns mean."""
+    """From a table that lacks some of them. None if they change which rows are usable or what the columns mean.
+
+    Also None if they take most rows far from the values that the columns were centred on.
+    """
     reduced = untouched.table
     rows = replace(reduced.rows, data=EditedTable(reduced.rows.data.table, edits)) if edits.changed else reduced.rows
     if not _keeps_rows_eligible(untouched, rows):
@@ -194,6 +197,9 @@ def _fit_with_edits_over(request: ModelRequest, untouched: UntouchedRows, edits:
         rows, reduction = absorbed
         return _solve(request, rows, untouched, reduction, reduced.centring)
     reduction = with_block(untouched.reduction, changed, reduced.centring)
+    are_most_edited = 2 * untouched.reduction.row_count <= reduced.row_count
+    if are_most_edited and reduced.centring.costs_digits(reduction.triangle):
+        return None
     learnt = relearnt(Relearnt(rows.spec, reduced.centring, reduction), removed, added)
     if learnt is None:
         return None

@@ -5,8 +5,11 @@ from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.stats.block import Block
+from tui_regress.stats.triangle import norms
 
 SAMPLE_ROWS = 255
+
+_MOST_GROWTH = 1e4
 
 
 class Centring(Struct, frozen=True, eq=False):
@@ -44,6 +47,10 @@ class Centring(Struct, frozen=True, eq=False):
         np.subtract(block.design, self.design_shift, out=matrix[:, :-1])
         np.subtract(block.response, self.response_shift, out=matrix[:, -1])
         return block.weighted(matrix)
+
+    def costs_digits(self, triangle: Floats) -> bool:
+        """Whether shifting has made some column of these rows far larger, and not smaller."""
+        return bool((norms(triangle) > _MOST_GROWTH * norms(self.unshifted(triangle))).any())
 
     def unshifted(self, triangle: Floats) -> Floats:
         """The triangle of the columns as given, from that of the shifted ones."""
