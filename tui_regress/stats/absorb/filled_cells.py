@@ -90,9 +90,10 @@ class FilledCells:
             scaled = self._whole_block(groups).shares * np.sqrt(group_weights[groups, None])
             return scaled.T @ scaled
 
-        run_in_parallel(
-            products_of_crowded, list(self._crowded_blocks()), lambda part: np.add(products, part, products)
-        )
+        def add_to_products(part: Floats) -> None:
+            np.add(products, part, out=products)
+
+        run_in_parallel(products_of_crowded, list(self._crowded_blocks()), add_to_products)
         return products
 
     def group_terms(self, inverse: Floats) -> RowFigures:
