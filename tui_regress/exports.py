@@ -64,7 +64,7 @@ def _save(kind_name: str, job: ExportJob, path: Path) -> Action:
     if kind_name == PREDICTIONS and job.state.new_rows:
         permissions &= job.state.new_rows.permissions
     data_file = data_file_beside(path) if needs_data_file(request, kind_name) else None
-    pieces = kind.write(job._replace(path=path, data_file=data_file))
+    pieces = kind.write(replace(job, path=path, data_file=data_file))
     message = f"Saved {path}."
     if data_file and kind.write_data:
         write_atomically(data_file, kind.write_data(job), permissions)

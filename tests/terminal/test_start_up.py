@@ -9,8 +9,11 @@ from tests.terminal_driver import APP, READY, Terminal, environment
 
 NEEDED_BY_NEITHER = [
     "matplotlib",
+    "polars.catalog.unity.client",
+    "polars.io.csv",
     "polars.io.delta.functions",
     "polars.io.iceberg.functions",
+    "polars.sql.context",
     "scipy",
     "tui_regress.api",
     "tui_regress.commands",
@@ -37,11 +40,13 @@ NOT_IN_REPORT = [
     "numpy.ma",
     "plotext",
     "rich",
+    "shutil",
     "textual",
     "threadpoolctl",
     "tui_regress.draw",
     "tui_regress.regression.effects",
     "tui_regress.regression.means",
+    "tui_regress.stats.absorb.direct",
     "tui_regress.views",
 ]
 
@@ -118,8 +123,8 @@ def test_numpy_is_not_yet_imported_when_the_flags_are_read():
 
 def test_what_is_put_off_in_polars_is_still_there_when_asked_for():
     script = """
-from tui_regress.cli.unused_imports import put_off_polars_remote_sources
-put_off_polars_remote_sources()
+from tui_regress.cli.unused_imports import put_off_polars_sources
+put_off_polars_sources()
 import polars
 from polars.io.iceberg import IcebergCatalogConfig
 try:
@@ -129,3 +134,19 @@ except TypeError as error:
 """
     run = subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True, text=True)
     assert run.stdout.startswith("IcebergCatalogConfig scan_iceberg() missing")
+
+
+def test_many_threads_can_be_the_first_to_read_with_polars():
+    script = """
+import io
+from concurrent.futures import ThreadPoolExecutor
+from tui_regress.cli.unused_imports import put_off_polars_sources
+put_off_polars_sources()
+import polars
+tables = list(ThreadPoolExecutor(8).map(polars.read_csv, [b"x\\n1\\n2"] * 8))
+stored = io.BytesIO()
+polars.concat(tables).write_parquet(stored)
+print(polars.scan_parquet(stored.getvalue()).sum().collect().write_csv(include_header=False))
+"""
+    run = subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True, text=True)
+    assert run.stdout.split() == ["24"]

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, get_type_hints
+
+from msgspec import Struct
 
 from tui_regress.base.errors import InputError
 from tui_regress.base.terminal_style import Theme
@@ -18,7 +20,7 @@ from tui_regress.storage.opening import is_lesson_path
 EVERY_SLOPE = ""  # the term of a `--fragility` that names none
 
 
-class Flags(NamedTuple):
+class Flags(Struct, frozen=True):
     file: str | None
     read_options: ReadOptions
     sample: str | None

@@ -11,9 +11,8 @@ from tui_regress.cli.flags import Flags
 from tui_regress.cli.output import print_after_app, print_pieces
 from tui_regress.cli.slow_work import showing_progress
 from tui_regress.cli.start import Inputs, first_state
-from tui_regress.cli.unused_imports import leave_out_plotexts_manual, put_off_polars_remote_sources
+from tui_regress.cli.unused_imports import leave_out_plotexts_manual, put_off_polars_sources
 from tui_regress.files.options import ReadOptions
-from tui_regress.state.changes import changes_in
 from tui_regress.state.lesson import Lesson
 from tui_regress.state.state import State
 from tui_regress.storage.first_state import for_the_app
@@ -21,7 +20,7 @@ from tui_regress.storage.first_state import for_the_app
 
 def launch(flags: Flags) -> int:
     """Returns the exit status."""
-    put_off_polars_remote_sources()
+    put_off_polars_sources()
     style = terminal_style(flags.ascii_only, flags.theme)
     if flags.lesson_template:
         from tui_regress.lessons.catalogue import template
@@ -78,7 +77,7 @@ def _load_offering_remedies(flags: Flags, style: TerminalStyle) -> State:
                 state = first_state(flags, inputs)
                 return state if flags.resume else for_the_app(state)
         except InputError as refusal:
-            flags = flags._replace(read_options=_ask_how_to_read(refusal, flags.read_options, style))
+            flags = replace(flags, read_options=_ask_how_to_read(refusal, flags.read_options, style))
 
 
 def _ask_how_to_read(refusal: InputError, options: ReadOptions, style: TerminalStyle) -> ReadOptions:
@@ -98,6 +97,8 @@ def _ask_how_to_read(refusal: InputError, options: ReadOptions, style: TerminalS
 
 def _is_worth_autosaving(state: State, flags: Flags) -> bool:
     """If the user quits with no change. The copy would then be the one that `--resume` brings back."""
+    from tui_regress.state.changes import changes_in
+
     data = state.request.data
     if data.has_changed:  # the earlier copy still has the edits that no longer fit the data
         return False

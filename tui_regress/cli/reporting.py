@@ -1,7 +1,6 @@
 """Printing a report, for `--report` and wherever there is no terminal."""
 
 import os
-import shutil
 from collections.abc import Iterable
 
 import numpy as np
@@ -27,7 +26,10 @@ from tui_regress.state.state import State
 def print_report(state: State, flags: Flags, style: TerminalStyle) -> None:
     kind_name = _kind_name(flags)
     kind = KINDS[kind_name]
-    state = replace(state, size=Size(*shutil.get_terminal_size()))
+    if kind.fills_terminal:
+        import shutil
+
+        state = replace(state, size=Size(*shutil.get_terminal_size()))
     if not _wants_colour():
         style = style._replace(depth=0)
 

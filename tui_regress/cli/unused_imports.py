@@ -1,18 +1,25 @@
-"""Parts of libraries that the command never uses, and that are slow to import. The Python API leaves them alone."""
+"""Parts of libraries that the command seldom uses, and that are slow to import. The Python API leaves them alone."""
 
 import os
 import sys
+import threading
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-# Packages of `polars.io`, with the functions that polars takes from each, only to offer them.
-_REMOTE_SOURCES = {
-    "database": ("read_database", "read_database_uri", "scan_database"),
-    "delta": ("read_delta", "scan_delta"),
-    "iceberg": ("delete_iceberg", "scan_iceberg"),
-    "lance": ("scan_lance",),
+# Packages of polars, with the starts of the names that it takes from each, only to offer them.
+# The small ones inside `io` stay put off when a long file needs `io` itself.
+_READERS = ("read_", "scan_", "delete_")
+_PUT_OFF = {
+    "catalog.unity": ("Catalog",),
+    "io": (*_READERS, "defer", "FileProviderArgs", "Parquet", "PartitionBy", "ScanCastOptions"),
+    "io.cloud": ("CredentialProvider",),
+    "io.database": _READERS,
+    "io.delta": _READERS,
+    "io.iceberg": _READERS,
+    "io.lance": _READERS,
+    "sql": ("SQLContext", "sql"),
 }
 
 
@@ -23,28 +30,30 @@ def leave_out_plotexts_manual() -> None:
     sys.modules.setdefault(manual.__name__, manual)
 
 
-def put_off_polars_remote_sources() -> None:
-    """They would add an eighth to a small report's time."""
+def put_off_polars_sources() -> None:
+    """Its readers of files and of remote data would add a fifth to a small report's time."""
     polars = find_spec("polars")
     if polars is None or polars.origin is None:
         return
-    for source, functions in _REMOTE_SOURCES.items():
-        folder = os.path.join(os.path.dirname(polars.origin), "io", source)
-        _put_off(f"polars.io.{source}", folder, functions)
+    for package, name_starts in _PUT_OFF.items():
+        folder = os.path.join(os.path.dirname(polars.origin), *package.split("."))
+        _put_off(f"polars.{package}", folder, name_starts)
 
 
-def _put_off(package: str, folder: str, functions: tuple[str, ...]) -> None:
-    """It is imported after all if one of the functions is called, or anything else is wanted of it."""
+def _put_off(package: str, folder: str, name_starts: tuple[str, ...]) -> None:
+    """It is imported after all if one of those names is called, or anything else is wanted of it."""
     stand_in = ModuleType(package)
     stand_in.__path__ = [folder]
+    lock = threading.Lock()  # several threads may start to read at once
 
     def real(name: str) -> Any:
-        if sys.modules[package] is stand_in:
-            del sys.modules[package]
+        with lock:
+            if sys.modules.get(package) is stand_in:
+                del sys.modules[package]
         return getattr(import_module(package), name)
 
     def attribute(name: str) -> Any:
-        if name in functions:
+        if name.startswith(name_starts):
             return lambda *arguments, **keywords: real(name)(*arguments, **keywords)
         if name.startswith("__"):  # such as `__file__`, which tools ask of every module
             raise AttributeError(name)

@@ -83,7 +83,7 @@ def with_goal_checked(state: State) -> State:
     verdict = if_ready(lambda: verdict_on(state, place))
     is_done = verdict is not None and verdict.is_done
     if is_done != place.done:
-        state = replace(state, lesson=place._replace(done=is_done))
+        state = replace(state, lesson=replace(place, done=is_done))
     if not is_done:
         return state
     question = place.progress.step.question
@@ -139,7 +139,7 @@ def _continued(following: State, earlier: State) -> State:
     view = following.view
     if step.picture == _place(earlier).progress.step.picture and earlier.view.page == view.page:
         view = replace(view, focus=earlier.view.focus, show_map=earlier.view.show_map)
-    return replace(following, doc=earlier.doc, view=view, lesson=place._replace(start=Scene(earlier.doc, view)))
+    return replace(following, doc=earlier.doc, view=view, lesson=replace(place, start=Scene(earlier.doc, view)))
 
 
 def _leave(state: State) -> State:

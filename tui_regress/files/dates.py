@@ -27,7 +27,7 @@ _DAY_FORMATS = {
     rf"{_MONTH}([- ]){_YEAR}": "%B{0}%Y",
     rf"{_YEAR}([-/])(?:0[1-9]|1[0-2])": "%Y{0}%m",
 }
-_CLOCK = re.compile(
+_CLOCK = (  # compiled only if a file needs it
     r"(?P<gap>^|T|,? +)\d\d?:\d\d(?P<seconds>:\d\d(?:\.\d+)?)?"
     r"(?P<half> ?[AaPp][Mm])?(?P<zone>Z| UTC| GMT| ?[-+]\d\d(?::?\d\d)?)?$"
 )
@@ -52,7 +52,7 @@ def date_format(cell: str) -> str | None:
     if len(cell) not in _DATE_LENGTHS or not _COULD_BE_DATE.search(cell):
         return None
     time_format = ""
-    clock = _CLOCK.search(cell)
+    clock = re.search(_CLOCK, cell)
     if clock:
         time_format = _time_format(clock)
         cell = cell[: clock.start()]

@@ -4,7 +4,6 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,7 +17,7 @@ _COULD_BE_THOUSANDS = re.compile(r"-?\d{1,3}\.\d{3}")
 _LONE_CELL_WEIGHT = 0.25  # rows of one cell are mostly titles and notes
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True):
     line: int
     cells: list[str]  # stripped
     is_quoted: bool = False  # whether the file marks the first cell as text

@@ -10,7 +10,7 @@ _MOST_DETAIL_LINES = 30
 _ROWS_COMPARED = 20
 _UNLIKE_A_NAME = re.compile(r"\b\d|^[<>]|\?$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_UNIT = re.compile(
+_UNIT = (  # compiled only if a file needs it
     r"[(\[].*[)\]]|[%‰$€£]|°.?|deg ?[CF]?"
     r"|(?:[kcmµμnMG]?(?:[mgslLVAWNJK]|Hz|Pa|Wh|mol|bar)[23²³]?|h|min|sec)(?:/\S+)?"
     r"|(?i:units?|in|ft|lbs?|mph|mpg|hp|rpm|ppm|pcs|usd|eur|gbp|years?|yrs?|days?|hours?|yyyy-mm-dd)"
@@ -24,7 +24,7 @@ def is_units(row: Row, valued: list[int]) -> bool:
     if set(row.filled) == {"-"}:
         return True
     words = [cell for cell in row.under(valued) if is_word(cell)]
-    units = [word for word in words if _UNIT.fullmatch(word)]
+    units = [word for word in words if re.fullmatch(_UNIT, word)]
     return bool(words) and 2 * len(units) >= len(words)
 
 

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
 from tui_regress.base.progress import spans
+from tui_regress.base.records import replace
 from tui_regress.files.ahead import map_ahead
 from tui_regress.files.spelling import EITHER_MARK, LOOKALIKES, MARKS, SIGN, marks_of, number_pattern
 
@@ -25,7 +27,7 @@ class ParsedNumbers(NamedTuple):
     sign: str | None  # the currency or percent sign that was dropped
 
 
-class _Formatted(NamedTuple):
+class _Formatted(Struct, frozen=True):
     """Numbers that are written with more than digits and a decimal mark."""
 
     cells: pl.Series
@@ -90,7 +92,7 @@ def parse_numbers(cells: pl.Series, mark: str) -> ParsedNumbers:
     def with_sign_of_column(formatted: _Formatted) -> _Formatted:
         if formatted.sign:
             signs.append(formatted.sign)
-        return formatted._replace(sign=signs[0] if signs else None)
+        return replace(formatted, sign=signs[0] if signs else None)
 
     parts = map(with_sign_of_column, map_ahead(read_plain, spans(len(cells), _PIECE_ROWS)))
     for rows, numbers in map_ahead(lambda part: (part.rows, _formatted_numbers(part.cells, mark, part.sign)), parts):

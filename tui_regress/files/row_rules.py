@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from tui_regress.base.arrays import Mask
+from tui_regress.base.records import replace
 from tui_regress.base.text import counted
 from tui_regress.files.grid import Block, Row
 from tui_regress.files.layout import Layout, heading_text, is_rule
@@ -94,7 +95,7 @@ class RowRules:
         fits = len(row.cells) == self._layout.cell_count
         if self._layout.has_hash_labels and fits:
             return False
-        is_marked = row._replace(is_quoted=False).is_comment(self._log.file.comment_mark)
+        is_marked = replace(row, is_quoted=False).is_comment(self._log.file.comment_mark)
         has_rank_label = fits and 0 not in self._layout.valued and bool(_RANK_LABEL.match(row.cells[0]))
         is_label = row.line >= self._layout.start and (has_rank_label or (row.is_quoted and len(row.filled) > 1))
         if is_marked and is_label:

@@ -34,7 +34,7 @@ MISSING = frozenset(
 _LONGEST_NUMBER = 400  # characters
 
 
-def number_pattern(mark: str) -> str:
+def number_pattern(mark: str, sign: str = SIGN) -> str:
     """A number with this decimal mark, and any grouping, currency sign or accountant's minus."""
     point = re.escape(mark)
     group_mark = "," if mark == "." else r"\."
@@ -42,15 +42,18 @@ def number_pattern(mark: str) -> str:
     if mark == ".":
         whole += r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # Indian grouping: 12,34,567
     digits = rf"(?:(?:{whole})(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][-+]?[0-9]+)?"
-    sign_before = f"(?:(?:{SIGN}) ?)?"
-    size = f"{digits}(?: ?(?:{SIGN}))?"
+    sign_before = f"(?:(?:{sign}) ?)?"
+    size = f"{digits}(?: ?(?:{sign}))?"
     leading_minus = f"(?:[-+]?{sign_before}|{sign_before}-){size}"
     trailing_minus = f"{sign_before}{size}-"
     in_brackets = rf"{sign_before}\({sign_before}{size}\)"
     return f"^(?:{leading_minus}|{trailing_minus}|{in_brackets})$"
 
 
-_NUMBER = {mark: re.compile(number_pattern(mark)) for mark in MARKS}
+# Each sign is first turned into this one, since a pattern that lists them all is slow to compile.
+_ANY_SIGN = "%"
+_SIGN = re.compile(SIGN)
+_NUMBER = {mark: re.compile(number_pattern(mark, _ANY_SIGN)) for mark in MARKS}
 _ZERO = re.compile(ACCOUNTING_ZERO)
 # Digits other than zero are alike to the patterns, so cells have few shapes, and the answers for those are kept.
 _TO_SHAPE = str.maketrans(dict.fromkeys("23456789", "1"))
@@ -66,7 +69,7 @@ def marks_of(cell: str) -> str:
 def _marks_of_shape(shape: str) -> str:
     if shape.lower().lstrip("+-") in ("inf", "infinity") or _ZERO.match(shape):
         return EITHER_MARK
-    plain = shape.translate(_TO_ASCII)
+    plain = _SIGN.sub(_ANY_SIGN, shape.translate(_TO_ASCII))
     return "".join(mark for mark in MARKS if _NUMBER[mark].match(plain))
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.records import replace
 from tui_regress.base.text import listed
 from tui_regress.formula.dates import days_of
 from tui_regress.formula.errors import Place, Refusal, shown
@@ -70,7 +71,7 @@ def as_logical(tree: Tree) -> Tree:
 def as_date(tree: Tree) -> Tree:
     if tree.kind == "string":
         days = [_days(text, tree) for text in tree.operation.strings]
-        return tree.converted(constant("date", np.array(days))._replace(r=lambda: r_numbers(days)))
+        return tree.converted(replace(constant("date", np.array(days)), r=lambda: r_numbers(days)))
     if tree.kind != "date":
         raise Refusal(tree, f"{shown(tree.text)} is not a date")
     return tree
@@ -94,7 +95,7 @@ def truth_text_as_logical(tree: Tree) -> Tree:
     is_coded_so = all(value == truth for value, truth in truths.items())
     operation = Operation("logical", inputs=(tree,), keeps_values=is_coded_so, r="as.logical({})".format)
     if not is_coded_so:
-        operation = operation._replace(compute=recode, settings=recode_settings(truths))
+        operation = replace(operation, compute=recode, settings=recode_settings(truths))
     return tree.converted(operation)
 
 
@@ -144,7 +145,7 @@ def as_values_of(given: Tree, subject: Tree) -> Tree:
         return given.converted(constant("number", values))
     if given.kind == "string":
         values = np.array([_number_in(text, given, subject) for text in given.operation.strings])
-        return given.converted(constant("number", values)._replace(r=lambda: r_numbers(values)))
+        return given.converted(replace(constant("number", values), r=lambda: r_numbers(values)))
     return as_number(given)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.progress import spans
+from tui_regress.base.records import replace
 from tui_regress.formula.columns import Values, row_count, rows_of
 from tui_regress.formula.learned import Knowledge, Learned, Setting
 from tui_regress.formula.tree import Kind, Operation, Tree
@@ -85,7 +86,7 @@ def _learn_one(operation: Operation, values: Values, rows: Mask | None, knowledg
     assert operation.learn is not None
     with np.errstate(all="ignore"):
         learned = operation.learn(*samples)
-    return learned._replace(r_learns_alike=False) if troubles_r else learned
+    return replace(learned, r_learns_alike=False) if troubles_r else learned
 
 
 def tally(tree: Tree, values: Values, knowledge: Knowledge, rows: Mask | None, most: int) -> Counter[float]:

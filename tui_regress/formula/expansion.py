@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from tui_regress.formula.candidates import dot_columns
 from tui_regress.formula.errors import Refusal
 from tui_regress.formula.limits import MAX_EXPANSION_STEPS, MAX_TERMS
@@ -19,7 +21,7 @@ _TERM_OPERATORS = {"+", "-", "*", "/", "%in%", ":", "^"}
 _TermSet = dict[int, None]
 
 
-class Expansion(NamedTuple):
+class Expansion(Struct, frozen=True):
     terms: tuple[Term, ...]
     offsets: tuple[Variable, ...]
     intercept: bool

@@ -1,9 +1,9 @@
 """What a function such as poly() learns from the rows, and reuses for any other rows."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 
@@ -11,7 +11,7 @@ from tui_regress.base.arrays import Floats
 Setting = float | bool | Floats | np.ufunc
 
 
-class Learned(NamedTuple):
+class Learned(Struct, frozen=True):
     settings: Mapping[str, Setting]
     problem: str = ""  # what the rows cannot support, worded to follow the call's text
     level_names: tuple[str, ...] = ()  # of a category whose levels are named after what was learned

@@ -1,5 +1,6 @@
 """From text to a `Formula`. Every refusal happens here, so that later steps cannot fail."""
 
+from tui_regress.base.records import replace
 from tui_regress.data.table import Table
 from tui_regress.formula.absorbed import check_absorbed, split_at_bar
 from tui_regress.formula.errors import FormulaError, Refusal, reporting_places, shown
@@ -36,7 +37,7 @@ def _formula(left: Node, right: Node, scope: Scope) -> Formula:
     # The absorbed effects hold a constant, whatever the terms say.
     restores_intercept = bool(absorbed) and not expansion.intercept
     if restores_intercept:
-        expansion = expansion._replace(intercept=True)
+        expansion = replace(expansion, intercept=True)
     if not expansion.terms and not expansion.intercept:
         raise Refusal(right, "with no terms and no intercept there is nothing to fit")
     _check_not_predictor(response, expansion, left, is_coded=event is not None)

@@ -3,6 +3,7 @@
 import math
 
 from tui_regress.base.errors import InputError
+from tui_regress.base.records import replace
 from tui_regress.base.text import shorten
 from tui_regress.data.table import Column, Table, TextColumn, loosely
 from tui_regress.formula import comparisons, operators
@@ -118,7 +119,7 @@ class Scope:
     def _option(self, node: Node) -> Tree:
         """As `check`, but for an argument such as `raw = T`, where T cannot mean a column."""
         if node.kind == "name" and node.text in _SHORT_TRUTHS and self._hides_constant(node.text):
-            operation = _CONSTANTS[node.text]._replace(r=lambda: _SHORT_TRUTHS[node.text])
+            operation = replace(_CONSTANTS[node.text], r=lambda: _SHORT_TRUTHS[node.text])
             return Tree(operation, [node.text], node)
         return self.check(node)
 
@@ -132,8 +133,8 @@ class Scope:
             raise Refusal(node, "comparisons cannot be chained; join them with &, as in 1 < x & x < 5")
         if "%in%" in node.operators[1:]:  # as in x %% 7 %in% c(0, 6)
             last_start = node.parts[-2].end
-            earlier = node._replace(parts=node.parts[:-1], operators=node.operators[:-1], end=last_start)
-            node = node._replace(parts=(earlier, node.parts[-1]), operators=node.operators[-1:])
+            earlier = replace(node, parts=node.parts[:-1], operators=node.operators[:-1], end=last_start)
+            node = replace(node, parts=(earlier, node.parts[-1]), operators=node.operators[-1:])
             operator = node.operators[0]
         if len(node.operators) > 1 or operator in operators.ARITHMETIC:
             raise Refusal(node, "brackets are needed to say which operator comes first")

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from tui_regress.formula.errors import Refusal
 from tui_regress.formula.limits import MAX_LENGTH, MAX_NESTING
@@ -35,7 +37,7 @@ _FOREIGN_OPERATORS = {
 }
 
 
-class Node(NamedTuple):
+class Node(Struct, frozen=True):
     """A piece of syntax. A run of operators of one precedence is one "chain", so a long sum makes no deep tree."""
 
     kind: Literal["name", "number", "string", "dot", "call", "keyword", "group", "prefix", "chain"]

@@ -7,7 +7,7 @@ the value of a level.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -19,7 +19,7 @@ from tui_regress.formula.levels import LOGICAL_LEVELS, Levels
 Kind = Literal["number", "date", "logical", "category", "string", "curve", "offset"]
 
 
-class Operation(NamedTuple):
+class Operation(Struct, frozen=True):
     """What a function or an operator does with the arguments that it was given."""
 
     result: Kind

@@ -57,7 +57,7 @@ def absorb_changes(untouched: UntouchedRows, rows: DesignRows, after: Block) -> 
         return None
     effects = effects.after_changes(norms(before.weighted(changes)), total_norm)
     rows = replace(rows, absorbed=effects, echoed=EchoedChanges(echoes.columns, changes))
-    return rows, unedited._replace(triangle=triangle)
+    return rows, replace(unedited, triangle=triangle)
 
 
 @cached(keep=2, cells=lambda untouched: untouched.cell_count)

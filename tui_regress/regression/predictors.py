@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -32,7 +31,7 @@ class PredictorSummary(Struct, frozen=True):
     high: float
 
 
-class Predictions(NamedTuple):
+class Predictions(Struct, frozen=True):
     value: Floats
     mean_margin: Floats  # half the width of the 95% interval for the mean
     new_margin: Floats  # and for one new row

@@ -62,4 +62,4 @@ def _mixed(centring: Centring, reduction: Reduction, mixing: Floats) -> tuple[Ce
     of_shifted_columns[0, 1:] = 0.0
     shift = centring.shift @ of_shifted_columns + (mixing - of_shifted_columns)[0]
     triangle = triangle_of(reduction.triangle @ of_shifted_columns)
-    return replace(centring, shift=shift, sample=centring.sample @ mixing), reduction._replace(triangle=triangle)
+    return replace(centring, shift=shift, sample=centring.sample @ mixing), replace(reduction, triangle=triangle)

@@ -8,6 +8,7 @@ from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.cache import cached
 from tui_regress.base.errors import InputError
 from tui_regress.base.parallel import run_in_parallel
+from tui_regress.base.records import replace
 from tui_regress.base.text import counted, listed
 from tui_regress.data.table import Column, NumberColumn, Table, TextColumn, loosely
 from tui_regress.formula.columns import Values, rows_of
@@ -96,7 +97,7 @@ def _extrapolation_notes(model: Model, values: Values) -> list[str]:
 def _with_own_weights(model: Model, predicted: Predictions, weights: Floats) -> Predictions:
     multiple = t_critical(covariance_of(model).df)
     noise_margin = multiple * model.fit.sigma / np.sqrt(np.where(weights > 0, weights, np.nan))
-    return predicted._replace(new_margin=np.hypot(predicted.mean_margin, noise_margin))
+    return replace(predicted, new_margin=np.hypot(predicted.mean_margin, noise_margin))
 
 
 def _weights(model: Model, table: Table) -> Floats | None:

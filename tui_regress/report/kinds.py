@@ -30,6 +30,7 @@ class Kind(Struct, frozen=True):
     write_data: Writer | None = None  # for a script: the CSV file that goes beside it if the data is large
     is_report: bool = False  # `--report` offers it
     is_rounded: bool = False  # its figures have no more digits than on the screen
+    fills_terminal: bool = False  # when it is printed
     shows_notes: bool = True
     shows_fragility: bool = False  # and adjusted means
     is_in_menu: bool = True  # otherwise a further choice leads to it
@@ -81,6 +82,7 @@ KINDS = {
         detail="the points and the fit",
         ending="-plot.txt",
         write=writers.write_plot,
+        fills_terminal=True,
         is_report=True,
         is_rounded=True,
     ),

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
     from tui_regress.report.side_by_side import SideBySide
@@ -10,7 +12,7 @@ if TYPE_CHECKING:
     from tui_regress.state.state import State
 
 
-class ExportJob(NamedTuple):
+class ExportJob(Struct, frozen=True):
     """What an export is made from."""
 
     state: "State"

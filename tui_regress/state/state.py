@@ -57,7 +57,7 @@ class MapWalk(Struct, frozen=True):
     is_on_map: bool  # whether the dot is still on the map as it was drawn
 
 
-class LessonPlace(NamedTuple):
+class LessonPlace(Struct, frozen=True):
     progress: Progress
     start: Scene  # of the present step
     own_work: "State"  # which comes back on leaving the lesson
@@ -141,7 +141,7 @@ class State(Struct, frozen=True, eq=False):
         assert self.lesson is not None
         if progress is self.lesson.progress:
             return self
-        return replace(self, lesson=self.lesson._replace(progress=progress))
+        return replace(self, lesson=replace(self.lesson, progress=progress))
 
     def with_dialog(self, dialog: Dialog | None) -> "State":
         return replace(self, dialog=dialog)

@@ -1,9 +1,9 @@
 """Any number of rows, reduced to the few numbers that a fit needs."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.stats.block import Block
@@ -11,7 +11,7 @@ from tui_regress.stats.centring import Centring
 from tui_regress.stats.triangle import merge_triangles, triangle_of
 
 
-class Reduction(NamedTuple):
+class Reduction(Struct, frozen=True):
     triangle: Floats  # of the shifted, weighted design and response
     row_count: int
     total_weight: float

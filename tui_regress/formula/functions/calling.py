@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tui_regress.base.records import replace
 from tui_regress.base.text import listed
 from tui_regress.data.table import Table
 from tui_regress.formula.errors import Refusal, shown
@@ -17,7 +18,7 @@ def check_call(node: Node, table: Table, *, check: Check, check_option: Check) -
     """`check` and `check_option` give an argument its meaning."""
     function = FUNCTIONS.get(node.text)
     if function is None:
-        name = node._replace(end=node.start + len(node.text))
+        name = replace(node, end=node.start + len(node.text))
         raise Refusal(name, f"no function is named {shown(node.text)}; {_advice_on(node.text)}")
 
     arguments: dict[str, Tree] = {}

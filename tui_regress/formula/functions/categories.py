@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.records import replace
 from tui_regress.formula.conversions import (
     as_number,
     as_values_of,
@@ -118,7 +119,7 @@ def _relevel(call: Call) -> Operation:
     if x.operation.column is not None and x.kind == "category" and reference.kind == "string":
         return operation
     r_reference = r_level(x, baseline)
-    return operation._replace(r=lambda x: f"relevel({x}, ref = {r_reference})", r_setup=_R_RELEVEL)
+    return replace(operation, r=lambda x: f"relevel({x}, ref = {r_reference})", r_setup=_R_RELEVEL)
 
 
 def combined_positions(*positions: Floats, counts: Floats) -> Floats:
@@ -169,19 +170,19 @@ def _level_numbers(category: Tree) -> Operation:
     known = category.levels.by_name()
     operation = Operation("number", inputs=(category,), compute=recode)
     if known is not None:
-        operation = operation._replace(settings=_numbered(list(known.values())))
+        operation = replace(operation, settings=_numbered(list(known.values())))
         if category.operation.column is not None:
             return operation
         # R's factor() would drop the levels that a script's rows lack, and so renumber the rest.
-        return operation._replace(r=lambda x: f"match({x}, {r_strings(known)})")
+        return replace(operation, r=lambda x: f"match({x}, {r_strings(known)})")
     if not number_levels(category.levels):
-        return operation._replace(settings=_numbered(range(category.levels.count() or 0)))
+        return replace(operation, settings=_numbered(range(category.levels.count() or 0)))
 
     def learn(sample: Floats) -> Learned:
         values = category.levels.ordered(np.unique(sample).tolist())
         return Learned(_numbered(values), r=lambda x: f"match({x}, {r_numbers(values)})")
 
-    return operation._replace(learn=learn, learns_from=(category,), r_skips_missing=True)
+    return replace(operation, learn=learn, learns_from=(category,), r_skips_missing=True)
 
 
 def _numbered(values: Sequence[float]) -> dict[str, Floats]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_regress.base.arrays import Floats
+from tui_regress.base.records import replace
 from tui_regress.formula.conversions import as_number, names_in
 from tui_regress.formula.errors import Refusal
 from tui_regress.formula.evaluation import constant_values
@@ -134,20 +135,20 @@ def _cut(call: Call) -> Operation:
     operation = Operation("category", inputs=(x,), compute=interval_number, settings=settings, r_skips_missing=True)
     names = intervals.labels
     if breaks.size == 1:
-        operation = operation._replace(learn=intervals.learn_equal_widths, learns_from=(x,))
+        operation = replace(operation, learn=intervals.learn_equal_widths, learns_from=(x,))
     elif breaks.is_constant:
         ordered = np.sort(constant_values(breaks))
         if not (ordered[1:] > ordered[:-1]).all():
             raise Refusal(breaks, "breaks must be numbers that all differ")
-        operation = operation._replace(settings={**settings, "breaks": ordered})
+        operation = replace(operation, settings={**settings, "breaks": ordered})
         names = intervals.names(ordered)
     else:
-        operation = operation._replace(learn=intervals.learn_breaks, learns_from=(breaks,))
+        operation = replace(operation, learn=intervals.learn_breaks, learns_from=(breaks,))
 
     if intervals.as_numbers:
-        return operation._replace(result="number")
-    return operation._replace(
-        levels=ListedLevels.numbered(names) if names else LearnedLevels(call.text, intervals.total)
+        return replace(operation, result="number")
+    return replace(
+        operation, levels=ListedLevels.numbered(names) if names else LearnedLevels(call.text, intervals.total)
     )
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from tui_regress.base.arrays import Floats
 from tui_regress.base.progress import spans
+from tui_regress.base.records import replace
 from tui_regress.formula.functions.function import Call, Function, Parameter, as_number_rows, option
 from tui_regress.formula.learned import Learned
 from tui_regress.formula.limits import MAX_DEGREE
@@ -120,7 +121,7 @@ def relearn_recurrence(learned: Learned, removed: Floats, added: Floats) -> Recu
     mixing = np.asarray(np.linalg.inv(factor).T[:, 1:], float)
     mixing[0] *= constant
     relearnt = _learned(degree, centre, radius, count, new_shifts, new_norms)
-    return RecurrenceChange(relearnt._replace(r_learns_alike=learned.r_learns_alike), mixing)
+    return RecurrenceChange(replace(relearnt, r_learns_alike=learned.r_learns_alike), mixing)
 
 
 def is_orthogonal_poly(tree: Tree) -> bool:
@@ -166,9 +167,9 @@ def _poly(call: Call) -> Operation:
     degree = call.whole_number("degree", default=1, least=1, most=MAX_DEGREE)
     curve = Operation("curve", inputs=(x,), settings={"degree": degree}, width=degree)
     if call.flag("raw", default=False):
-        return curve._replace(compute=plain_powers, highest_power=degree)
+        return replace(curve, compute=plain_powers, highest_power=degree)
     learn = partial(_learn_recurrence, degree=degree)
-    return curve._replace(compute=orthogonal_polynomials, learn=learn, learns_from=(x,), highest_power=0)
+    return replace(curve, compute=orthogonal_polynomials, learn=learn, learns_from=(x,), highest_power=0)
 
 
 POLY = Function(

@@ -8,9 +8,7 @@ import numpy as np
 
 from tui_regress.base.arrays import Floats, RowChoice
 from tui_regress.stats.absorb.design import Design, RowFigures, Step
-from tui_regress.stats.absorb.direct import DirectSolver
 from tui_regress.stats.absorb.groups import Groups
-from tui_regress.stats.absorb.iterative import IterativeSolver
 
 MOST_DIRECT_LEVELS = 2000  # in all effects but the largest
 
@@ -109,7 +107,11 @@ def _solver_for(design: Design) -> _Solver | None:
     if not design.others:
         return None
     if _is_solved_directly(design):
+        from tui_regress.stats.absorb.direct import DirectSolver
+
         return DirectSolver(design)
+    from tui_regress.stats.absorb.iterative import IterativeSolver
+
     return IterativeSolver(design)
 
 

@@ -1,7 +1,6 @@
 """A fit that is held in memory, so that columns can be tried on it without fitting again."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -17,7 +16,7 @@ _NEARLY_ALL = 1 - 1e-16
 _REFITS_WITHOUT_ROWS = 6
 
 
-class Gain(NamedTuple):
+class Gain(Struct, frozen=True):
     """What some more columns would do for a fit."""
 
     share: float  # of the squared error, that they would remove
