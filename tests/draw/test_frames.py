@@ -9,6 +9,7 @@ import pytest
 from tests.driving import Player
 from tests.states import from_columns, from_sample
 from tui_regress.base.numbers import brief, figure
+from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TRUE_COLOUR, TerminalStyle
 from tui_regress.base.text import width
 from tui_regress.base.window import Span
@@ -89,8 +90,9 @@ def test_a_line_far_outside_the_frame_is_clipped():
 
 @pytest.mark.parametrize("wild", [np.nan, np.inf, -np.inf, 1e6, -1e300])
 def test_nothing_wild_reaches_plotext(wild):
-    layer = layers.curves(20, 5, [(np.array([1.0, 9, wild, 3, 4]), np.array([1.0, 1, 2, wild, 4]))])
-    assert layer[1, 1:9].all()
+    layer = layers.line(Size(20, 5), 1.0, wild)
+    assert not layer[:, 1:].any()
+    assert layers.line(Size(20, 5), 1.5, 1.5)[1].all()
 
 
 def test_perpendicular_loss_gets_equal_scales_where_the_data_allow():

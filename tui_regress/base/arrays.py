@@ -26,6 +26,13 @@ def rows_at(kept: Mask | None, places: Ints) -> Ints:
     return places + kept_before_each.searchsorted(places, side="right")
 
 
+def numbers_in_ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """For all the numbers in all the ranges: which range each is in, and the number."""
+    lengths = ends - starts
+    which = np.repeat(np.arange(len(starts)), lengths)
+    return which, np.arange(len(which)) + (ends - np.cumsum(lengths))[which]
+
+
 def scattered(count: int) -> Floats:
     """Numbers from 0 to 1 to sample by. Multiples of the golden ratio spread evenly, and fall in with no period."""
     multiples = np.arange(count) * _GOLDEN_RATIO

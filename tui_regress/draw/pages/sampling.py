@@ -6,9 +6,9 @@ from tui_regress.base.records import replace
 from tui_regress.base.rect import Rect
 from tui_regress.base.text import counted, width
 from tui_regress.draw import ink, symbols
+from tui_regress.draw.braille import DOTS, joined_dots, places_in_cells
 from tui_regress.draw.cell_codes import SPACE
 from tui_regress.draw.frame import Frame, Inked
-from tui_regress.draw.pages.braille import DOTS, joined_dots, places_in_cells
 from tui_regress.draw.painter import paint_picture
 from tui_regress.draw.pane import Painter, Pane
 from tui_regress.state.state import State

@@ -1,7 +1,7 @@
 """Axes, with their ticks and titles."""
 
 from tui_regress.base.cache import cached
-from tui_regress.base.rect import Rect
+from tui_regress.base.rect import Rect, Size
 from tui_regress.base.text import shorten, width
 from tui_regress.draw import ink, layers
 from tui_regress.draw.frame import Frame
@@ -32,15 +32,15 @@ def draw_axes(inside: Frame, canvas: Canvas, with_lines: bool) -> int:
 def _axes(canvas: Canvas, with_lines: bool) -> Frame:
     rows_below = AXIS_AND_LABEL_ROWS if with_lines else 1
     frame = Frame.blank(canvas.gutter + canvas.columns, canvas.rows + rows_below)
+    ticks = layers.tick_cells(canvas)
     if with_lines:
         without_labels = frame.part(Rect(canvas.gutter - 1, 0, canvas.columns + 1, canvas.rows + 1))
-        without_labels.overlay(layers.axes(canvas), ink.FAINT)
-    _write_tick_labels(frame, canvas)
+        without_labels.overlay(layers.axes(Size(canvas.columns, canvas.rows), ticks), ink.FAINT)
+    _write_tick_labels(frame, canvas, ticks)
     return frame
 
 
-def _write_tick_labels(frame: Frame, canvas: Canvas) -> None:
-    ticks = layers.tick_cells(canvas)
+def _write_tick_labels(frame: Frame, canvas: Canvas, ticks: layers.TickCells) -> None:
     for row, (_, label) in zip(ticks.rows, canvas.y_ticks, strict=True):
         frame.write_right(canvas.gutter - 1, row, label, ink.QUIET)
     first_free = 0

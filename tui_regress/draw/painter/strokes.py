@@ -8,10 +8,11 @@ import numpy as np
 from tui_regress.base.arrays import Floats, Mask
 from tui_regress.base.cache import cached
 from tui_regress.base.glyphs import BLANK_BRAILLE
-from tui_regress.base.rect import CELL_ASPECT
+from tui_regress.base.rect import CELL_ASPECT, Size
 from tui_regress.draw import ink, layers
 from tui_regress.draw.cell_codes import SPACE, Codes
 from tui_regress.draw.painter.plot import LineToName, Outline, Plot, named_symbol
+from tui_regress.draw.tracing import traced
 from tui_regress.stats.line import Line
 from tui_regress.views.canvas import Canvas
 from tui_regress.views.marks import Band, Curves, Intervals, Lines, Mark, Path, Role, Segments, Stroke
@@ -99,7 +100,7 @@ def _interval_symbol(plot: Plot, mark: Intervals) -> str:
 
 
 def paths_layer(canvas: Canvas, paths: Sequence[Path]) -> Codes:
-    return layers.curves(canvas.columns, canvas.rows, [canvas.place(x, y) for x, y in paths])
+    return traced(canvas.columns, canvas.rows, [canvas.place(x, y) for x, y in paths])
 
 
 def lay_dots(plot: Plot, mark: Mark, layer: Codes) -> None:
@@ -198,8 +199,10 @@ def _rows_at_edges(canvas: Canvas, line: Line) -> tuple[float, float]:
 
 @cached(keep=8)
 def _dots_of_lines(columns: int, rows: int, edge_rows: tuple[tuple[float, float], ...], is_thick: bool) -> _Dots:
-    edges = np.array([0.0, columns])
-    return _dots_of(layers.curves(columns, rows, [(edges, np.array(pair)) for pair in edge_rows]), is_thick)
+    layer = np.zeros((rows, columns), np.uint32)
+    for left_row, right_row in edge_rows:
+        layer |= layers.line(Size(columns, rows), left_row, right_row)
+    return _dots_of(layer, is_thick)
 
 
 def _dots_of(layer: Codes, is_thick: bool) -> _Dots:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_regress.base.arrays import Floats, Ints, Mask
+from tui_regress.base.arrays import Floats, Ints, Mask, numbers_in_ranges
 from tui_regress.base.cache import cached
 from tui_regress.base.rect import CELL_ASPECT
 from tui_regress.views.canvas import Canvas
@@ -78,7 +78,7 @@ def top_polygons(polygons: Polygons, canvas: Canvas) -> Ints:
     columns, rows = canvas.place(polygons.x, polygons.y)
     first_rows = np.rint(rows.min(axis=0)).clip(0, canvas.rows).astype(np.intp)
     end_rows = np.rint(rows.max(axis=0)).clip(0, canvas.rows).astype(np.intp)
-    polygon, row = _ranges(first_rows, end_rows)
+    polygon, row = numbers_in_ranges(first_rows, end_rows)
 
     # Where the middle of each of a polygon's rows crosses each of its sides; NaN where it does not.
     with np.errstate(all="ignore"):
@@ -87,15 +87,8 @@ def top_polygons(polygons: Polygons, canvas: Canvas) -> Ints:
     crossings[~((along >= 0) & (along <= 1))] = np.nan
     starts = np.rint(np.fmin.reduce(crossings, initial=canvas.columns)).clip(0).astype(np.intp)
     ends = np.rint(np.fmax.reduce(crossings, initial=0)).clip(starts, canvas.columns).astype(np.intp)
-    stretch, cells = _ranges(row * canvas.columns + starts, row * canvas.columns + ends)
+    stretch, cells = numbers_in_ranges(row * canvas.columns + starts, row * canvas.columns + ends)
 
     top = np.full(canvas.rows * canvas.columns, NO_POLYGON)
     np.maximum.at(top, cells, polygon[stretch])
     return top.reshape(canvas.rows, canvas.columns)
-
-
-def _ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """For all the numbers in all the ranges: which range each is in, and the number."""
-    lengths = ends - starts
-    which = np.repeat(np.arange(len(starts)), lengths)
-    return which, np.arange(len(which)) + (ends - np.cumsum(lengths))[which]

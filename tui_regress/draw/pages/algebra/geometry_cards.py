@@ -6,11 +6,12 @@ import numpy as np
 
 from tui_regress.base.numbers import figure
 from tui_regress.base.rect import CELL_ASPECT, Rect, Size
-from tui_regress.draw import ink, layers, symbols
+from tui_regress.draw import ink, symbols
 from tui_regress.draw.frame import Frame, Inked
 from tui_regress.draw.pages.algebra.card import INDENT, Card
 from tui_regress.draw.pages.algebra.notation import notation_for
 from tui_regress.draw.pages.algebra.typesetting import matrix, side_by_side
+from tui_regress.draw.tracing import traced
 from tui_regress.regression.results import model_result
 from tui_regress.views.algebra import Algebra, excerpt
 
@@ -86,7 +87,7 @@ def _draw_projection(frame: Frame, angle: float, is_exact: bool) -> None:
     rows = np.array([0.0, -y_height]) + ground_row + _INTO_CELL
     for start, style in ((_EDGE_INSET, ink.POINT), (best_column, ink.BEST), (your_column, ink.YOURS)):
         columns = np.array([start, best_column]) + _INTO_CELL
-        frame.overlay(layers.curves(frame.width, frame.height, [(columns, rows)]), style)
+        frame.overlay(traced(frame.width, frame.height, [(columns, rows)]), style)
     frame.write(0, ground_row, "0", ink.QUIET)
     frame.write(int(best_column), ground_row, symbols.BEST, ink.BEST)
     frame.write(int(best_column), int(ground_row + _INTO_CELL - y_height), f"{symbols.POINT} y", ink.POINT)

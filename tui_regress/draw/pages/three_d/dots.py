@@ -7,7 +7,7 @@ import numpy as np
 from tui_regress.base.arrays import Floats, Ints, Mask
 from tui_regress.base.rect import CELL_ASPECT
 from tui_regress.draw import ground, ink, symbols
-from tui_regress.draw.pages.braille import DOTS, joined_dots, places_in_cells
+from tui_regress.draw.braille import DOTS, joined_dots, places_in_cells
 from tui_regress.draw.painter.plot import Plot, key_entry, named_grounds, named_symbol
 from tui_regress.views.marks import Dots
 

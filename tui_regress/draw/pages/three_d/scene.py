@@ -8,7 +8,6 @@ from tui_regress.draw import ground, ink
 from tui_regress.draw.bars import changes_width
 from tui_regress.draw.cell_codes import SPACE
 from tui_regress.draw.frame import Frame
-from tui_regress.draw.pages.braille import draw_dotted
 from tui_regress.draw.pages.three_d.bowl import draw_bowl, mark_lines_on_bowl
 from tui_regress.draw.pages.three_d.dots import draw_dots
 from tui_regress.draw.painter import key, labels, strokes
@@ -62,12 +61,10 @@ def _key_places(pane: Pane, picture: Picture) -> list[Frame]:
 
 
 def _draw_curves(plot: Plot, mark: Curves) -> None:
-    """Every line moves at each turn, so they are placed as points are: plotext would take longer than all the rest."""
     style = ink.FAINT if mark.role is Role.REFERENCE else ink.of_role(mark.role, mark.group)
     if mark.role is Role.REFERENCE and mark.name and not plot.has_braille:
         return  # in letters, contours are only clutter
-    for path in mark.paths:
-        draw_dotted(plot, path, style)
+    plot.frame.overlay(strokes.paths_layer(plot.canvas, mark.paths), style)
     if mark.group is not None:
         entry = key_entry((f"{_MESH_SYMBOL} {shorten(mark.name, _WIDEST_LEVEL_NAME)}", style)).copy()
         entry.grounds[0, : len(_MESH_SYMBOL)] = ground.STRIPS[mark.group]
