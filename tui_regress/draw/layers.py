@@ -94,7 +94,6 @@ def _bare_axes(inside: Size) -> Codes:
     return _FIGURE.axes(inside)
 
 
-@cached(keep=32)
 def line(size: Size, left_row: float, right_row: float) -> Codes:
     """Braille dots from edge to edge; 0 where there are none."""
     starts, ends = segments_inside(np.array([[0, size.width], [left_row, right_row]]), *size)

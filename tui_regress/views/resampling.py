@@ -12,7 +12,7 @@ from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model
 from tui_regress.regression.plain_rows import fit_rows, plain_rows, request_for
 from tui_regress.regression.request import ModelRequest
-from tui_regress.regression.resamples import Method, Original, sampling_method, shuffling_method
+from tui_regress.regression.resamples import Method, Original, Resample, sampling_method, shuffling_method
 from tui_regress.state.document import Draw
 from tui_regress.stats.inference import coefficient_tests
 from tui_regress.stats.line import Line
@@ -40,6 +40,11 @@ class DrawnPoints(NamedTuple):
     times_drawn: Ints | None = None  # in a bootstrap, for each original row; 0 for one that it left out
 
 
+class _Drawn(NamedTuple):
+    draws: tuple[Draw, ...]
+    last_points: DrawnPoints | None  # None if the draws are fewer than were wanted
+
+
 def true_line(request: ModelRequest) -> Line | None:
     simulation = request.data.source.simulation
     if simulation is None or len(simulation.predictors) != 1 or request.formula.text != "y ~ x":
@@ -52,48 +57,52 @@ def method_of(model: Model, is_shuffled: bool) -> Method:
     return shuffling_method(model) if is_shuffled else sampling_method(model)
 
 
-@cached(keep=2, cells=lambda batch: batch.size * (batch.model_slice.model.cell_count + _CELLS_AS_SLOW_AS_A_SMALL_FIT))
 def draws_of(batch: Batch) -> tuple[Draw, ...]:
     """Fewer than are wanted, if sample after sample gives no slope."""
+    return _drawn(batch).draws
+
+
+def drawn_points(model_slice: ModelSlice, is_shuffled: bool, draw: Draw) -> DrawnPoints | None:
+    """Made again from the draw's seed, unless it has just been drawn alone. Of many rows, a few hundred."""
+    if draw.seed is None:
+        return None
+    return _drawn(Batch(model_slice, is_shuffled, draw.seed, size=1)).last_points
+
+
+@cached(keep=4, cells=lambda batch: batch.size * (batch.model_slice.model.cell_count + _CELLS_AS_SLOW_AS_A_SMALL_FIT))
+def _drawn(batch: Batch) -> _Drawn:
     model_slice = batch.model_slice
     method = method_of(model_slice.model, batch.is_shuffled)
-    original = _original(model_slice)
+    original = Original(model_slice.model, plain_rows(model_slice.model), model_slice.slope_column)
     request = request_for(original.rows, model_slice.model)
     draws: list[Draw] = []
     seed = batch.first_seed
     failures = 0
-    while len(draws) < batch.size and failures < _MOST_FAILURES_IN_A_ROW:
+    while failures < _MOST_FAILURES_IN_A_ROW:
         tick(len(draws) / batch.size)
+        resample = method.resample(original, seed)
         with Cache().in_use():  # so that these fits do not crowd out the results that are on screen
-            draw = _draw_of(model_slice, fit_rows(method.resample(original, seed).rows, request), seed)
+            other = fit_rows(resample.rows, request)
+            draw = _draw_of(model_slice, other, seed)
+        failures = 0 if draw else failures + 1
         if draw:
             draws.append(draw)
-            failures = 0
-        else:
-            failures += 1
+            if len(draws) == batch.size:
+                return _Drawn(tuple(draws), _points_of(model_slice, resample, other, draw))
+        del resample, other  # or two samples would be in memory at once
         seed += 1
-    return tuple(draws)
+    return _Drawn(tuple(draws), None)
 
 
-@cached(keep=2, cells=lambda model_slice: model_slice.model.cell_count)
-def drawn_points(model_slice: ModelSlice, is_shuffled: bool, draw: Draw) -> DrawnPoints:
-    """Made again from the draw's seed. Of many rows, an evenly spaced few hundred."""
-    original = _original(model_slice)
-    assert draw.seed is not None
-    resample = method_of(model_slice.model, is_shuffled).resample(original, draw.seed)
+def _points_of(model_slice: ModelSlice, resample: Resample, other: Model, draw: Draw) -> DrawnPoints:
     if resample.picked is not None:
-        times_drawn = np.bincount(resample.picked, minlength=len(original.rows))
-        x, y = model_slice.points.at(_thinned(_used_rows(model_slice.model)))
+        used_rows = _used_rows(model_slice.model)
+        times_drawn = np.bincount(resample.picked, minlength=len(used_rows))
+        x, y = model_slice.points.at(_thinned(used_rows))
         return DrawnPoints(x, y, _thinned(times_drawn))
-    with Cache().in_use():
-        other = fit_rows(resample.rows, request_for(original.rows, model_slice.model))
-        block = other.read(_thinned(_used_rows(other)))
-    x = block.design[:, original.column]
+    block = other.read(_thinned(_used_rows(other)))
+    x = block.design[:, model_slice.slope_column]
     return DrawnPoints(x, draw.line.at(x) + other.fit.residuals(block))
-
-
-def _original(model_slice: ModelSlice) -> Original:
-    return Original(model_slice.model, plain_rows(model_slice.model), model_slice.slope_column)
 
 
 def _draw_of(model_slice: ModelSlice, other: Model, seed: int) -> Draw | None:

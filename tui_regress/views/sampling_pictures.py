@@ -63,8 +63,9 @@ def sample_picture(state: State) -> Picture:
     reference_line = _reference_line(state, reference)
     marks.append(Lines(role=Role.MODEL, name="its line", lines=(latest.line,)))
     marks.append(Lines(role=reference.role, name=reference.name, dashed=True, lines=(reference_line,)))
-    if latest.seed is not None:
-        marks += _point_marks(drawn_points(model_slice, doc.draws_are_shuffles, latest))
+    points = drawn_points(model_slice, doc.draws_are_shuffles, latest)
+    if points is not None:
+        marks += _point_marks(points)
 
     bounds = extent(model_slice.model, model_slice.points, False)
     window = window_around(bounds, model_slice.points.x_axis)

@@ -197,12 +197,12 @@ def _rows_at_edges(canvas: Canvas, line: Line) -> tuple[float, float]:
     return round(left, 0) / _PLACES_PER_ROW, round(right, 0) / _PLACES_PER_ROW
 
 
-@cached(keep=8)
+@cached(keep=16)
 def _dots_of_lines(columns: int, rows: int, edge_rows: tuple[tuple[float, float], ...], is_thick: bool) -> _Dots:
-    layer = np.zeros((rows, columns), np.uint32)
-    for left_row, right_row in edge_rows:
-        layer |= layers.line(Size(columns, rows), left_row, right_row)
-    return _dots_of(layer, is_thick)
+    if len(edge_rows) == 1:
+        return _dots_of(layers.line(Size(columns, rows), *edge_rows[0]), is_thick)
+    edges = np.array([0.0, columns])
+    return _dots_of(traced(columns, rows, [(edges, np.array(pair)) for pair in edge_rows]), is_thick)
 
 
 def _dots_of(layer: Codes, is_thick: bool) -> _Dots:
