@@ -28,12 +28,18 @@ from tui_regress.draw.pens import PenNumbers, pens_for
 
 _ROW_DOWN = "\x1bD"
 _ROW_UP = "\x1bM"
-_MANY_BLANKS = re.compile(" {12,}")  # which take more bytes than erasing them and stepping over them
+_FEWEST_BLANKS_ERASED = 12  # which take more bytes than erasing them and stepping over them
+_MANY_BLANKS = re.compile(f" {{{_FEWEST_BLANKS_ERASED},}}")
 _WIDEST_GAP_FILLED = 3  # blank cells; stepping over more is no longer than sending them
 _LAST_ASCII = ord("~")
 _PLAIN_PEN = 0
 _ANY_PEN = 0xFFFF  # for a blank cell, which every pen without a background draws alike
 _UNKNOWN_ROW = -1
+
+
+@cache
+def _move_to(column: int, row: int) -> str:
+    return f"\x1b[{row + 1};{column + 1}H"
 
 
 @cache
@@ -91,7 +97,8 @@ class _Output:
         if pen != self._pen:
             self._take_pen(pen)
         text = cells.translate(self._spelling)
-        if _has_no_background(pen):  # terminals disagree on the background that erasing leaves
+        # Terminals disagree on the background that erasing leaves.
+        if len(text) >= _FEWEST_BLANKS_ERASED and _has_no_background(pen):
             text = _MANY_BLANKS.sub(_erased, text)
         self._pieces.append(text)
         self._row = row
@@ -99,7 +106,7 @@ class _Output:
 
     def _move(self, column: int, row: int) -> str:
         """The shortest. An edge that runs down the screen is mostly steps of one row."""
-        to_place = f"\x1b[{row + 1};{column + 1}H"
+        to_place = _move_to(column, row)
         # After the last column, terminals disagree on where the cursor is.
         if self._row == _UNKNOWN_ROW or self._column >= self._width:
             return to_place
@@ -196,7 +203,7 @@ def _with_blanks_joined(runs: list[_Run], frame: Frame) -> list[_Run]:
         end = last.column + len(last.cells)
         gap = run.column - end
         pen = _pen_for_both(last.pen, run.pen) if run.row == last.row and gap <= _WIDEST_GAP_FILLED else None
-        if pen is not None and all(is_blank[run.row, end : run.column].tolist()):
+        if pen is not None and (gap == 0 or all(is_blank[run.row, end : run.column].tolist())):
             last.cells += " " * gap + run.cells
             last.pen = pen
         else:

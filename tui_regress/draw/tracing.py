@@ -54,7 +54,7 @@ def _dots_along(starts: Floats, ends: Floats) -> Floats:
     beyond_highest = np.rint(np.maximum(first, last)).astype(np.intp)
     segment, crossed = numbers_in_ranges(lowest, beyond_highest)
     along = (crossed + 0.5 - first[segment]) / (last - first)[segment]
-    crossings = starts[:, segment] + along * change[:, segment]
+    crossings = starts.take(segment, axis=1) + along * change.take(segment, axis=1)
 
     is_turn = _turns(starts, ends, is_steep, is_rising=last > first)
     return np.concatenate([crossings, starts[:, is_turn[:-1]], ends[:, is_turn[1:]]], axis=1)

@@ -118,7 +118,7 @@ class _Tick(NamedTuple):
     label: _Text
 
 
-@cached(keep=2)
+@cached(keep=8)
 def box_seen_by(camera: Camera, axes: CubeAxes, spans: CubeSpans, group_axis: int | None, groups: Ticks) -> Box:
     """The ticks of `groups`, which lie along `group_axis`, take their colours."""
     seen = camera.see(_CORNERS)

@@ -74,7 +74,7 @@ def bowl_camera_for(view: View, size: Size | None, yaw: int) -> Camera:
     return _camera(yaw, view.pitch, view.zoom_notches, size, framing)
 
 
-@cached(keep=4)
+@cached(keep=16)
 def _camera(yaw: int, pitch: int, zoom_notches: int, screen_size: Size | None, framing: _Framing) -> Camera:
     size = screen_size or _FIGURE_SIZE
     floor_share = abs(math.sin(math.radians(pitch)))

@@ -72,7 +72,7 @@ def half_cells(canvas: Canvas) -> Canvas:
     return canvas._replace(rows=canvas.rows * CELL_ASPECT)
 
 
-@cached(keep=2)
+@cached(keep=16)
 def top_polygons(polygons: Polygons, canvas: Canvas) -> Ints:
     """For each cell, as (rows, columns), the last polygon that covers its middle. Each is taken to be convex."""
     columns, rows = canvas.place(polygons.x, polygons.y)
@@ -81,9 +81,11 @@ def top_polygons(polygons: Polygons, canvas: Canvas) -> Ints:
     polygon, row = numbers_in_ranges(first_rows, end_rows)
 
     # Where the middle of each of a polygon's rows crosses each of its sides; NaN where it does not.
+    sides = np.array([rows, columns, rows[_NEXT_CORNER] - rows, columns[_NEXT_CORNER] - columns])
+    start_row, start_column, height, width = sides.take(polygon, axis=2)
     with np.errstate(all="ignore"):
-        along = (row + 0.5 - rows[:, polygon]) / (rows[_NEXT_CORNER] - rows)[:, polygon]
-        crossings = columns[:, polygon] + along * (columns[_NEXT_CORNER] - columns)[:, polygon]
+        along = (row + 0.5 - start_row) / height
+        crossings = start_column + along * width
     crossings[~((along >= 0) & (along <= 1))] = np.nan
     starts = np.rint(np.fmin.reduce(crossings, initial=canvas.columns)).clip(0).astype(np.intp)
     ends = np.rint(np.fmax.reduce(crossings, initial=0)).clip(starts, canvas.columns).astype(np.intp)

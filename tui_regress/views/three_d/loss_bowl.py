@@ -73,7 +73,7 @@ def bowl_picture(hand: HandFit, size: Size | None) -> Picture:
     )
 
 
-@cached(keep=2)
+@cached(keep=8)
 def _wall(shape: BowlShape, camera: Camera, loss_name: str, shows_least: bool) -> _Wall:
     order = shape.facets.inside_first(camera)
     corners = camera.see(shape.facets.corners[:, :, order])

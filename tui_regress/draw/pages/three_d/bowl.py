@@ -59,7 +59,7 @@ def _write_name(plot: Plot, mark: Markers, column: int, row: int, to_left: bool)
     plot.frame.grounds[row, start : start + cells] = ground.NONE
 
 
-@cached(keep=2)
+@cached(keep=8)
 def _wall_cells(wall: Polygons, canvas: Canvas, splits_cells: bool) -> tuple[Frame, Mask]:
     """And which of them it covers."""
     top = top_polygons(wall, canvas._replace(rows=canvas.rows * _SLICES))
