@@ -19,13 +19,19 @@ _FEWEST_ROWS_PER_COLUMN = 2
 
 
 def triangle_of(*parts: Floats) -> Floats:
-    """The square triangle of the stacked `parts`, which are rows or other triangles."""
+    """The square triangle of the stacked `parts`, which are rows or other triangles.
+
+    Its diagonal is never negative. That makes it, and so a fit's basis, the same in whatever order the rows were
+    merged: a covariance that was remembered from one fit of a request must serve any other.
+    """
     stacked = parts[0] if len(parts) == 1 else np.concatenate(parts)
     stacked = _shortened(stacked)
     count, width = stacked.shape
     if count < width:
         stacked = np.concatenate([stacked, np.zeros((width - count, width))])
-    return np.asarray(np.linalg.qr(stacked, mode="r"))
+    triangle: Floats = np.linalg.qr(stacked, mode="r")
+    triangle *= np.copysign(1.0, triangle.diagonal())[:, None]
+    return triangle
 
 
 def _shortened(rows: Floats) -> Floats:

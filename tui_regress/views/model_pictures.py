@@ -30,8 +30,6 @@ _MARGIN_FOR_MOVING = 0.08  # so that a few steps of another predictor leave the 
 _LEVEL_HALF_WIDTH = 0.25
 _VALUE_RESOLUTION = 1e5  # a value shows a change of one part in this many
 _PAST_ANY_PLOT = 1000  # lines of effects
-_STRIDES = (64, 8, 4, 2)
-_UNSEEN_SHARE = 0.002  # of a plot's height
 _LABEL_RISE = 0.3  # of the gap between effects
 _MOST_PANELS = 12
 _MOST_EFFECTS_IN_FIGURE = 40
@@ -190,11 +188,9 @@ def _profile_picture(
         x_axis = predictor_axis(model, predictor)
         x_span = _span_of([x], _MARGIN / 2)
         held_place = held[predictor]
-        in_band = _enough_points(x, [low, high], y_span)
-        in_curve = _enough_points(x, [predicted.fit], y_span)
         picture_marks = [
-            marks.Band(role=Role.BAND, name="95%", x=x[in_band], low=low[in_band], high=high[in_band]),
-            marks.Curves(role=Role.MODEL, paths=[(x[in_curve], predicted.fit[in_curve])]),
+            marks.Band(role=Role.BAND, name="95%", x=x, low=low, high=high),
+            marks.Curves(role=Role.MODEL, paths=[(x, predicted.fit)]),
         ]
     picture_marks.append(marks.Markers(role=Role.SELECTED, places=[(held_place, value)], shape=Shape.RING))
     units = response_units(model)
@@ -205,16 +201,6 @@ def _profile_picture(
         window=Window(x_span, y_span),
         marks=picture_marks,
     )
-
-
-def _enough_points(x: Floats, curves: list[Floats], y_span: Span) -> slice:
-    """The fewest evenly spaced ones that draw the same curves, since each costs plotext time."""
-    for stride in _STRIDES:
-        kept = slice(None, None, stride)
-        errors = [np.interp(x, x[kept], y[kept]) - y for y in curves]
-        if (len(x) - 1) % stride == 0 and np.abs(errors).max() <= _UNSEEN_SHARE * y_span.length:
-            return kept
-    return slice(None)
 
 
 def _band_ends(found: Iterable[profiles.Profile]) -> list[Floats]:
