@@ -30,7 +30,7 @@ def with_line(line):
 
 
 @pytest.mark.parametrize("separator", [",", ", ", ";", "\t", "   "])
-@pytest.mark.parametrize("line", ["", "# paused", "#r,1,2", "id,x,y", ",,"])
+@pytest.mark.parametrize("line", ["", "# paused", "#r,1,2", " # r,1,2", "\xa0#r,1,2", "id,x,y", ",,"])
 def test_lines_are_skipped_anywhere(read, separator, line):
     text = (with_line(line) + f"Total,{X.sum():.4f},\n".replace(",\n", ",NA\n") + "\nThe end\n").replace(",", separator)
     table = read(text.replace(".", ",") if separator == ";" else text)

@@ -242,3 +242,11 @@ def test_an_exploration_that_took_a_repeated_header_for_a_row_keeps_its_rows():
     assert request.data.source.options.keep == (10,)
     assert (len(request.table), request.edited_rows.excluded) == (17, [9, 12])
     assert len(from_file(VERSION_2 / "stacked.csv").request.table) == 16
+
+
+def test_an_exploration_that_took_an_indented_comment_for_a_row_keeps_its_rows():
+    request = reopened(VERSION_2 / "indented.json").request
+    assert not request.data.has_changed
+    assert request.data.source.options.keep == (1001,)
+    assert (len(request.table), request.edited_rows.excluded) == (1401, [5, 1200])
+    assert len(from_file(VERSION_2 / "indented.csv").request.table) == 1400

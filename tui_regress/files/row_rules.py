@@ -87,6 +87,11 @@ class RowRules:
             return REPEATED_TITLE
         return None
 
+    def is_indented_comment(self, row: Row, block: Block, index: int) -> bool:
+        """`row` is the block's at that index, and has lost its spaces."""
+        mark = self._log.file.comment_mark
+        return row.is_comment(mark) and not block.cells.item(index, 0).startswith(mark)
+
     def is_in_heading(self, row: Row) -> bool:
         """Whether the same line stands above the data."""
         return heading_text(row) in self._layout.heading
@@ -236,7 +241,7 @@ class RowRules:
         if found.any():
             found &= _may_be_empty(block.cells.to_series(self._width - 1))
         if first.dtype == pl.String and not self._layout.has_hash_labels:
-            found |= first.str.starts_with(self._log.file.comment_mark).fill_null(False)
+            found |= first.str.contains(rf"^\s*{pl.escape_regex(self._log.file.comment_mark)}").fill_null(False)
         return found
 
     def _has_two_words_for_values(self, block: Block) -> pl.Series | bool:

@@ -29,7 +29,7 @@ def triangle_of(*parts: Floats) -> Floats:
     count, width = stacked.shape
     if count < width:
         stacked = np.concatenate([stacked, np.zeros((width - count, width))])
-    triangle: Floats = np.linalg.qr(stacked, mode="r")
+    triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     triangle *= np.copysign(1.0, triangle.diagonal())[:, None]
     return triangle
 

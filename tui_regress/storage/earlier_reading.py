@@ -29,12 +29,12 @@ def load_by_earlier_rules(source: Source, content: Content | None, checksums: Sa
 
 
 def as_read_before(data: Dataset, content: Content | None, checksums: SavedChecksums) -> Dataset:
-    """Some version 2 explorations were saved by a reader that took a repeated header with numbers for a row."""
+    """Some version 2 explorations were saved by a reader that took a repeated header or a comment for a row."""
     if data.source.kind not in ("file", "pipe"):
         return data
-    from tui_regress.files.row_rules import REPEATED_HEADER
+    from tui_regress.files.row_rules import COMMENT, REPEATED_HEADER
 
-    skips_header = any(REPEATED_HEADER in note for note in data.table.notes)
-    if skips_header and DataMatch(checksums, data.table).saved_table is None:
+    skips_lines = any(REPEATED_HEADER in what or COMMENT in what for what, _ in data.table.reading)
+    if skips_lines and DataMatch(checksums, data.table).saved_table is None:
         return load_by_earlier_rules(data.source, content, checksums)
     return data
