@@ -1,9 +1,10 @@
 """Times every command in every view, and every report, on small and large data drawn afresh for each run.
 
-    python -m tests.benchmark [--rows 1000000] [--predictors 1 5] [--link]
+    python -m tests.benchmark [--rows 1000000] [--predictors 1 5] [--views] [--link]
 
 A key's *stall* is how long the screen cannot answer another key. *Settled* adds the work done in the background.
-`--link` also holds keys down through a slow relay, in a real pseudo-terminal.
+`--views` also sets each view beside the Fit view, and `--link` holds keys down through a slow relay. Both use a real
+pseudo-terminal.
 """
 
 import argparse
@@ -28,6 +29,7 @@ from tests.driving import expanded
 from tests.live import Live
 from tests.states import from_file
 from tests.terminal_driver import APP, environment
+from tests.view_timing import report_views
 from tui_regress.base.rect import Size
 from tui_regress.base.terminal_style import TerminalStyle
 from tui_regress.commands.scopes import active_scopes
@@ -155,6 +157,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--predictors", type=int, nargs="*", default=[1, 5])
+    parser.add_argument("--views", action="store_true")
     parser.add_argument("--link", action="store_true")
     options = parser.parse_args()
     warm_up(redraw=lambda: None)
@@ -163,6 +166,9 @@ def main():
         os.environ["XDG_STATE_HOME"] = folder
         for predictors in options.predictors:
             compare(folder, options.rows, predictors)
+        if options.views:
+            report_views("The classroom", [])
+            report_views("10,000 rows, 3 predictors", [str(write_data(folder, 10_000, 3)), "y ~ ."])
         if options.link:
             from tests.slow_link import report_held_keys
 

@@ -68,7 +68,8 @@ class Session:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._running_task or self._stalled or self._presses) or self._background.progress is not None
+        has_work = bool(self._running_task or self._stalled or self._presses) or self._background.progress is not None
+        return has_work or not self._background.is_settled  # a job may have ended since the frame that lacked it
 
     def press(self, key: str) -> None:
         now = time.monotonic()

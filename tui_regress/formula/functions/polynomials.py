@@ -132,7 +132,8 @@ def _learned(degree: int, centre: float, radius: float, count: int, shifts: Floa
     def in_r(source: str) -> str:
         """R keeps the same recurrence in x's own units, with each polynomial's sum of squares."""
         alpha = centre + radius * shifts
-        squares = np.cumprod([1, count, *np.square(radius * norms)])
+        with np.errstate(over="ignore"):  # as R's own would
+            squares = np.cumprod([1, count, *np.square(radius * norms)])
         coefs = f"list(alpha = {r_numbers(alpha)}, norm2 = {r_numbers(squares)})"
         return f"poly({source}, degree = {degree}, coefs = {coefs})"
 
