@@ -13,6 +13,7 @@ from typing import Any
 _READERS = ("read_", "scan_", "delete_")
 _PUT_OFF = {
     "catalog.unity": ("Catalog",),
+    "convert": ("from_", "json_normalize"),
     "io": (*_READERS, "defer", "FileProviderArgs", "Parquet", "PartitionBy", "ScanCastOptions"),
     "io.cloud": ("CredentialProvider",),
     "io.database": _READERS,
@@ -31,7 +32,7 @@ def leave_out_plotexts_manual() -> None:
 
 
 def put_off_polars_sources() -> None:
-    """Its readers of files and of remote data would add a fifth to a small report's time."""
+    """Its readers of files, of other libraries' tables and of remote data would add a fifth to a small report's time."""
     polars = find_spec("polars")
     if polars is None or polars.origin is None:
         return
