@@ -32,7 +32,7 @@ def leave_out_plotexts_manual() -> None:
 
 
 def put_off_polars_sources() -> None:
-    """Its readers of files, of other libraries' tables and of remote data would add a fifth to a small report's time."""
+    """Its readers of files, of other tables and of remote data would add a fifth to a small report's time."""
     polars = find_spec("polars")
     if polars is None or polars.origin is None:
         return

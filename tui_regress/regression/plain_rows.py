@@ -4,6 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from tui_regress.base.arrays import Floats, Ints
+from tui_regress.base.cache import cached
 from tui_regress.base.records import replace
 from tui_regress.data.table import NumberColumn, Table
 from tui_regress.files.source import Dataset, Source
@@ -52,8 +53,15 @@ def plain_rows(model: Model) -> PlainRows:
     )
 
 
-def request_for(rows: PlainRows, like: Model) -> ModelRequest:
-    """Its design has the same columns as that of `like`, and its errors are of the same kind."""
+def fit_rows(rows: PlainRows, request: ModelRequest) -> Model:
+    """`request` is `request_like` the model that the rows came from."""
+    return fit_afresh(replace(request, data=replace(request.data, table=_table_of(rows))))
+
+
+@cached(keep=1)
+def request_like(model: Model) -> ModelRequest:
+    """For plain rows: its design has the model's columns, and its errors are of the same kind. It holds few rows."""
+    rows = plain_rows(model).take(np.arange(2))
     table = _table_of(rows)
     text = f"{_RESPONSE} ~ {' + '.join(_slope_columns(rows))}"
     if rows.effects:
@@ -61,14 +69,9 @@ def request_for(rows: PlainRows, like: Model) -> ModelRequest:
     return ModelRequest(
         data=Dataset(Source("memory"), table),
         formula=parse(text, table),
-        errors=replace(like.request.errors, clusters=tuple(_group_columns("cluster", rows.clusters))),
+        errors=replace(model.request.errors, clusters=tuple(_group_columns("cluster", rows.clusters))),
         weights=None if rows.weight is None else parse_weights(_WEIGHT, table),
     )
-
-
-def fit_rows(rows: PlainRows, request: ModelRequest) -> Model:
-    """`request` is `request_for` any rows of the same model: it spares parsing for each fit."""
-    return fit_afresh(replace(request, data=replace(request.data, table=_table_of(rows))))
 
 
 def _table_of(rows: PlainRows) -> Table:

@@ -106,7 +106,8 @@ def _from_true_model(original: Original, seed: int) -> Resample:
     simulation = true_model(model.request)
     assert simulation is not None
     table = replace(simulation, seed=simulation.seed + _SEED_STRIDE * seed).draw()
-    table = noisy_table(table, model.request.edits.noise, seed + 1)
+    if model.request.edits.noise:
+        table = noisy_table(table, model.request.edits.noise, seed + 1)
     values = {name: only_in_fit(model, table.column(name).values) for name in model.formula.columns}
     return Resample(PlainRows(design=model.spec.design(values), response=model.spec.response(values)))
 

@@ -53,19 +53,25 @@ def is_as_steep(slopes: Floats, observed: float) -> Mask:
     return np.abs(slopes) >= abs(observed) * (1 - _TIE_SLACK)
 
 
+def true_slope(state: State) -> float | None:
+    """Where the data is simulated, and the model is the one that made it."""
+    simulation = true_model(state.request)
+    return simulation.true_coefficients[state.doc.predictor] if simulation else None
+
+
 def sample_summary(state: State) -> SampleSummary | None:
     draws = state.doc.draws
     fitted = _fitted_slope(state, is_shuffled=False)
     if fitted is None:
         return None
-    simulation = true_model(state.request)
-    truth = simulation.true_coefficients[state.doc.predictor] if simulation else fitted.estimate
+    known_truth = true_slope(state)
+    truth = fitted.estimate if known_truth is None else known_truth
     return SampleSummary(
         count=len(draws),
         sd=float(np.std(slopes_of(state), ddof=1)) if len(draws) > 1 else math.nan,
         std_error=fitted.std_error,
         truth=truth,
-        truth_is_known=simulation is not None,
+        truth_is_known=known_truth is not None,
         interval_count=sum(1 for draw in draws if draw.margin is not None),
         caught_count=sum(1 for draw in draws if catches(draw, truth)),
     )

@@ -10,7 +10,7 @@ from tui_regress.base.cache import Cache, cached
 from tui_regress.base.progress import tick
 from tui_regress.regression.errors.table import covariance_of
 from tui_regress.regression.model import Model
-from tui_regress.regression.plain_rows import fit_rows, plain_rows, request_for
+from tui_regress.regression.plain_rows import fit_rows, plain_rows, request_like
 from tui_regress.regression.request import ModelRequest
 from tui_regress.regression.resamples import Method, Original, Resample, sampling_method, shuffling_method
 from tui_regress.state.document import Draw
@@ -73,8 +73,8 @@ def drawn_points(model_slice: ModelSlice, is_shuffled: bool, draw: Draw) -> Draw
 def _drawn(batch: Batch) -> _Drawn:
     model_slice = batch.model_slice
     method = method_of(model_slice.model, batch.is_shuffled)
+    request = request_like(model_slice.model)
     original = Original(model_slice.model, plain_rows(model_slice.model), model_slice.slope_column)
-    request = request_for(original.rows, model_slice.model)
     draws: list[Draw] = []
     seed = batch.first_seed
     failures = 0

@@ -15,7 +15,7 @@ from tui_regress.state.document import Draw
 from tui_regress.state.state import State
 from tui_regress.stats.line import Line
 from tui_regress.views.canvas import Canvas, canvas_in
-from tui_regress.views.draw_summary import catches, is_as_steep, sample_summary, slopes_of
+from tui_regress.views.draw_summary import catches, is_as_steep, slopes_of, true_slope
 from tui_regress.views.marks import Bars, Curves, Dots, Lines, Mark, Markers, Picture, Role, Segments, Shape, Upright
 from tui_regress.views.model_slice import slice_of
 from tui_regress.views.points import MOST_MARKED_ROWS, extent, window_around
@@ -133,9 +133,9 @@ def noun_of(state: State) -> str:
 
 
 def _reference(state: State) -> _Reference:
-    summary = sample_summary(state)
-    if summary and summary.truth_is_known:
-        return _Reference(summary.truth, "truth", Role.TRUTH)
+    truth = None if state.doc.draws_are_shuffles else true_slope(state)
+    if truth is not None:
+        return _Reference(truth, "truth", Role.TRUTH)
     return _Reference(_best_line(state).slope, "your data", Role.BEST)
 
 
