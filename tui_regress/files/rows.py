@@ -166,7 +166,7 @@ class RowFilter:
                 accepted += self._accept_data(int(block.lines[previous + 1]), int(block.lines[index - 1]))
             if follows_gap[index]:
                 self._mark_gap()
-            if self._rules.is_indented_comment(row, block, index):
+            if self._rules.is_indented_comment(row, block, index):  # a saved exploration may have it as a row
                 self._log.alternatives.append(ReadOptions(keep=(row.line,)))
             accepted += self._examine(row)
             previous = index
