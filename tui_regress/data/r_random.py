@@ -17,12 +17,12 @@ class RStream:
     """Gives the numbers that R gives after `set.seed(seed)`."""
 
     def __init__(self, seed: int) -> None:
-        # A step takes w to a·w + 1, so k steps take the seed to aᵏ·seed + (aᵏ - 1) / (a - 1). The words wrap round.
-        multipliers = np.full(_UNUSED_WORDS + _TWISTER_WORDS, _SEEDING_MULTIPLIER)
-        powers = np.cumprod(multipliers, dtype=np.uint32)
-        sums_of_lower_powers = np.cumsum(powers, dtype=np.uint32) - powers + 1
-        words = powers * np.uint32(seed % 2**32) + sums_of_lower_powers
-        key = words[_UNUSED_WORDS:]
+        words = []
+        word = seed
+        for _ in range(_UNUSED_WORDS + _TWISTER_WORDS):
+            word = (_SEEDING_MULTIPLIER * word + 1) % 2**32
+            words.append(word)
+        key = np.array(words[_UNUSED_WORDS:], np.uint32)
         self._twister = np.random.MT19937(0)
         self._twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": _TWISTER_WORDS}}
 
